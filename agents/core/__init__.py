@@ -1,0 +1,1 @@
+"""What every agent stands on: settings, engines, events, runs, storage and language."""

@@ -1,0 +1,32 @@
+"""Amounts as people write them: 1,200.50, 1.200.000đ, 45k, 1,2 triệu, 1tr2, 3万."""
+
+import re
+from decimal import Decimal
+
+from agents.core.locales import LANGUAGES, grammar
+from agents.core.text import fold
+
+SCALES: dict[str, int] = {
+    word: factor for language in LANGUAGES for word, factor in grammar("language", language)["scales"].items()
+}
+_SCALE = "|".join(sorted(SCALES, key=len, reverse=True))
+_NUMBER = r"\d{1,3}(?:(?P<group>[., '])\d{3}(?!\d))(?:(?P=group)\d{3}(?!\d))*(?:[.,]\d+)?|\d+(?:[.,]\d+)?"
+# For folded text. Digits straight after a scale are its decimals: 1tr2 is 1.2 million.
+AMOUNT = re.compile(rf"(?P<number>{_NUMBER})(?: ?(?P<scale>{_SCALE})(?:(?P<rest>\d{{1,3}})(?!\d)|(?![a-zà-ỹ])))?")
+
+
+def value_of(match: re.Match[str]) -> Decimal:
+    """The value of a match of `AMOUNT`. Exactly three digits after a separator are thousands."""
+    number = match["number"]
+    if match["group"] and not number.startswith("0"):
+        number = number.replace(match["group"], "")
+    value = Decimal(re.sub(r"[.,' ](?=.*[.,' ])", "", number).replace(",", ".").replace(" ", "").replace("'", ""))
+    if match["rest"]:
+        value += Decimal(f"0.{match['rest']}")
+    return value * SCALES.get(match["scale"], 1)
+
+
+def parse_amount(text: str) -> Decimal | None:
+    """The one amount in `text`, whatever currency sign surrounds it; None if it holds none or several."""
+    matches = list(AMOUNT.finditer(fold(text)))
+    return value_of(matches[0]) if len(matches) == 1 else None

@@ -1,0 +1,124 @@
+"""Companies. One owns everything that the agents store, and takes it along when it is erased."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from uuid import uuid4
+
+from sqlalchemy import delete, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from agents.core.database import reading, scrub, writing
+from agents.core.locales import DATA, DEFAULT_LANGUAGE, LANGUAGES, Problem, translate
+from agents.core.schema import Company, Conversation, Seeded
+from agents.core.text import fold
+
+MAX_NAME = 80
+GUEST_STAY = timedelta(hours=12)
+
+
+def listed() -> list[Company]:
+    """The samples, then the user's own companies by name. Guests' copies are private, and left out."""
+    with reading() as session:
+        found = list(session.scalars(select(Company).where(Company.expires_at.is_(None))))
+    found += [sample(language) for language in set(LANGUAGES) - {company.sample for company in found}]
+    return sorted(found, key=lambda company: (company.sample is None, company.sample, company.lookup))
+
+
+def get(company_id: str) -> Company:
+    with reading() as session:
+        if company := session.get(Company, company_id):
+            return company
+    raise Problem("core.companies.gone")
+
+
+def sample(language: str = DEFAULT_LANGUAGE) -> Company:
+    name = _sample_name(language)
+    return _find(fold(name)) or _add(name, fold(name), sample=language)
+
+
+def guest(visitor: str, language: str) -> Company:
+    """One visitor's private, temporary copy of the sample."""
+    lookup = f"\tguest {visitor}"  # a folded name never holds a tab
+    expires_at = datetime.now(UTC) + GUEST_STAY
+    return _find(lookup) or _add(_sample_name(language), lookup, sample=language, expires_at=expires_at)
+
+
+def named(name: str | None, *, create: bool = False) -> Company:
+    """The company of that name, in any letter case; with no name, the English sample."""
+    if name is None:
+        return sample()
+    name = " ".join(name.split())
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+        raise Problem("core.companies.bad_name", limit=MAX_NAME)
+    for language in LANGUAGES:
+        if fold(name) == fold(_sample_name(language)):
+            return sample(language)
+    if company := _find(fold(name)):
+        return company
+    if not create:
+        raise Problem("core.companies.unknown", name=name, known=", ".join(company.name for company in listed()))
+    return _add(name, fold(name))
+
+
+def sample_folder(language: str) -> Path:
+    return DATA / "samples" / language
+
+
+def seed_once(company_id: str, part: str, fill: Callable[[Session, str], None]) -> None:
+    """Have `fill(session, language)` add one agent's sample data, the first time that a sample company needs it."""
+    with reading() as session:
+        company = session.get(Company, company_id)
+        mark = session.get(Seeded, (company_id, part))
+    if company is None or company.sample is None or mark:
+        return
+    with writing() as session:
+        session.get(Company, company_id, with_for_update=True)  # others wait here, then find the mark
+        if session.get(Seeded, (company_id, part)) is None:
+            session.add(Seeded(company_id=company_id, part=part))
+            fill(session, company.sample)
+
+
+def approve_host(company_id: str, host: str) -> None:
+    with writing() as session:
+        company = session.get_one(Company, company_id, with_for_update=True)
+        company.approved_hosts = sorted({*company.approved_hosts, host})
+
+
+def expired() -> list[str]:
+    with reading() as session:
+        return list(session.scalars(select(Company.id).where(Company.expires_at < datetime.now(UTC))))
+
+
+def erase(company_id: str) -> None:
+    """Delete a company with its rows and conversations. An erased sample comes back fresh when next asked for."""
+    from agents.core.conversations import checkpointer
+
+    with reading() as session:
+        threads = list(session.scalars(select(Conversation.thread_id).where(Conversation.company_id == company_id)))
+    for thread in threads:
+        checkpointer().delete_thread(thread)
+    with writing() as session:
+        session.execute(delete(Company).where(Company.id == company_id))
+    scrub()
+
+
+def _sample_name(language: str) -> str:
+    return translate("core.companies.sample", language)
+
+
+def _find(lookup: str) -> Company | None:
+    with reading() as session:
+        return session.scalar(select(Company).where(Company.lookup == lookup))
+
+
+def _add(name: str, lookup: str, **columns: object) -> Company:
+    try:
+        with writing() as session:
+            session.add(company := Company(id=uuid4().hex, name=name, lookup=lookup, **columns))
+    except IntegrityError:  # another process was first
+        if (other := _find(lookup)) is None:
+            raise
+        return other
+    return company

@@ -1,0 +1,62 @@
+"""Conversations, kept by LangGraph's own checkpointer in the same database as everything else."""
+
+import sqlite3
+import threading
+from functools import cache
+from typing import Any
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from sqlalchemy import URL
+
+from agents.core import database
+from agents.core.schema import Company, Conversation
+
+_opening = threading.Lock()
+
+
+def checkpointer() -> BaseCheckpointSaver[Any]:
+    address = database.engine().url
+    with _opening, database.storage_errors():
+        return _sqlite(address) if address.get_backend_name() == "sqlite" else _postgres(address)
+
+
+def thread(company_id: str, name: str) -> str:
+    """The id of a company's conversation, recorded so that it is erased with the company."""
+    thread_id = f"{company_id}:{name}"
+    with database.reading() as session:
+        if session.get(Conversation, thread_id):
+            return thread_id
+    with database.writing() as session:
+        session.get(Company, company_id, with_for_update=True)
+        session.merge(Conversation(thread_id=thread_id, company_id=company_id))
+    return thread_id
+
+
+@cache
+def _sqlite(address: URL) -> BaseCheckpointSaver[Any]:
+    from langgraph.checkpoint.sqlite import SqliteSaver
+
+    connection = sqlite3.connect(str(address.database), timeout=database.BUSY_SECONDS, check_same_thread=False)
+    database.prepare_sqlite(connection)
+    saver = SqliteSaver(connection)
+    saver.setup()
+    return saver
+
+
+@cache
+def _postgres(address: URL) -> BaseCheckpointSaver[Any]:
+    from langgraph.checkpoint.postgres import PostgresSaver
+    from psycopg.rows import dict_row
+    from psycopg_pool import ConnectionPool
+
+    pool: Any = ConnectionPool(
+        address.set(drivername="postgresql").render_as_string(hide_password=False),
+        kwargs={"autocommit": True, "prepare_threshold": 0, "row_factory": dict_row},
+        min_size=1,
+        max_size=4,
+        check=ConnectionPool.check_connection,
+        open=True,
+    )
+    saver = PostgresSaver(pool)
+    saver.setup()
+    return saver

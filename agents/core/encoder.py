@@ -1,0 +1,78 @@
+"""The built-in engine's sentence encoder: one copy for the process, run as int8 on the CPU."""
+
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.core.encoder_files import download
+
+Vectors = NDArray[np.float32]
+DIMENSIONS = 384
+WINDOW = 126  # tokens: the 128 that the model was trained on, less the two that mark start and end
+_START, _END = 0, 2
+_BATCH_TOKENS = 1024  # small, so that one visitor's message slips in between the batches of another's upload
+_WORKERS = min(os.cpu_count() or 1, 4)
+_loading = threading.Lock()
+
+
+def encode(texts: Sequence[str]) -> Vectors:
+    """One unit vector for each text. A text beyond the window is read to its end, window by window."""
+    sums = np.zeros((len(texts), DIMENSIONS), np.float32)
+    windows = [
+        (row, [_START, *ids[start : start + WINDOW], _END])
+        for row, ids in enumerate(token_ids(texts))
+        for start in range(0, len(ids) or 1, WINDOW)
+    ]
+    batches = list(_batches(sorted(windows, key=lambda window: len(window[1]))))
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        for batch, summed in zip(batches, (pool.map if len(batches) > 1 else map)(_summed, batches), strict=True):
+            np.add.at(sums, [row for row, _ in batch], summed)
+    sums /= np.linalg.norm(sums, axis=1, keepdims=True)
+    return sums
+
+
+def token_ids(texts: Sequence[str]) -> list[list[int]]:
+    """Each text's tokens, uncut and without the start and end marks."""
+    tokenizer, _ = _model()
+    encodings = tokenizer.encode_batch(list(texts), add_special_tokens=False, padding=None, truncation=None)
+    return [encoding.ids for encoding in encodings]
+
+
+def _batches(windows: list[tuple[int, list[int]]]) -> Iterator[list[tuple[int, list[int]]]]:
+    batch: list[tuple[int, list[int]]] = []
+    for window in windows:
+        if (len(batch) + 1) * len(window[1]) > _BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(window)
+    if batch:
+        yield batch
+
+
+def _summed(batch: list[tuple[int, list[int]]]) -> Vectors:
+    _, model = _model()
+    states = np.asarray(model.forward_batch([ids for _, ids in batch]).last_hidden_state)
+    return np.array([state[: len(ids)].sum(axis=0) for state, (_, ids) in zip(states, batch, strict=True)])
+
+
+def _model() -> tuple[Any, Any]:
+    folder = download.wait()
+    with _loading:
+        return _load(folder)
+
+
+@cache
+def _load(folder: Path) -> tuple[Any, Any]:
+    import ctranslate2
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
+    # Several single-threaded workers share one copy of the weights, and waste no time waiting for each other.
+    return tokenizer, ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=_WORKERS, intra_threads=1)

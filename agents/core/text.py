@@ -1,0 +1,46 @@
+"""Text as people type it: decoding, folding for comparison, and splitting into sentences."""
+
+import re
+import unicodedata
+
+from agents.core.locales import Problem
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff"  # for use inside a character class
+# Without this short list, the detector mistakes short Vietnamese and Chinese files for other code pages.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1258", "cp1252"]
+_MARKS = re.compile("[\u0300-\u036f]")
+_SENTENCE_END = re.compile(r"(?<=[。！？；])(?![”’」）。！？])|(?<=[.!?])\s+|(?<=[.!?][\"”’)])\s+|\s*\n\s*")
+_ABBREVIATION = re.compile(r"(?:^|\s)(?:mr|mrs|ms|dr|st|vs|e\.g|i\.e|tp|approx|incl)\.$", re.IGNORECASE)
+
+
+def decode(data: bytes) -> str:
+    """The text of a user's file, in NFC."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    if match is None:
+        raise Problem("core.problems.not_text")
+    return unicodedata.normalize("NFC", str(match))
+
+
+def fold(text: str) -> str:
+    """Ignore case, width and spacing, but keep accents."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def unaccent(text: str) -> str:
+    """Vietnamese as it is typed without accents. NFC text keeps its length, so positions carry over."""
+    if text.isascii():
+        return text
+    bare = _MARKS.sub("", unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFC", bare).replace("đ", "d").replace("Đ", "D")
+
+
+def sentences(text: str) -> list[str]:
+    found: list[str] = []
+    for part in filter(None, map(str.strip, _SENTENCE_END.split(text))):
+        if found and _ABBREVIATION.search(found[-1][-9:]):
+            found[-1] += f" {part}"
+        else:
+            found.append(part)
+    return found

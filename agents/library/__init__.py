@@ -1,0 +1,1 @@
+"""Company documents: reading, chunking, storing and searching."""

@@ -1,0 +1,120 @@
+"""Chroma, which holds only passages' ids and vectors, and is brought up to date from SQL."""
+
+import atexit
+import shutil
+import threading
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from filelock import FileLock, Timeout
+
+from agents.core.encoder import Vectors
+from agents.core.locales import Problem
+from agents.core.settings import settings
+
+_BATCH = 2000  # Chroma takes at most 5,461 at once
+_opening = threading.Lock()
+# Reads a company's passage ids and their vectors from SQL.
+Truth = Callable[[], tuple[list[int], Vectors]]
+
+
+class Index:
+    """One company's collection. Make a new one whenever its documents have changed."""
+
+    def __init__(self, company_id: str, truth: Truth) -> None:
+        self._name = _collection_name(company_id)
+        self._truth = truth
+        self._collection: Any = None
+        self._lock = threading.Lock()
+
+    def nearest(self, queries: Vectors, limit: int) -> list[list[int]]:
+        """For each query, the ids of the nearest passages. Another process may add ids that SQL no longer has."""
+        with suppress(Exception):  # a server that lost the collection gets it again
+            return self._query(queries, limit)
+        self._collection = None
+        try:
+            return self._query(queries, limit)
+        except Exception as error:
+            raise Problem("core.storage.no_index") from error
+
+    def _query(self, queries: Vectors, limit: int) -> list[list[int]]:
+        found = self.synced().query(query_embeddings=queries, n_results=limit, include=[])
+        return [[int(passage_id) for passage_id in ids] for ids in found["ids"]]
+
+    def synced(self) -> Any:
+        with self._lock:
+            if self._collection is None:
+                collection = _client().get_or_create_collection(
+                    self._name, embedding_function=None, configuration={"hnsw": {"space": "ip"}}
+                )
+                # Chroma is read before SQL, so that what another process has just added is never taken for stale.
+                held = set(collection.get(include=[])["ids"])
+                ids, vectors = self._truth()
+                missing = [row for row, passage_id in enumerate(ids) if str(passage_id) not in held]
+                stale = sorted(held - set(map(str, ids)))
+                for start in range(0, len(missing), _BATCH):
+                    rows = missing[start : start + _BATCH]
+                    collection.upsert([str(ids[row]) for row in rows], vectors[rows])
+                for start in range(0, len(stale), _BATCH):
+                    collection.delete(stale[start : start + _BATCH])
+                self._collection = collection
+            return self._collection
+
+
+def drop(company_id: str) -> None:
+    from chromadb.errors import NotFoundError
+
+    with suppress(NotFoundError):
+        _client().delete_collection(_collection_name(company_id))
+
+
+def _collection_name(company_id: str) -> str:
+    return f"company-{company_id}"
+
+
+def _client() -> Any:
+    with _opening:
+        return _open(settings().chroma_url, settings().home)
+
+
+@cache
+def _open(url: str, home: Path) -> Any:
+    import chromadb
+
+    quiet = chromadb.config.Settings(anonymized_telemetry=False)
+    if url:
+        server = urlsplit(url)
+        secure = server.scheme == "https"
+        return chromadb.HttpClient(
+            server.hostname or url, server.port or (443 if secure else 8000), secure, None, quiet
+        )
+    holder = FileLock(home / "chroma.lock", thread_local=False)
+    try:
+        holder.acquire(blocking=False)
+    except Timeout:  # an embedded Chroma serves one process; any other indexes in memory
+        return chromadb.EphemeralClient(quiet)
+    # Damaged files can crash Chroma outright, so the folder is trusted only as a clean exit left it.
+    folder, seal = home / "chroma", home / "chroma.seal"
+    if not (seal.is_file() and seal.read_bytes() == _checksum(folder)):
+        shutil.rmtree(folder, ignore_errors=True)
+    seal.unlink(missing_ok=True)
+    client: Any = chromadb.PersistentClient(folder, quiet)
+
+    @atexit.register
+    def close() -> None:
+        with suppress(OSError):
+            client.close()
+            seal.write_bytes(_checksum(folder))
+        holder.release()
+
+    return client
+
+
+def _checksum(folder: Path) -> bytes:
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    return " ".join(str(zlib.crc32(file.read_bytes())) for file in files).encode()

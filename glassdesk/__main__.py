@@ -1,0 +1,3 @@
+from glassdesk import main
+
+main()

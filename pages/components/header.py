@@ -1,0 +1,51 @@
+"""The top of an agent's page: what it does, which engine is on, and anything that must be settled first."""
+
+import streamlit as st
+
+from agents.core import companies
+from agents.core.encoder_files import download
+from pages.components import safe, session
+from pages.components.session import t
+
+
+def show(agent: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        st.title(t(f"{agent}.title"), anchor=False, width="content")
+        engine_badge()
+    st.caption(t(f"{agent}.summary"))
+    with st.container():  # always there, so that what follows keeps its place
+        _ask_consent()
+        encoder_status()
+
+
+def engine_badge() -> None:
+    if connection := session.connection():
+        st.badge(t("app.engine.model", model=safe.escape(connection.model)), icon=":material/cloud:", color="violet")
+    else:
+        st.badge(t("app.engine.builtin"), icon=":material/memory:", color="green", help=t("app.engine.builtin_help"))
+
+
+def encoder_status() -> None:
+    if download.folder:
+        return
+    if download.problem:
+        safe.show_problem(download.problem)
+        st.button(t("app.encoder.retry"), icon=":material/refresh:", on_click=download.start)
+    else:
+        download.start()
+        _download_progress()
+
+
+@st.fragment(run_every=1)
+def _download_progress() -> None:
+    if download.folder or download.problem:
+        st.rerun()
+    st.progress(download.fraction, t("app.encoder.downloading" if download.fraction < 1 else "app.encoder.converting"))
+
+
+def _ask_consent() -> None:
+    if (chosen := session.chosen_connection()) and session.needs_consent():
+        names = {"host": safe.escape(chosen.host), "company": safe.escape(st.session_state.company.name)}
+        st.info(t("app.consent.question", **names), icon=":material/shield:")
+        approval = session.company_id(), chosen.host
+        st.button(t("app.consent.agree", **names), type="primary", on_click=companies.approve_host, args=approval)

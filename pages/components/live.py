@@ -1,0 +1,92 @@
+"""Starts runs from a page, and shows them beside its result as they happen."""
+
+from collections.abc import Callable
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from agents.core.events import Fallback, ModelReply
+from agents.core.history import engine_of
+from agents.core.runs import Agent, Run
+from pages.components import safe, session, trace
+from pages.components.session import t
+
+INLINE_WAIT = 0.25  # seconds: a run that ends within it is drawn at once, with no polling
+POLL = 0.3
+
+
+def columns() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The result comes first, and the machinery beside it."""
+    result, machinery = st.columns([5, 3], gap="medium")
+    return result, machinery
+
+
+def start(run: Run) -> Run:
+    """Make it its agent's current run, which goes on whatever the user clicks."""
+    if earlier := current(run.agent):
+        earlier.stop()
+    st.session_state[session.key(f"run.{run.agent.name}")] = run.start()
+    run.wait(INLINE_WAIT)
+    return run
+
+
+def current(agent: Agent) -> Run | None:
+    """This session's latest run of an agent, for the current company."""
+    run: Run | None = st.session_state.get(session.key(f"run.{agent.name}"))
+    return run
+
+
+def follow(run: Run, draw: Callable[[Run], None] | None = None) -> None:
+    """For the result column while `run.running`: progress, Stop, and `draw` for results so far.
+
+    The whole page is drawn again when the run ends.
+    """
+
+    @st.fragment(run_every=POLL)
+    def poll() -> None:
+        if not run.running:
+            st.rerun()
+        progress = run.context.recorder.progress
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if progress:
+                st.progress(progress.fraction, safe.say(progress.phrase))
+            else:
+                st.caption(t("app.live.stopping" if run.context.stopping else "app.live.working"))
+            st.button(
+                t("app.live.stop"), icon=":material/stop_circle:", on_click=run.stop, key=f"stop.{run.agent.name}"
+            )
+        if draw:
+            draw(run)
+
+    poll()
+
+
+def outcome(run: Run) -> None:
+    """For the result column once a run has ended: which engine made it, and whatever went wrong on the way."""
+    if run.problem:
+        safe.show_problem(run.problem)
+        return
+    if run.status == "stopped":
+        st.info(t("app.live.stopped"), icon=":material/stop_circle:")
+    events = run.events
+    for notice in dict.fromkeys(trace.describe(event) for event in events if isinstance(event, Fallback)):
+        st.warning(safe.escape(notice), icon=":material/swap_horiz:")
+    models = ", ".join(dict.fromkeys(event.model for event in events if isinstance(event, ModelReply)))
+    st.caption(t(f"app.made_by.{engine_of(events)}", model=safe.escape(models), time=trace.duration(run.seconds)))
+
+
+def view(agent: Agent) -> None:
+    """The diagram and timeline of the agent's current run."""
+    run = current(agent)
+    polling = run is not None and run.running
+
+    @st.fragment(run_every=POLL if polling else None)
+    def draw() -> None:
+        if run and polling and not run.running:
+            st.rerun()
+        streamed = run.context.recorder.streamed if run else ""
+        trace.show(agent.name, agent.diagram, run.events if run else [], running=polling, streamed=streamed)
+
+    with st.container(border=True, key="live_view"):
+        st.subheader(t("app.live.title"), anchor=False)
+        draw()

@@ -1,0 +1,31 @@
+"""Shows text from users, documents, sites and models as text.
+
+`st.text` is safe as it is. Every label, caption, alert and option of pills or radios is Markdown, and needs `escape`.
+"""
+
+import re
+
+import streamlit as st
+
+from agents.core.locales import Phrase, Problem
+from pages.components.session import language
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit replaces these after Markdown's escapes are gone: emoji and icon codes, arrows, dashes, and bare links.
+_REPLACED_LATER = re.compile(r":(?=[\w+/-]+:|//)|<(?=[-=])|-(?=[->])|[>~](?==)|(?<=www)(?=\.)|@")
+_WORD_JOINER = "\u2060"
+
+
+def escape(text: str) -> str:
+    """`text` as Markdown that draws just that text."""
+    unbroken = _REPLACED_LATER.sub(rf"\g<0>{_WORD_JOINER}", text)
+    return "  \n".join(_PUNCTUATION.sub(r"\\\g<0>", line.strip()) for line in unbroken.splitlines())
+
+
+def say(phrase: Phrase) -> str:
+    """A phrase, which may quote users' text, as Markdown in the session's language."""
+    return escape(phrase.text(language()))
+
+
+def show_problem(problem: Problem) -> None:
+    st.error(say(problem.phrase), icon=":material/error:")

@@ -1,0 +1,63 @@
+"""What one browser session has chosen: its language, company and model."""
+
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from agents.core.connection import Connection, configured
+from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, translate
+
+C = TypeVar("C")
+
+
+def language() -> str:
+    """The chosen language; at first that of the address, or else of the browser."""
+    if "language" not in st.session_state:
+        wanted = st.query_params.get("lang"), (st.context.locale or "").partition("-")[0].lower()
+        st.session_state.language = next((code for code in wanted if code in LANGUAGES), DEFAULT_LANGUAGE)
+    return str(st.session_state.language)
+
+
+def t(key: str, /, **values: object) -> str:
+    """Our own wording in the session's language. Pass users' text through `safe.escape` if Markdown will draw it."""
+    return translate(key, language(), **values)
+
+
+def is_guest() -> bool:
+    return False
+
+
+def company_id() -> str:
+    return str(st.session_state.company.id)
+
+
+def key(name: str) -> str:
+    """A widget or state key of the current company, so that one client's input never shows in another's demo."""
+    return f"{company_id()}:{name}"
+
+
+def chosen_connection() -> Connection | None:
+    """The model set on the Settings page, which lives in this session alone, or else the server's."""
+    chosen: Connection | None = st.session_state["connection"] if "connection" in st.session_state else configured()
+    return chosen
+
+
+def needs_consent() -> bool:
+    chosen = chosen_connection()
+    return chosen is not None and chosen.is_remote and chosen.host not in st.session_state.company.approved_hosts
+
+
+def connection() -> Connection | None:
+    """The model that runs may use now; None for built-in."""
+    return None if needs_consent() else chosen_connection()
+
+
+def context(kind: type[C], **more: Any) -> C:
+    """A fresh `Context`, or an agent's subclass of it, for one run."""
+    given = {"company_id": company_id(), "language": language(), "connection": connection()}
+    return kind(**given | more)
+
+
+def example_requested(agent: str) -> bool:
+    """True once, when Home has asked this agent's page to start an example."""
+    return st.session_state.get("example") == agent and bool(st.session_state.pop("example"))

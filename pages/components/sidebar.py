@@ -1,0 +1,67 @@
+"""The sidebar's two choices: the company and the language. Both go into the address, to survive a reload."""
+
+import streamlit as st
+
+from agents.core import companies
+from agents.core.locales import LANGUAGES, Problem, translate
+from agents.core.schema import Company
+from pages.components import safe
+from pages.components.session import language, t
+
+
+def show() -> None:
+    with st.sidebar:
+        _choose_company()
+        st.segmented_control(
+            t("app.sidebar.language"),
+            LANGUAGES,
+            default=language(),
+            required=True,
+            format_func=lambda code: translate("app.language", code),
+            key="language_switch",
+            on_change=_switch_language,
+        )
+    address = {"lang": language(), "company": st.session_state.company.id}
+    if any(st.query_params.get(name) != value for name, value in address.items()):
+        st.query_params.update(address)
+
+
+def switch_to(company: Company) -> None:
+    """Make it the current company. Call `st.rerun` next, unless this is a callback."""
+    st.session_state.company = company
+
+
+def new_company_form(form_key: str) -> None:
+    with st.form(form_key, border=False, clear_on_submit=True):
+        name = st.text_input(t("app.sidebar.company_name"), max_chars=companies.MAX_NAME)
+        if st.form_submit_button(t("app.sidebar.create"), type="primary"):
+            try:
+                switch_to(companies.named(name, create=True))
+            except Problem as problem:
+                safe.show_problem(problem)
+            else:
+                st.rerun()
+
+
+def _choose_company() -> None:
+    known = {company.id: company for company in companies.listed()}
+    wanted = st.session_state.company.id if "company" in st.session_state else st.query_params.get("company")
+    switch_to(known.get(wanted or "") or companies.sample(language()))
+    st.session_state.company_switch = st.session_state.company.id
+    labels = {key: t("app.sidebar.sample", name=c.name) if c.sample else c.name for key, c in known.items()}
+    st.selectbox(
+        t("app.sidebar.company"),
+        labels,
+        format_func=labels.__getitem__,
+        key="company_switch",
+        on_change=lambda: switch_to(known[st.session_state.company_switch]),
+    )
+    with st.popover(t("app.sidebar.new_company"), icon=":material/add:", width="stretch"):
+        new_company_form("new_company")
+
+
+def _switch_language() -> None:
+    follows = st.session_state.company.sample == language()
+    st.session_state.language = st.session_state.language_switch
+    if follows:  # the sample exists in each language
+        switch_to(companies.sample(language()))

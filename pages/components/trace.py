@@ -1,0 +1,159 @@
+"""Draws a run's events, live or stored: the diagram with its path lit, and the timeline under it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+
+import streamlit as st
+
+from agents.core import events as e
+from agents.core.diagram import END, START, Edge
+from agents.core.history import KEPT_DETAIL, abridged
+from pages.components.session import language, t
+
+_JSON_VALUE = re.compile(r'"((?:[^"\\]|\\.)*)("\s*:|"|$)')
+_LOOK = {
+    "idle": 'fillcolor="#e9eeed" color="#b9c6c3" fontcolor="#3f5156"',
+    "done": 'fillcolor="#0b756c" color="#0b756c" fontcolor="white"',
+    "active": 'fillcolor="#ffc65c" color="#c77700" fontcolor="#2b1d00" penwidth=2',
+}
+
+
+@dataclass
+class Step:
+    name: str
+    began: float
+    end: e.StepEnded | None = None
+    events: list[e.Event] = field(default_factory=list)
+    after: frozenset[str] = frozenset()  # the steps that ran just before it
+
+
+def steps_of(events: Sequence[e.Event]) -> list[Step]:
+    steps: list[Step] = []
+    latest: dict[str, Step] = {}
+    ended = {START}
+    for event in events:
+        step = latest.get(event.step) or (steps[-1] if steps else None)
+        if isinstance(event, e.StepStarted):
+            beside = steps and steps[-1].end is None  # parallel steps start together
+            steps.append(Step(event.step, event.at, after=steps[-1].after if beside else frozenset(ended)))
+            latest[event.step], ended = steps[-1], set()
+        elif step and isinstance(event, e.StepEnded):
+            step.end = event
+            ended.add(step.name)
+        elif step:
+            step.events.append(event)
+    return steps
+
+
+def show(agent: str, edges: list[Edge], events: Sequence[e.Event], *, running: bool, streamed: str = "") -> None:
+    steps = steps_of(abridged(events))
+    diagram(agent, edges, steps, running=running)
+    if steps:
+        st.html(_timeline(agent, steps, running, streamed))
+    else:
+        st.caption(t("app.live.empty"))
+
+
+def diagram(agent: str, edges: list[Edge], steps: Sequence[Step] = (), *, running: bool = False) -> None:
+    looks = {step.name: "active" if _is_active(step, running) else "done" for step in steps}
+    taken = {(before, step.name) for step in steps for before in step.after}
+    if steps:
+        looks[START] = "done"
+        if not running and all(step.end and not step.end.waiting for step in steps):
+            taken |= {(step.name, END) for step in steps if step.after == steps[-1].after}
+            looks[END] = "done"
+    lines = [
+        'digraph { bgcolor="transparent" ranksep=0.26 nodesep=0.12',
+        'node [shape=box style="rounded,filled" fontname="Helvetica" fontsize=12]',
+        'node [height=0.36 width=0.5 margin="0.1,0.05"]',
+        "edge [arrowsize=0.6]",
+    ]
+    for node in dict.fromkeys(name for edge in edges for name in edge[:2]):
+        label = _wrapped(_step_name(agent, node))
+        lines.append(f'"{node}" [label="{label}" tooltip=" " {_LOOK[looks.get(node, "idle")]}]')
+    for source, target, conditional in edges:
+        pen = 'color="#14a094" penwidth=2.2' if (source, target) in taken else 'color="#93a3a3"'
+        dashed = conditional and (source, target) not in taken
+        lines.append(f'"{source}" -> "{target}" [{pen} tooltip=" " style={"dashed" if dashed else "solid"}]')
+    with st.container(horizontal_alignment="center"):
+        st.graphviz_chart("\n".join([*lines, "}"]), alt=t("app.live.diagram"))
+
+
+def describe(event: e.Event) -> str:
+    """One event as a plain sentence."""
+    match event:
+        case e.Note() | e.ToolCall() | e.ToolResult():
+            return event.phrase.text(language())
+        case e.ContextSize():
+            return t("app.events.context", count=event.characters)
+        case e.ModelCall():
+            return t("app.events.call", model=event.model)
+        case e.ModelReply():
+            said = t("app.events.chose_tools", count=len(event.tools)) if event.tools else t("app.events.answered")
+            if event.output_tokens is None:
+                return said
+            return f"{said} {t('app.events.tokens', read=event.input_tokens, written=event.output_tokens)}"
+        case e.Retry():
+            return t("app.events.retry", reason=event.reason, seconds=event.wait)
+        case e.Fallback():
+            return t("app.events.second_model" if event.model else "app.events.builtin", **dict(event))
+    return ""
+
+
+def duration(seconds: float) -> str:
+    return t("app.time.seconds", value=seconds) if seconds >= 1 else t("app.time.milliseconds", value=seconds * 1000)
+
+
+def _is_active(step: Step, running: bool) -> bool:
+    return step.end.waiting if step.end else running
+
+
+def _step_name(agent: str, node: str) -> str:
+    try:
+        return t({START: "app.live.start", END: "app.live.end"}.get(node, f"{agent}.steps.{node}"))
+    except KeyError:  # a stored run may name a step that its agent no longer has
+        return node
+
+
+def _wrapped(label: str) -> str:
+    """Two short lines keep a wide fan of steps readable. Graphviz underrates the width of Chinese, so it is padded."""
+    words = label.replace('"', "'").split()
+    if len(words) == 1 or len(label) <= 11:
+        return " ".join(words) if label.isascii() else f" {' '.join(words)} "
+    cut = min(range(1, len(words)), key=lambda at: abs(len(" ".join(words[:at])) - len(label) / 2))
+    return f"{' '.join(words[:cut])}\\n{' '.join(words[cut:])}"
+
+
+def _timeline(agent: str, steps: list[Step], running: bool, streamed: str) -> str:
+    """One element rather than dozens, as it is redrawn several times a second."""
+    items = []
+    for step in steps:
+        took = duration(step.end.at - step.began) if step.end else "…" if running else ""
+        if step.end and step.end.waiting:
+            took = t("app.live.waiting")
+        lines = "".join(map(_line, step.events))
+        if streamed and step is steps[-1]:
+            lines += f'<p class="streamed">{escape(_readable(streamed)[-600:])}</p>'
+        items.append(
+            f'<li class="{"active" if _is_active(step, running) else "done"}">'
+            f"<header><b>{escape(_step_name(agent, step.name))}</b><small>{escape(took)}</small></header>{lines}</li>"
+        )
+    return f'<ol class="timeline">{"".join(items)}</ol>'
+
+
+def _line(event: e.Event) -> str:
+    sentence = escape(describe(event))
+    if detail := getattr(event, "detail", ""):
+        raw = f"<pre>{escape(detail[:KEPT_DETAIL])}</pre>"
+        return f'<details class="{event.kind}"><summary>{sentence}</summary>{raw}</details>'
+    return f'<p class="{event.kind}">{sentence}</p>'
+
+
+def _readable(streamed: str) -> str:
+    """Of a JSON answer that is still arriving, just its words."""
+    if not streamed.lstrip().startswith(("{", "```")):
+        return streamed
+    values = [value for value, ending in _JSON_VALUE.findall(streamed) if not ending.endswith(":")]
+    return " · ".join(filter(None, values)).replace("\\n", "\n").replace('\\"', '"')

@@ -1,0 +1,3 @@
+from pages.components import header
+
+header.show("orders")

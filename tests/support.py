@@ -1,0 +1,78 @@
+"""Starts the real app and other servers on loopback, for tests and benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def missing(what, how):
+    """Skip, saying what to install. In CI nothing may be missing."""
+    import pytest
+
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is missing: {how}")
+
+
+def find_chromium():
+    mac = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+    windows = r"C:\Program Files\Google\Chrome\Application\chrome.exe"
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", mac, windows))), None)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    """A process that listens on a loopback port. `{port}` in its command stands for that port."""
+
+    def __init__(self, *command, **environment):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._command = [str(part).replace("{port}", str(self.port)) for part in command]
+        self._environment = os.environ | {name: str(value) for name, value in environment.items()}
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the server
+
+    def start(self):
+        self.process = subprocess.Popen(self._command, env=self._environment, stdout=self._log, stderr=self._log)
+        deadline = time.monotonic() + 90
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return self
+            time.sleep(0.01)
+        self.stop()
+        raise RuntimeError(f"{self._command} did not start:\n{self.output}")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    @property
+    def output(self):
+        self._log.seek(0)
+        return self._log.read().decode(errors="replace")
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+def app_server(*options, **environment):
+    command = sys.executable, "-m", "glassdesk", "--server.port={port}", "--server.headless=true", *options
+    return Server(*command, **environment)
