@@ -1,0 +1,1 @@
+"""Side-by-side measurements. Run each with `python -m benchmarks.NAME`."""
