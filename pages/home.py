@@ -1,12 +1,27 @@
-"""Home: what each agent does."""
+"""Home: what each agent does, what an agent is, and the presenter's checks."""
 
 import streamlit as st
 
 from pages.components import header
-from pages.components.session import t
+from pages.components.navigation import AGENTS
+from pages.components.session import is_guest, t
+from pages.panels import explainer, presenter
 
 st.title("Glassdesk", anchor=False)
-header.encoder_status()
-for agent in "sentiment", "marketing", "seo", "orders":
-    st.subheader(t(f"{agent}.title"), anchor=False)
-    st.write(t(f"{agent}.summary"))
+st.markdown(t("app.home.tagline"))
+with st.container():
+    header.encoder_status()
+
+with st.grid(2, min_column_width=280):
+    for name, page in AGENTS.items():
+        with st.card(t(f"{name}.title"), icon=page.icon, border=True):
+            st.markdown(t(f"{name}.summary"))
+            with st.container(horizontal=True, vertical_alignment="center"):
+                if st.button(t("app.home.example"), icon=":material/play_arrow:", type="primary", key=f"try_{name}"):
+                    st.session_state.example = name
+                    st.switch_page(page.script)
+                st.page_link(page.script, label=t("app.home.open"), icon=":material/arrow_forward:")
+
+explainer.show()
+if not is_guest():
+    presenter.show()

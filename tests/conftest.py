@@ -11,9 +11,10 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from agents.core import companies
+from agents.core.database import open_stores
 from agents.core.settings import settings
 from tests.model_server import ModelServer
-from tests.support import ROOT
+from tests.support import ROOT, chroma_server, find_postgres, missing, new_database, postgres_server
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -41,7 +42,31 @@ def home(tmp_path, monkeypatch, configure):
     monkeypatch.chdir(tmp_path)  # away from the developer's .env
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     configure(GLASSDESK_HOME=tmp_path / "home", GLASSDESK_NOW="2027-03-10T09:00", GLASSDESK_TIMEZONE="Asia/Ho_Chi_Minh")
-    return tmp_path / "home"
+    yield tmp_path / "home"
+    open_stores.close()
+
+
+@pytest.fixture(scope="session")
+def servers():
+    if not find_postgres():
+        missing("PostgreSQL", "install it, for example Debian's postgresql package")
+    with postgres_server() as postgres, chroma_server() as chroma:
+        yield postgres, chroma
+
+
+@pytest.fixture
+def shared_storage(servers, configure):
+    """A new PostgreSQL database and a Chroma server, in place of the embedded ones."""
+    postgres, chroma = servers
+    configure(GLASSDESK_DATABASE_URL=new_database(postgres), GLASSDESK_CHROMA_URL=chroma.url)
+
+
+@pytest.fixture(params=["embedded", "servers"])
+def either_storage(request):
+    """Runs a test on both back ends: `pytest.mark.usefixtures("either_storage")`."""
+    if request.param == "servers":
+        request.getfixturevalue("shared_storage")
+    return request.param
 
 
 @pytest.fixture

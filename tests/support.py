@@ -7,7 +7,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 ROOT = Path(__file__).resolve().parents[1]
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -76,3 +78,49 @@ class Server:
 def app_server(*options, **environment):
     command = sys.executable, "-m", "glassdesk", "--server.port={port}", "--server.headless=true", *options
     return Server(*command, **environment)
+
+
+def find_postgres():
+    """The folder of PostgreSQL's programs. Debian keeps them off the PATH."""
+    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    return found and Path(found).parent
+
+
+@contextmanager
+def postgres_server():
+    """Yields the address of a PostgreSQL server of our own."""
+    port, programs = free_port(), find_postgres()
+    owner = {"user": "postgres"} if hasattr(os, "geteuid") and os.geteuid() == 0 else {}  # it refuses to run as root
+    with tempfile.TemporaryDirectory() as folder:
+        if owner:
+            shutil.chown(folder, "postgres")
+
+        def run(program, *arguments):
+            command = [programs / program, "-D", Path(folder, "data"), *arguments]
+            subprocess.run(command, check=True, cwd=folder, stdout=subprocess.DEVNULL, **owner)
+
+        run("initdb", "--auth=trust", "--username=glassdesk", "--encoding=UTF8", "--no-locale", "--no-sync")
+        run("pg_ctl", "start", "-l", Path(folder, "log"), "-o", f"-h 127.0.0.1 -p {port} -k {folder}")
+        try:
+            yield f"postgresql://glassdesk@127.0.0.1:{port}"
+        finally:
+            run("pg_ctl", "stop", "--mode=immediate")
+
+
+def new_database(postgres):
+    import psycopg
+
+    name = f"test_{uuid4().hex}"
+    with psycopg.connect(f"{postgres}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{postgres}/{name}"
+
+
+@contextmanager
+def chroma_server():
+    chroma = shutil.which("chroma", path=Path(sys.executable).parent)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(chroma, "run", "--path", folder, "--host", "127.0.0.1", "--port", "{port}") as server,
+    ):
+        yield server

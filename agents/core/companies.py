@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from uuid import uuid4
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -80,10 +80,9 @@ def seed_once(company_id: str, part: str, fill: Callable[[Session, str], None]) 
             fill(session, company.sample)
 
 
-def approve_host(company_id: str, host: str) -> None:
+def set_approved_hosts(company_id: str, hosts: list[str]) -> None:
     with writing() as session:
-        company = session.get_one(Company, company_id, with_for_update=True)
-        company.approved_hosts = sorted({*company.approved_hosts, host})
+        session.execute(update(Company).filter_by(id=company_id).values(approved_hosts=hosts))
 
 
 def expired() -> list[str]:

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from functools import cache
 from typing import Any
 
@@ -11,6 +12,7 @@ from sqlalchemy import URL
 from agents.core import database
 from agents.core.schema import Company, Conversation
 
+_SETUP_LOCK = 0x676C6132  # any number that other users of the database are unlikely to pick
 _opening = threading.Lock()
 
 
@@ -40,6 +42,8 @@ def _sqlite(address: URL) -> BaseCheckpointSaver[Any]:
     database.prepare_sqlite(connection)
     saver = SqliteSaver(connection)
     saver.setup()
+    database.open_stores.callback(_sqlite.cache_clear)
+    database.open_stores.callback(connection.close)
     return saver
 
 
@@ -54,9 +58,19 @@ def _postgres(address: URL) -> BaseCheckpointSaver[Any]:
         kwargs={"autocommit": True, "prepare_threshold": 0, "row_factory": dict_row},
         min_size=1,
         max_size=4,
+        timeout=10,
         check=ConnectionPool.check_connection,
         open=True,
     )
     saver = PostgresSaver(pool)
-    saver.setup()
+    with pool.connection() as connection:
+        # Polled, because a session that waits for the lock would in turn block setup's CREATE INDEX CONCURRENTLY.
+        while not connection.execute("SELECT pg_try_advisory_lock(%s) AS held", [_SETUP_LOCK]).fetchone()["held"]:
+            time.sleep(0.05)
+        try:
+            saver.setup()
+        finally:
+            connection.execute("SELECT pg_advisory_unlock(%s)", [_SETUP_LOCK])
+    database.open_stores.callback(_postgres.cache_clear)
+    database.open_stores.callback(pool.close)
     return saver

@@ -1,9 +1,11 @@
 """The SQL database, which holds the truth: connections, transactions and the base of every table."""
 
+import atexit
+import errno
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Any, ClassVar
@@ -16,7 +18,11 @@ from agents.core.locales import Problem
 from agents.core.settings import settings
 
 BUSY_SECONDS = 30
+_DISK_ERRORS = {errno.ENOSPC, errno.EFBIG, errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR, errno.EEXIST}
 _opening = threading.Lock()
+# Everything that holds stored data open, and how to close it.
+open_stores = ExitStack()
+atexit.register(open_stores.close)
 
 
 class Instant(TypeDecorator[datetime]):
@@ -85,6 +91,11 @@ def prepare_sqlite(connection: sqlite3.Connection, _record: object = None) -> No
         connection.execute(f"PRAGMA {pragma}")
 
 
+def check_writable() -> None:
+    with writing() as session:
+        session.connection().exec_driver_sql("UPDATE companies SET name = name")
+
+
 def scrub() -> None:
     """Empty SQLite's write-ahead log, which still holds old copies of erased rows."""
     if engine().dialect.name == "sqlite":
@@ -97,17 +108,20 @@ def storage_errors() -> Iterator[None]:
     """Turn a full disk, a read-only folder or a lost database into a sentence."""
     try:
         yield
-    except (exc.DatabaseError, sqlite3.DatabaseError, OSError) as error:
+    except Exception as error:
         cause = getattr(error, "orig", error)
-        if not isinstance(cause, OSError) and type(cause).__name__ not in ("OperationalError", "DatabaseError"):
+        # Both drivers use these standard names, and the checkpointers raise them unwrapped.
+        kinds = [kind.__name__ for kind in type(cause).__mro__]
+        from_disk = isinstance(cause, OSError) and cause.errno in _DISK_ERRORS
+        if not (from_disk or "OperationalError" in kinds or kinds[0] == "DatabaseError"):
             raise
         raise _explain(str(cause).lower()) from error
 
 
 def _explain(message: str) -> Problem:
     causes = {
-        "full": ("full", "no space", "disk i/o", "too large", "quota"),
-        "read_only": ("readonly", "read-only", "permission denied", "unable to open", "not a directory", "exists"),
+        "full": ("is full", "no space", "disk i/o", "too large"),
+        "read_only": ("readonly", "read-only", "permi", "unable to open", "not a directory", "file exists"),
         "busy": ("locked", "deadlock"),
         "damaged": ("malformed", "not a database"),
     }
@@ -125,6 +139,8 @@ def _session(sqlite_begin: str) -> Iterator[Session]:
 
 @cache
 def _open(address: URL) -> Engine:
+    from filelock import FileLock
+
     from agents.core.migrations import bring_up_to_date
 
     settings().home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -138,5 +154,8 @@ def _open(address: URL) -> Engine:
             opened = create_engine(address, connect_args={"connect_timeout": 5}, pool_pre_ping=True, **options)
         except ImportError:
             raise Problem("core.storage.no_driver") from None
-    bring_up_to_date(opened)
+    open_stores.callback(_open.cache_clear)
+    open_stores.callback(opened.dispose)
+    with FileLock(settings().home / "opening.lock"):  # SQLite does not wait its turn when it first switches to WAL
+        bring_up_to_date(opened)
     return opened

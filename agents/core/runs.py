@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 Graph = CompiledStateGraph[Any, Any, Any, Any]
 Status = Literal["running", "done", "waiting", "stopped", "failed"]
 MAX_STEPS = 80  # LangGraph's own limit is in the thousands
+_under_way: set["Run"] = set()
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ class Run:
         self.context.recorder.stop.set()
 
     def _work(self) -> None:
+        _under_way.add(self)
         try:
             # Tracing is off even if the environment turns it on: nothing leaves the machine unasked.
             with tracing_context(enabled=False), storage_errors():
@@ -104,6 +106,7 @@ class Run:
             with suppress(Problem):  # a result is still worth showing when its record cannot be written
                 history.save(self)
         finally:
+            _under_way.discard(self)
             self._ended.set()
 
     def _follow(self) -> bool:
@@ -126,3 +129,12 @@ class Run:
                 waiting = waiting or bool(part["interrupts"])
                 self.context.emit(StepEnded(step=part["name"], waiting=bool(part["interrupts"])))
         return waiting
+
+
+def stop_all(company_id: str) -> None:
+    """Stop a company's runs and wait for them, so that none writes after it has been erased."""
+    runs = [run for run in _under_way.copy() if run.context.company_id == company_id]
+    for run in runs:
+        run.stop()
+    for run in runs:
+        run.wait(30)

@@ -1,6 +1,5 @@
 """Chroma, which holds only passages' ids and vectors, and is brought up to date from SQL."""
 
-import atexit
 import shutil
 import threading
 import zlib
@@ -13,6 +12,7 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
 
+from agents.core.database import open_stores
 from agents.core.encoder import Vectors
 from agents.core.locales import Problem
 from agents.core.settings import settings
@@ -67,9 +67,8 @@ class Index:
 
 
 def drop(company_id: str) -> None:
-    from chromadb.errors import NotFoundError
-
-    with suppress(NotFoundError):
+    """Ids and vectors are all that a failure here can leave behind, so it never keeps a company from being erased."""
+    with suppress(Exception):
         _client().delete_collection(_collection_name(company_id))
 
 
@@ -105,8 +104,9 @@ def _open(url: str, home: Path) -> Any:
     seal.unlink(missing_ok=True)
     client: Any = chromadb.PersistentClient(folder, quiet)
 
-    @atexit.register
+    @open_stores.callback
     def close() -> None:
+        _open.cache_clear()
         with suppress(OSError):
             client.close()
             seal.write_bytes(_checksum(folder))

@@ -6,23 +6,35 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from agents.core.locales import Problem
-from pages.components import safe, sidebar
+from pages.components import safe, sidebar, warmup
+from pages.components.session import t
 
 _STYLE = Path(__file__).with_name("style.css")
+# A Material icon here would make the browser fetch it from Google.
+_ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 
 
 def prepare() -> None:
-    st.set_page_config(page_icon=":material/visibility:", layout="wide", initial_sidebar_state=264)
+    st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=264)
     st.html(_STYLE)
+    st.logo(_ICON, size="large")
 
 
 def show(page: StreamlitPage) -> None:
     st.set_page_config(page_title=f"{page.title} · Glassdesk")
-    try:
+    with safe.problems_shown():
         sidebar.show()
+        if page.url_path:  # Home needs none of the agents' libraries, and is drawn before they load
+            wait_for_agents()
         page.run()
-    except Problem as problem:
-        safe.show_problem(problem)
+    warmup.start()
+
+
+def wait_for_agents() -> None:
+    if not warmup.graphs_loaded.is_set():
+        warmup.start()
+        with st.sidebar, st.spinner(t("app.loading")):
+            warmup.graphs_loaded.wait()
 
 
 def show_error(error: Exception) -> bool:

@@ -9,16 +9,20 @@ from pages.components.session import t
 
 
 def show(agent: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        st.title(t(f"{agent}.title"), anchor=False, width="content")
-        engine_badge()
+    title(t(f"{agent}.title"))
     st.caption(t(f"{agent}.summary"))
     with st.container():  # always there, so that what follows keeps its place
         _ask_consent()
         encoder_status()
 
 
-def engine_badge() -> None:
+def title(text: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        st.title(text, anchor=False, width="content")
+        _engine_badge()
+
+
+def _engine_badge() -> None:
     if connection := session.connection():
         st.badge(t("app.engine.model", model=safe.escape(connection.model)), icon=":material/cloud:", color="violet")
     else:
@@ -47,5 +51,5 @@ def _ask_consent() -> None:
     if (chosen := session.chosen_connection()) and session.needs_consent():
         names = {"host": safe.escape(chosen.host), "company": safe.escape(st.session_state.company.name)}
         st.info(t("app.consent.question", **names), icon=":material/shield:")
-        approval = session.company_id(), chosen.host
-        st.button(t("app.consent.agree", **names), type="primary", on_click=companies.approve_host, args=approval)
+        approval = session.company_id(), [*st.session_state.company.approved_hosts, chosen.host]
+        st.button(t("app.consent.agree", **names), type="primary", on_click=companies.set_approved_hosts, args=approval)

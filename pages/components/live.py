@@ -84,8 +84,12 @@ def view(agent: Agent) -> None:
     def draw() -> None:
         if run and polling and not run.running:
             st.rerun()
-        streamed = run.context.recorder.streamed if run else ""
-        trace.show(agent.name, agent.diagram, run.events if run else [], running=polling, streamed=streamed)
+        steps = trace.steps_of(run.events, running=polling) if run else []
+        trace.diagram(agent.name, agent.diagram, steps, finished=run is not None and run.status == "done")
+        if run:
+            trace.timeline(agent.name, steps, run.context.recorder.streamed)
+        else:
+            st.caption(t("app.live.empty"))
 
     with st.container(border=True, key="live_view"):
         st.subheader(t("app.live.title"), anchor=False)

@@ -4,6 +4,8 @@
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import streamlit as st
 
@@ -29,3 +31,12 @@ def say(phrase: Phrase) -> str:
 
 def show_problem(problem: Problem) -> None:
     st.error(say(problem.phrase), icon=":material/error:")
+
+
+@contextmanager
+def problems_shown() -> Iterator[None]:
+    """Show a problem where it arises, and go on with the page."""
+    try:
+        yield
+    except Problem as problem:
+        show_problem(problem)

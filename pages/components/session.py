@@ -1,11 +1,14 @@
 """What one browser session has chosen: its language, company and model."""
 
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from agents.core.connection import Connection, configured
-from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, translate
+from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, Problem, translate
+from agents.core.settings import settings
+from pages.components.visitors import COOKIE, Visitor, door
 
 C = TypeVar("C")
 
@@ -23,8 +26,18 @@ def t(key: str, /, **values: object) -> str:
     return translate(key, language(), **values)
 
 
+def guest() -> Visitor | None:
+    """This session's visitor, if they came in with the guest password."""
+    if not settings().password:
+        return None
+    visitor = door.visitor(st.context.cookies.get(COOKIE))
+    if visitor is None:
+        raise Problem("app.door.expired")
+    return visitor if visitor.is_guest else None
+
+
 def is_guest() -> bool:
-    return False
+    return guest() is not None
 
 
 def company_id() -> str:
@@ -38,7 +51,9 @@ def key(name: str) -> str:
 
 def chosen_connection() -> Connection | None:
     """The model set on the Settings page, which lives in this session alone, or else the server's."""
-    chosen: Connection | None = st.session_state["connection"] if "connection" in st.session_state else configured()
+    chosen: Connection | None = st.session_state.connection if "connection" in st.session_state else configured()
+    if chosen and (visitor := guest()):
+        return replace(chosen, allows_call=lambda: door.allows_call(visitor))
     return chosen
 
 

@@ -3,20 +3,26 @@
 import streamlit as st
 
 from agents.core import companies
-from agents.core.locales import LANGUAGES, Problem, translate
+from agents.core.locales import LANGUAGES, translate
 from agents.core.schema import Company
 from pages.components import safe
-from pages.components.session import language, t
+from pages.components.erasing import erase_expired_guests
+from pages.components.session import guest, language, t
+from pages.components.visitors import Visitor
 
 
 def show() -> None:
     with st.sidebar:
-        _choose_company()
+        if visitor := guest():
+            _welcome(visitor)
+        else:
+            _choose_company()
         st.segmented_control(
             t("app.sidebar.language"),
             LANGUAGES,
             default=language(),
             required=True,
+            size="small",
             format_func=lambda code: translate("app.language", code),
             key="language_switch",
             on_change=_switch_language,
@@ -35,12 +41,16 @@ def new_company_form(form_key: str) -> None:
     with st.form(form_key, border=False, clear_on_submit=True):
         name = st.text_input(t("app.sidebar.company_name"), max_chars=companies.MAX_NAME)
         if st.form_submit_button(t("app.sidebar.create"), type="primary"):
-            try:
+            with safe.problems_shown():
                 switch_to(companies.named(name, create=True))
-            except Problem as problem:
-                safe.show_problem(problem)
-            else:
                 st.rerun()
+
+
+def _welcome(visitor: Visitor) -> None:
+    if "company" not in st.session_state:
+        erase_expired_guests()
+    switch_to(companies.guest(visitor.id, language()))
+    st.caption(t("app.sidebar.guest", name=st.session_state.company.name))
 
 
 def _choose_company() -> None:
@@ -61,7 +71,7 @@ def _choose_company() -> None:
 
 
 def _switch_language() -> None:
-    follows = st.session_state.company.sample == language()
+    follows = st.session_state.company.sample == language() and not guest()
     st.session_state.language = st.session_state.language_switch
     if follows:  # the sample exists in each language
         switch_to(companies.sample(language()))

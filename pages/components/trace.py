@@ -27,43 +27,37 @@ class Step:
     end: e.StepEnded | None = None
     events: list[e.Event] = field(default_factory=list)
     after: frozenset[str] = frozenset()  # the steps that ran just before it
+    current: bool = False  # it is running, or waiting for a person
 
 
-def steps_of(events: Sequence[e.Event]) -> list[Step]:
+def steps_of(events: Sequence[e.Event], *, running: bool = False) -> list[Step]:
     steps: list[Step] = []
     latest: dict[str, Step] = {}
     ended = {START}
-    for event in events:
+    for event in abridged(events):
         step = latest.get(event.step) or (steps[-1] if steps else None)
         if isinstance(event, e.StepStarted):
             beside = steps and steps[-1].end is None  # parallel steps start together
-            steps.append(Step(event.step, event.at, after=steps[-1].after if beside else frozenset(ended)))
+            steps.append(
+                Step(event.step, event.at, after=steps[-1].after if beside else frozenset(ended), current=running)
+            )
             latest[event.step], ended = steps[-1], set()
         elif step and isinstance(event, e.StepEnded):
-            step.end = event
+            step.end, step.current = event, event.waiting
             ended.add(step.name)
         elif step:
             step.events.append(event)
     return steps
 
 
-def show(agent: str, edges: list[Edge], events: Sequence[e.Event], *, running: bool, streamed: str = "") -> None:
-    steps = steps_of(abridged(events))
-    diagram(agent, edges, steps, running=running)
-    if steps:
-        st.html(_timeline(agent, steps, running, streamed))
-    else:
-        st.caption(t("app.live.empty"))
-
-
-def diagram(agent: str, edges: list[Edge], steps: Sequence[Step] = (), *, running: bool = False) -> None:
-    looks = {step.name: "active" if _is_active(step, running) else "done" for step in steps}
+def diagram(agent: str, edges: list[Edge], steps: Sequence[Step] = (), *, finished: bool = False) -> None:
+    looks = {step.name: "active" if step.current else "done" for step in steps}
     taken = {(before, step.name) for step in steps for before in step.after}
     if steps:
         looks[START] = "done"
-        if not running and all(step.end and not step.end.waiting for step in steps):
-            taken |= {(step.name, END) for step in steps if step.after == steps[-1].after}
-            looks[END] = "done"
+    if steps and finished:
+        looks[END] = "done"
+        taken |= {(step.name, END) for step in steps if step.after == steps[-1].after}
     lines = [
         'digraph { bgcolor="transparent" ranksep=0.26 nodesep=0.12',
         'node [shape=box style="rounded,filled" fontname="Helvetica" fontsize=12]',
@@ -79,6 +73,23 @@ def diagram(agent: str, edges: list[Edge], steps: Sequence[Step] = (), *, runnin
         lines.append(f'"{source}" -> "{target}" [{pen} tooltip=" " style={"dashed" if dashed else "solid"}]')
     with st.container(horizontal_alignment="center"):
         st.graphviz_chart("\n".join([*lines, "}"]), alt=t("app.live.diagram"))
+
+
+def timeline(agent: str, steps: Sequence[Step], streamed: str = "") -> None:
+    """One element rather than dozens, as it is redrawn several times a second."""
+    items = []
+    for step in steps:
+        took = duration(step.end.at - step.began) if step.end else "…" if step.current else ""
+        if step.end and step.end.waiting:
+            took = t("app.live.waiting")
+        lines = "".join(map(_line, step.events))
+        if streamed and step is steps[-1]:
+            lines += f'<p class="streamed">{escape(_readable(streamed)[-600:])}</p>'
+        items.append(
+            f'<li class="{"active" if step.current else "done"}">'
+            f"<header><b>{escape(_step_name(agent, step.name))}</b><small>{escape(took)}</small></header>{lines}</li>"
+        )
+    st.html(f'<ol class="timeline">{"".join(items)}</ol>')
 
 
 def describe(event: e.Event) -> str:
@@ -106,10 +117,6 @@ def duration(seconds: float) -> str:
     return t("app.time.seconds", value=seconds) if seconds >= 1 else t("app.time.milliseconds", value=seconds * 1000)
 
 
-def _is_active(step: Step, running: bool) -> bool:
-    return step.end.waiting if step.end else running
-
-
 def _step_name(agent: str, node: str) -> str:
     try:
         return t({START: "app.live.start", END: "app.live.end"}.get(node, f"{agent}.steps.{node}"))
@@ -124,23 +131,6 @@ def _wrapped(label: str) -> str:
         return " ".join(words) if label.isascii() else f" {' '.join(words)} "
     cut = min(range(1, len(words)), key=lambda at: abs(len(" ".join(words[:at])) - len(label) / 2))
     return f"{' '.join(words[:cut])}\\n{' '.join(words[cut:])}"
-
-
-def _timeline(agent: str, steps: list[Step], running: bool, streamed: str) -> str:
-    """One element rather than dozens, as it is redrawn several times a second."""
-    items = []
-    for step in steps:
-        took = duration(step.end.at - step.began) if step.end else "…" if running else ""
-        if step.end and step.end.waiting:
-            took = t("app.live.waiting")
-        lines = "".join(map(_line, step.events))
-        if streamed and step is steps[-1]:
-            lines += f'<p class="streamed">{escape(_readable(streamed)[-600:])}</p>'
-        items.append(
-            f'<li class="{"active" if _is_active(step, running) else "done"}">'
-            f"<header><b>{escape(_step_name(agent, step.name))}</b><small>{escape(took)}</small></header>{lines}</li>"
-        )
-    return f'<ol class="timeline">{"".join(items)}</ol>'
 
 
 def _line(event: e.Event) -> str:

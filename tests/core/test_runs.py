@@ -17,6 +17,7 @@ def run(company, given, thread=None, **options):
     return Run(TOY, given, Context(company_id=company.id, **options), title="A title", thread=thread)
 
 
+@pytest.mark.usefixtures("either_storage")
 def test_a_run_is_recorded_step_by_step_and_replays_the_same(company, model_server):
     model_server.script({"text": "HI"})
     done = run(company, {"text": "hi"}, connection=model_server.connection()).execute()
@@ -28,6 +29,7 @@ def test_a_run_is_recorded_step_by_step_and_replays_the_same(company, model_serv
     assert history.replay(companies.sample().id, stored.id) == ([], [])
 
 
+@pytest.mark.usefixtures("either_storage")
 def test_a_conversation_waits_for_a_person_and_goes_on(company):
     thread = conversations.thread(company.id, "someone")
     assert run(company, {"text": "hi", "ask": True}, thread).execute().status == "waiting"
@@ -50,6 +52,7 @@ def test_stop_ends_a_run_in_the_background(company, model_server):
     assert started.status == "stopped"
 
 
+@pytest.mark.usefixtures("either_storage")
 def test_only_the_newest_runs_are_kept(company, monkeypatch):
     monkeypatch.setattr(history, "KEPT_RUNS", 3)
     run(companies.sample(), {"text": "hi"}).execute()

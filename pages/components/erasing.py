@@ -1,0 +1,23 @@
+"""Erases companies from everywhere: their runs under way, the search index, and SQL."""
+
+from agents.core import companies
+
+
+def erase(company_id: str) -> None:
+    from agents.core.runs import stop_all  # these two are slow to import, and Home needs neither until now
+    from agents.library import index
+
+    stop_all(company_id)
+    index.drop(company_id)
+    companies.erase(company_id)
+
+
+def reset_samples() -> None:
+    for company in companies.listed():
+        if company.sample:
+            erase(company.id)
+
+
+def erase_expired_guests() -> None:
+    for company_id in companies.expired():
+        erase(company_id)

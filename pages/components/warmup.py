@@ -1,0 +1,48 @@
+"""Loads the slow parts in the background once the first page is up, so that the first click is as quick as the rest."""
+
+import gc
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+
+from pages.components import navigation
+from pages.components.erasing import erase_expired_guests
+
+log = logging.getLogger(__name__)
+# Two threads that enter LangChain's circular imports at different points can each find the other half loaded.
+graphs_loaded = threading.Event()
+finished = threading.Event()
+_first = threading.Lock()
+
+
+def start() -> None:
+    if _first.acquire(blocking=False):
+        threading.Thread(target=_work, name="warm-up", daemon=True).start()
+
+
+def _work() -> None:
+    for name in navigation.AGENTS:
+        with _optional():
+            _ = navigation.load(name).diagram
+    graphs_loaded.set()
+    with _optional():
+        from agents.core.encoder import encode
+
+        for module in "pandas", "chromadb", "bm25s":
+            import_module(module)
+        erase_expired_guests()
+        encode(["ready"])
+    gc.collect()
+    gc.freeze()  # later collections then skip all that was loaded
+    finished.set()
+
+
+@contextmanager
+def _optional() -> Iterator[None]:
+    """Whatever fails here fails again on the page that needs it, which then says so."""
+    try:
+        yield
+    except Exception as error:
+        log.info("Warm-up: %r", error)

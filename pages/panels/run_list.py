@@ -1,0 +1,89 @@
+"""Activity's totals, table and charts."""
+
+from collections.abc import Sequence
+from statistics import median
+
+import streamlit as st
+
+from agents.core.schema import StoredRun
+from pages.components import session, trace
+from pages.components.session import t
+
+
+def totals(runs: Sequence[StoredRun]) -> None:
+    figures: dict[str, int | str] = {
+        "runs": len(runs),
+        "usual_time": trace.duration(median(run.seconds for run in runs)),
+        "model_calls": sum(run.model_calls for run in runs),
+        "tokens": sum(run.tokens or 0 for run in runs),
+        "retries": sum(run.retries for run in runs),
+        "fallbacks": sum(run.fallbacks for run in runs),
+    }
+    with st.grid(6, min_column_width=100):
+        for name, value in figures.items():
+            st.metric(
+                t(f"app.activity.{name}"), value, help=t("app.activity.tokens_help") if name == "tokens" else None
+            )
+
+
+def table(runs: Sequence[StoredRun]) -> StoredRun:
+    """Lists the runs, and returns the one to replay: the chosen row, or else the newest."""
+    rows = [
+        {
+            "when": f"{run.started_at:%Y-%m-%d %H:%M}",
+            "agent": t(f"{run.agent}.title"),
+            "input": run.title,
+            "result": t(f"app.activity.statuses.{run.status}"),
+            "engine": t(f"app.activity.engines.{run.engine}"),
+            "time": trace.duration(run.seconds),
+            "model_calls": run.model_calls,
+            "tokens": run.tokens,
+            "retries": run.retries,
+            "fallbacks": run.fallbacks,
+        }
+        for run in runs
+    ]
+    columns = {name: st.column_config.Column(t(f"app.activity.{name}")) for name in rows[0]}
+    columns["input"] = st.column_config.Column(t("app.activity.input"), width=170)
+    st.caption(t("app.activity.choose"))
+    chosen = st.dataframe(
+        rows,
+        height=min(len(rows), 6) * 35 + 38,
+        hide_index=True,
+        column_config=columns,
+        placeholder="–",
+        on_select="rerun",
+        selection_mode="single-row-required",
+        key=session.key(f"runs.{runs[0].id}.{len(runs)}"),  # a choice is a row number, so it ends when rows move
+    ).selection.rows
+    return runs[chosen[0] if chosen else 0]
+
+
+def charts(runs: Sequence[StoredRun]) -> None:
+    values = [
+        {
+            "agent": t(f"{run.agent}.title"),
+            "engine": t(f"app.activity.engines.{run.engine}"),
+            "runs": 1,
+            "seconds": run.seconds,
+            "tokens": run.tokens or 0,
+        }
+        for run in runs
+    ]
+    measures = {"runs": "sum", "seconds": "median"} | ({"tokens": "sum"} if any(run.tokens for run in runs) else {})
+    with st.grid(len(measures), min_column_width=260):
+        for field, aggregate in measures.items():
+            title = t(f"app.activity.charts.{field}")
+            amount = {"field": field, "aggregate": aggregate, "type": "quantitative", "title": title}
+            spec = {
+                "data": {"values": values},
+                "mark": {"type": "bar", "cornerRadiusEnd": 3, "tooltip": True},
+                "encoding": {
+                    "x": amount | {"axis": {"title": None, "tickCount": 4, "format": "~f"}},
+                    "y": {"field": "agent", "title": t("app.activity.agent"), "axis": {"title": None}},
+                    "yOffset": {"field": "engine", "title": t("app.activity.engine")},
+                    "color": {"field": "engine", "title": t("app.activity.engine"), "legend": {"orient": "bottom"}},
+                },
+            }
+            with st.card(title, border=True):
+                st.vega_lite_chart(spec=spec, height=240)

@@ -1,0 +1,133 @@
+"""What all pages share: language, companies, settings, consent, passwords and guests."""
+
+from playwright.sync_api import expect
+
+from agents.core import companies
+from tests.model_server import Reply
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def test_a_deep_link_works_on_a_cold_start_in_the_browsers_language(app, new_page):
+    page = new_page(locale="vi-VN")
+    page.goto(f"{app.url}/activity")
+    expect(page.get_by_role("heading", name="Hoạt động")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Công ty")).to_have_value("Bếp Đèn Lồng (mẫu)")
+    page.get_by_text("中文").click()
+    expect(page.get_by_role("combobox", name="公司")).to_have_value("灯笼厨房（示例）")
+    page.reload()
+    expect(page.get_by_role("heading", name="运行记录")).to_be_visible()
+
+
+def test_a_company_is_made_shown_as_typed_and_deleted(app, page):
+    name = "$20, now $15 :smile: **Ltd** ![x](http://127.0.0.1:1/x.png)"
+    page.goto(f"{app.url}/settings")
+    button(page, "New company").click()
+    page.get_by_label("Company name").fill(name)
+    button(page, "Create").click()
+    shown = page.locator("strong", has_text="now")
+    expect(shown).to_be_visible()
+    assert shown.inner_text().replace("\u2060", "") == name
+    expect(page.get_by_test_id("stMain").locator("img, .katex")).to_have_count(0)
+
+    page.reload()
+    button(page, "Delete this company").click()
+    button(page, "Erase it all").click()
+    expect(page.get_by_text("This is a sample")).to_be_visible()
+    assert all(company.sample for company in companies.listed())
+
+
+def test_a_typed_key_stays_in_its_session_and_the_servers_key_stays_home(start_app, new_page, model_server, home):
+    app = start_app(OPENAI_API_KEY="sk-from-the-file", OPENAI_BASE_URL=f"{model_server.url}/configured")
+    page = new_page()
+    page.goto(f"{app.url}/settings")
+    expect(page.get_by_text("Its key is never shown")).to_be_visible()
+    page.get_by_text("Other compatible server").click()
+    page.get_by_label("Server address").fill(model_server.url)
+    button(page, "List the server's models").click()
+    expect(page.get_by_text("The server offers 2 models.")).to_be_visible()
+
+    page.get_by_role("textbox", name="API key").fill("sk-typed-here")
+    page.get_by_role("combobox", name="Model", exact=True).click()
+    page.get_by_role("option", name="scripted").click()
+    model_server.script(Reply(status=401, error={"message": "Wrong key: sk-typed-here"}))
+    button(page, "Test connection").click()
+    expect(page.get_by_text("did not accept the API key")).to_be_visible()
+    button(page, "Use this").click()
+    expect(page.get_by_text("Model: scripted")).to_be_visible()
+
+    page.get_by_role("link", name="Home").click()
+    page.locator(".st-key-try_sentiment button").click()
+    expect(page.get_by_role("alert").filter(has_text="The built-in engine took over")).to_be_visible()
+    assert {request["authorization"] for request in model_server.requests} == {"Bearer none", "Bearer sk-typed-here"}
+    written = app.output.encode() + b"".join(file.read_bytes() for file in home.rglob("*") if file.is_file())
+    assert b"sk-typed-here" not in written and "sk-from-the-file" not in page.content()
+
+    other = new_page()
+    other.goto(f"{app.url}/settings")
+    expect(other.get_by_text("Model: gpt-6-luna")).to_be_visible()
+
+
+def test_a_run_outlives_a_change_of_page_and_stop_ends_it(start_app, page, model_server):
+    model_server.script(Reply('{"slowly": "' + "arriving " * 900 + '"}', pause=0.2))
+    page.goto(start_app(**model_server.environment).url)
+    page.locator(".st-key-try_sentiment button").click()
+    expect(page.locator(".timeline .streamed")).to_contain_text("arriving arriving")
+    page.get_by_role("link", name="Activity").click()
+    expect(page.get_by_text("Nothing has run")).to_be_visible()
+    page.get_by_role("link", name="Sentiment router").click()
+    expect(page.locator(".timeline .streamed")).to_be_visible()
+    page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
+    expect(page.get_by_text("You stopped this run.")).to_be_visible()
+    assert len(model_server.requests) == 1
+
+
+def test_a_run_is_replayed_and_reset_spares_the_users_own_company(app, page, company):
+    page.goto(app.url)
+    page.locator(".st-key-try_sentiment button").click()
+    expect(page.get_by_text("Made by the built-in engine")).to_be_visible()
+    page.get_by_role("link", name="Activity").click()
+    button(page, "Replay").click()
+    expect(page.locator(".timeline li")).to_have_count(1)
+    button(page, "Next").click()
+    expect(page.locator(".timeline li")).to_have_count(2)
+
+    page.get_by_role("link", name="Home").click()
+    button(page, "Check now").click()
+    expect(page.get_by_text("No model is connected")).to_be_visible()
+    page.get_by_text("What is an agent?").click()
+    expect(page.get_by_test_id("stGraphVizChart").locator("svg")).to_have_count(4)
+    button(page, "Reset the demo").click()
+    button(page, "Reset the samples").click()
+    expect(page.get_by_text("The samples are as new.")).to_be_visible()
+    page.get_by_role("link", name="Activity").click()
+    expect(page.get_by_text("Nothing has run")).to_be_visible()
+    assert companies.get(company.id).name == company.name
+
+
+def test_guests_get_a_private_copy_and_nothing_else(start_app, new_page, company):
+    app = start_app(GLASSDESK_PASSWORD="stage", GLASSDESK_GUEST_PASSWORD="audience")
+
+    def enter(password, path):
+        page = new_page()
+        page.goto(app.url + path)
+        page.get_by_label("Password").fill(password)
+        button(page, "Enter").click()
+        return page
+
+    first = enter("audience", f"/?company={company.id}")
+    first.locator(".st-key-try_sentiment button").click()
+    expect(first.get_by_text("Made by the built-in engine")).to_be_visible()
+    assert company.id not in first.url
+
+    second = enter("audience", f"/activity?{first.url.partition('?')[2]}")
+    expect(second.get_by_text("Nothing has run")).to_be_visible()
+    second.goto(f"{app.url}/settings")
+    expect(second.get_by_text("What is an agent?")).to_be_visible()
+    for hidden in "Settings", "Reset the demo", "New company", company.name:
+        expect(second.get_by_text(hidden)).to_have_count(0)
+
+    presenter = enter("stage", f"/settings?company={company.id}")
+    expect(button(presenter, "Delete this company")).to_be_visible()

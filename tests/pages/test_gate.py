@@ -1,0 +1,87 @@
+"""The real server, asked over HTTP and WebSocket. Every request goes to 127.0.0.1, whatever its headers say."""
+
+import asyncio
+import os
+import subprocess
+import sys
+
+import httpx
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from pages.components.gate import Gate
+from pages.components.visitors import ADDRESS_MISSES, COOKIE, GUEST_CALLS, Door
+from tests.support import ROOT, app_server, free_port
+
+PASSWORDS = {"GLASSDESK_PASSWORD": "mật khẩu", "GLASSDESK_GUEST_PASSWORD": "visitors"}
+
+
+def socket_opens(app, **headers):
+    try:
+        with connect(f"ws://127.0.0.1:{app.port}/_stcore/stream", additional_headers=headers, proxy=None):
+            return True
+    except InvalidStatus:
+        return False
+
+
+def test_by_default_only_this_machine_is_served():
+    with app_server() as app:
+        assert httpx.get(app.url).status_code == 200
+        for host, status in ("localhost:1", 200), ("[::1]:1", 200), ("glassdesk.example", 403):
+            assert httpx.get(app.url, headers={"Host": host}).status_code == status
+        assert httpx.get(app.url, headers={"X-Forwarded-For": "127.0.0.1"}).status_code == 403
+        assert socket_opens(app, Origin=app.url)
+        assert not socket_opens(app, Origin="http://localhost:1")
+
+
+@pytest.mark.parametrize(
+    ("option", "environment", "complaint"),
+    [
+        ("--server.address=0.0.0.0", {}, "only when GLASSDESK_PASSWORD is set"),
+        ("--server.headless=true", {"GLASSDESK_GUEST_PASSWORD": "a"}, "only when GLASSDESK_PASSWORD is set"),
+        ("--server.headless=true", {"GLASSDESK_PASSWORD": "a", "GLASSDESK_GUEST_PASSWORD": "a"}, "must differ"),
+        ("--server.headless=true", {"GLASSDESK_TIMEZONE": "Hanoi"}, "must be a zone"),
+    ],
+)
+def test_unsafe_or_wrong_settings_end_the_app_with_one_line(option, environment, complaint):
+    command = [sys.executable, "-m", "streamlit", "run", ROOT / "app.py", f"--server.port={free_port()}", option]
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, encoding="utf-8", timeout=60)
+    assert done.returncode and complaint in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_server_that_binds_another_address_by_itself_is_still_refused():
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    scope = {"type": "http", "path": "/", "query_string": b"", "headers": [(b"host", b"localhost")]}
+    asyncio.run(Gate(None)(scope | {"server": ("192.0.2.1", 80)}, None, send))
+    assert sent[0]["status"] == 403
+
+
+def test_the_password_guards_everything_even_on_loopback_and_guessing_is_limited():
+    with app_server(**PASSWORDS) as app:
+        for path in "/", "/order_bot", "/media/file.csv", "/_stcore/host-config", "/_stcore/metrics":
+            assert httpx.get(app.url + path, cookies={COOKIE: "made-up"}).status_code == 401
+        assert not socket_opens(app)
+
+        signed_in = httpx.post(f"{app.url}/order_bot?lang=vi", data={"password": "mật khẩu"})
+        assert (signed_in.status_code, signed_in.headers["location"]) == (303, "?lang=vi")
+        assert "HttpOnly" in signed_in.headers["set-cookie"]
+        assert httpx.get(app.url, cookies=signed_in.cookies).status_code == 200
+        assert socket_opens(app, Cookie=f"{COOKIE}={signed_in.cookies[COOKIE]}")
+
+        for _ in range(ADDRESS_MISSES):
+            assert "not the password" in httpx.post(app.url, data={"password": ""}).text
+        assert "Too many" in httpx.post(app.url, data={"password": "mật khẩu"}).text
+
+
+def test_each_guest_has_a_limit_of_their_own_on_model_calls(configure):
+    configure(**PASSWORDS)
+    door = Door()
+    eager, other = (door.visitor(door.admit("visitors", "same address")) for _ in range(2))
+    assert [door.allows_call(eager) for _ in range(GUEST_CALLS + 1)] == [True] * GUEST_CALLS + [False]
+    assert door.allows_call(other)
+    assert eager.is_guest and not door.visitor(door.admit("mật khẩu", "same address")).is_guest

@@ -1,0 +1,35 @@
+"""Imports point one way: pages and the command line, then the agents, then the library, then the core."""
+
+import ast
+
+import pytest
+
+from tests.support import ROOT
+
+AGENTS = {f"agents.{graph.parent.name}" for graph in ROOT.glob("agents/*/graph.py")}
+BELOW_AGENTS = {"agents.library", "agents.core"}
+MAY_IMPORT = {
+    "pages": {*AGENTS, *BELOW_AGENTS, "streamlit"},
+    "glassdesk": {*AGENTS, *BELOW_AGENTS, "streamlit"},
+    **dict.fromkeys(AGENTS, BELOW_AGENTS),
+    "agents.library": {"agents.core"},
+    "agents.core": set(),
+}
+LAYERS = {*MAY_IMPORT, "streamlit", "tests", "benchmarks"}
+
+
+def imported(file):
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{file} hides its layer behind a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", sorted(MAY_IMPORT))
+def test_a_layer_imports_only_those_below_it(layer):
+    files = list((ROOT / layer.replace(".", "/")).rglob("*.py"))
+    forbidden = tuple(f"{other}." for other in LAYERS - MAY_IMPORT[layer] - {layer})
+    assert files
+    assert not [(file.name, name) for file in files for name in imported(file) if f"{name}.".startswith(forbidden)]
