@@ -1,48 +1,134 @@
 """Adds, lists and removes a company's documents."""
 
+import unicodedata
+from collections.abc import Callable
+from functools import cache
 from hashlib import sha256
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, insert, select, update
+from sqlalchemy.orm import Session
 
+from agents.core import companies
 from agents.core.database import reading, scrub, writing
-from agents.core.encoder import WINDOW, encode, token_ids
+from agents.core.language import detect
+from agents.core.locales import Problem
+from agents.core.schema import Company
 from agents.core.settings import now
-from agents.core.text import decode, sentences
+from agents.library import shelf
 from agents.library.schema import Document, Passage
 
+Progress = Callable[[int, int], None]  # passages done, of how many
+Status = Literal["added", "replaced", "unchanged"]
 
-def add(company_id: str, name: str, data: bytes) -> Literal["added", "replaced", "unchanged"]:
-    digest = sha256(data).hexdigest()
-    if any(document.name == name and document.digest == digest for document in listed(company_id)):
+
+class _Prepared(NamedTuple):
+    document: dict[str, Any]
+    passages: list[dict[str, Any]]
+
+
+def add(company_id: str, name: str, data: bytes, progress: Progress = lambda *_: None) -> Status:
+    """Add a file, whole or not at all. One of the same name is replaced."""
+    check_own(companies.get(company_id))
+    name, digest = clean_name(name), sha256(data).hexdigest()
+    held = {document.name: document.digest for document in listed(company_id)}
+    if held.get(name) == digest or (name not in held and digest in held.values()):
         return "unchanged"
-    texts = [chunk for paragraph in decode(data).split("\n\n") for chunk in _chunks(paragraph)]
-    passages = [Passage(text=text, vector=vector.tobytes()) for text, vector in zip(texts, encode(texts), strict=True)]
+    prepared = _prepare(name, data, progress)
     with writing() as session:
+        if session.get(Company, company_id, with_for_update=True) is None:  # two uploads of one name take turns
+            raise Problem("core.companies.gone")
         old = session.scalar(delete(Document).filter_by(company_id=company_id, name=name).returning(Document.id))
-        session.add(Document(company_id=company_id, name=name, digest=digest, added_at=now(), passages=passages))
+        _store(session, company_id, prepared)
+    if old:
+        _forget(company_id)
     return "replaced" if old else "added"
 
 
+def takes_documents(company: Company) -> bool:
+    """The samples are never mixed with the user's own. A guest's private copy is theirs to fill."""
+    return company.sample is None or company.expires_at is not None
+
+
+def check_own(company: Company) -> None:
+    if not takes_documents(company):
+        raise Problem("library.refused.sample", name=company.name)
+
+
+def clean_name(name: str) -> str:
+    last = unicodedata.normalize("NFC", name).replace("\\", "/").rpartition("/")[2]
+    return "".join(filter(str.isprintable, last)).strip()[-200:]
+
+
 def listed(company_id: str) -> list[Document]:
+    """By name. A sample company gets its documents the first time that they are asked for."""
+    if not (found := _stored(company_id)):
+        with reading() as session:
+            language = session.scalar(select(Company.sample).filter_by(id=company_id))
+        if language:
+            samples = _samples(language)  # encoded before the database is locked
+
+            def fill(session: Session, _: str) -> None:
+                for prepared in samples:
+                    _store(session, company_id, prepared)
+
+            companies.seed_once(company_id, "library", fill)
+            found = _stored(company_id)
+    return found
+
+
+def opened(company_id: str) -> shelf.Shelf:
+    """The library as it stands now, whichever process changed it last."""
+    return shelf.of(company_id, listed(company_id))
+
+
+def remove(company_id: str, name: str) -> None:
+    listed(company_id)
+    with writing() as session:
+        query = delete(Document).filter_by(company_id=company_id, name=clean_name(name)).returning(Document.id)
+        if session.scalar(query) is None:
+            raise Problem("library.refused.unknown", name=name)
+    _forget(company_id)
+
+
+def release(company_id: str, passage_id: int, released: bool = True) -> None:
+    """Override the library's holding a passage back, or take that back."""
+    with writing() as session:
+        own = select(Passage).join(Document).where(Passage.id == passage_id, Document.company_id == company_id)
+        if passage := session.scalar(own):
+            passage.released = released
+            session.execute(update(Document).filter_by(id=passage.document_id).values(revision=Document.revision + 1))
+
+
+def _stored(company_id: str) -> list[Document]:
     with reading() as session:
         return list(session.scalars(select(Document).filter_by(company_id=company_id).order_by(Document.name)))
 
 
-def remove(company_id: str, name: str) -> None:
-    with writing() as session:
-        session.execute(delete(Document).filter_by(company_id=company_id, name=name))
+def _prepare(name: str, data: bytes, progress: Progress = lambda *_: None) -> _Prepared:
+    from agents.library.passages import passages_of  # the readers are slow to import, and search needs none
+    from agents.library.readers import read
+
+    found = read(name, data)
+    passages = passages_of(name, found.blocks, now().date(), progress)
+    spread = " ".join(passage["text"][:200] for passage in passages[:: max(len(passages) // 12, 1)])
+    document = {"name": name, "digest": sha256(data).hexdigest(), "language": detect(spread)}
+    return _Prepared(document | {"pages": found.pages, "scanned": found.scanned}, passages)
+
+
+@cache
+def _samples(language: str) -> list[_Prepared]:
+    files = sorted((companies.sample_folder(language) / "documents").iterdir())
+    return [_prepare(clean_name(file.name), file.read_bytes()) for file in files]
+
+
+def _store(session: Session, company_id: str, prepared: _Prepared) -> None:
+    session.add(document := Document(company_id=company_id, added_at=now(), **prepared.document))
+    session.flush()
+    rows = [passage | {"document_id": document.id} for passage in prepared.passages]
+    session.execute(insert(Passage).execution_options(render_nulls=True), rows)
+
+
+def _forget(company_id: str) -> None:
+    shelf.forget(company_id)
     scrub()
-
-
-def _chunks(paragraph: str) -> list[str]:
-    chunks: list[str] = []
-    room = 0
-    for sentence, ids in zip(parts := sentences(paragraph), token_ids(parts), strict=True):
-        if len(ids) > room:
-            chunks.append(sentence)
-            room = WINDOW
-        else:
-            chunks[-1] += f" {sentence}"
-        room -= len(ids)
-    return chunks

@@ -1,9 +1,9 @@
 """The library's tables."""
 
-from datetime import datetime
+from datetime import date, datetime
 
-from sqlalchemy import ForeignKey, UniqueConstraint
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
 
 from agents.core.database import Base, CompanyId
 
@@ -17,15 +17,27 @@ class Document(Base):
     name: Mapped[str]
     digest: Mapped[str]
     added_at: Mapped[datetime]
-    passages: Mapped[list["Passage"]] = relationship(cascade="all, delete-orphan", passive_deletes=True)
+    language: Mapped[str]
+    pages: Mapped[int | None]
+    scanned: Mapped[list[int]] = mapped_column(JSON)  # pages that are only pictures
+    revision: Mapped[int] = mapped_column(default=0)  # rises with each override, so that every process notices
 
 
 class Passage(Base):
+    """A heading, a table row, or sentences of one paragraph. A document's passages, in order, are all its text."""
+
     __tablename__ = "passages"
     __table_args__ = ({"sqlite_autoincrement": True},)  # the index relies on ids never being reused
 
     id: Mapped[int] = mapped_column(primary_key=True)
     document_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"), index=True)
     page: Mapped[int | None]
+    paragraph: Mapped[int]
+    kind: Mapped[str]  # heading, text, item or row
+    heading: Mapped[str]  # those above it, outermost first, one to a line
     text: Mapped[str]
+    cells: Mapped[list[list[str]]] = mapped_column(JSON)  # a row's headings and values, its name first
+    hold: Mapped[str]  # why it is held back: internal, hidden, notes, instruction, or empty
+    until: Mapped[date | None]  # the last day of its offer
+    released: Mapped[bool] = mapped_column(default=False)  # the user overrode both
     vector: Mapped[bytes]  # kept here too, so that Chroma is rebuilt without encoding again

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import groupby
+from typing import Any
 
 import numpy as np
 from sqlalchemy import select
@@ -14,9 +15,11 @@ from agents.core.text import HAN, fold, unaccent
 from agents.library import documents
 from agents.library.index import Index
 from agents.library.schema import Document, Passage
+from agents.library.shelf import Shelf
 
 KEYWORD_WEIGHT = 0.04  # of a BM25 score, beside a cosine
 CANDIDATES = 50  # from each of the two
+_WORD, _PAIR = re.compile(rf"[{HAN}]|[^\W_{HAN}]+"), re.compile(rf"(?=([{HAN}]{{2}}))")
 
 
 @dataclass(frozen=True)
@@ -26,61 +29,76 @@ class Hit:
     text: str
     similarity: float  # the cosine alone, which compares across queries
     score: float
+    passage: int = 0
+    heading: str = ""  # the nearest above it
 
 
 def search(company_id: str, queries: Sequence[str], limit: int = 4) -> list[list[Hit]]:
     """For each query, the best passages first. Nothing that the library holds back is ever among them."""
-    revision = tuple(document.id for document in documents.listed(company_id))
-    if not revision or not queries:
+    shelf = documents.opened(company_id)
+    if not shelf.usable or not queries:
         return [[] for _ in queries]
-    return _corpus(company_id, revision).search(queries, limit)
+    return shelf.derived(_Corpus).search(queries, limit)
 
 
 def terms(text: str) -> list[str]:
     """Words without case or accents; Chinese as characters and pairs."""
     plain = unaccent(fold(text))
-    return re.findall(rf"[{HAN}]|[^\W_{HAN}]+", plain) + re.findall(rf"(?=([{HAN}]{{2}}))", plain)
+    return _WORD.findall(plain) + _PAIR.findall(plain)
 
 
 class _Corpus:
-    def __init__(self, company_id: str) -> None:
-        import bm25s
-
-        own = Document.company_id == company_id
-        with reading() as session:
-            columns = Passage.id, Document.name, Passage.page, Passage.text, Passage.vector
-            self.rows = session.execute(select(*columns).join(Document).where(own)).all()
-        self.vectors = _matrix([row.vector for row in self.rows])
-        self.position = {row.id: position for position, row in enumerate(self.rows)}
-        self.keywords = bm25s.BM25()
-        self.keywords.index([terms(row.text) for row in self.rows], show_progress=False)
-
-        def truth() -> tuple[list[int], Vectors]:
-            with reading() as session:
-                rows = session.execute(select(Passage.id, Passage.vector).join(Document).where(own)).all()
-            return [row.id for row in rows], _matrix([row.vector for row in rows])
-
-        self.index = Index(company_id, truth)
+    def __init__(self, shelf: Shelf) -> None:
+        # A heading is found through the passages under it, unless there are none.
+        above = {(entry.document, line) for entry in shelf.usable for line in entry.heading.split("\n")}
+        self.entries = [e for e in shelf.usable if e.kind != "heading" or (e.document, e.text) not in above]
+        self.position = {entry.id: position for position, entry in enumerate(self.entries)}
+        self.index = Index(shelf.company_id, lambda: _vectors(shelf.company_id))
+        self.vectors = np.zeros((len(self.entries), DIMENSIONS), np.float32)
+        for passage_id, vector in zip(*_vectors(shelf.company_id), strict=True):
+            if passage_id in self.position:
+                self.vectors[self.position[passage_id]] = vector
+        # Keywords count in the passage and in its whole paragraph, as a question's words are often spread over that.
+        words = [terms(f"{_nearest(entry.heading)} {entry.text}") for entry in self.entries]
+        runs = groupby(range(len(words)), lambda at: (self.entries[at].document, self.entries[at].paragraph))
+        paragraphs = [list(run) for _, run in runs]
+        self.paragraph = np.repeat(range(len(paragraphs)), [len(run) for run in paragraphs])
+        self.in_passage = _keywords(words)
+        self.in_paragraph = _keywords([[word for at in run for word in words[at]] for run in paragraphs])
 
     def search(self, queries: Sequence[str], limit: int) -> list[list[Hit]]:
         vectors = encode(queries)
-        nearest = self.index.nearest(vectors, CANDIDATES)
-        return [self._ranked(*found)[:limit] for found in zip(queries, vectors, nearest, strict=True)]
+        nearest = self.index.nearest(vectors, max(CANDIDATES, limit))
+        return [self._ranked(*found, limit) for found in zip(queries, vectors, nearest, strict=True)]
 
-    def _ranked(self, query: str, vector: Vectors, nearest: list[int]) -> list[Hit]:
-        keyword = self.keywords.get_scores(terms(query) or [""])
-        candidates = {self.position[found] for found in nearest if found in self.position}
-        hits = []
-        for position in candidates.union(np.argsort(-keyword)[:CANDIDATES]):
-            row, similarity = self.rows[position], float(self.vectors[position] @ vector)
-            hits.append(Hit(row.name, row.page, row.text, similarity, similarity + KEYWORD_WEIGHT * keyword[position]))
-        return sorted(hits, key=lambda hit: -hit.score)
+    def _ranked(self, query: str, vector: Vectors, nearest: list[int], limit: int) -> list[Hit]:
+        words = terms(query) or [""]
+        keyword = (self.in_passage.get_scores(words) + self.in_paragraph.get_scores(words)[self.paragraph]) / 2
+        near = [self.position[found] for found in nearest if found in self.position]
+        candidates = np.union1d(np.array(near, int), np.argsort(-keyword)[:CANDIDATES])
+        similarity = self.vectors[candidates] @ vector
+        score = similarity + KEYWORD_WEIGHT * keyword[candidates]
+        return [
+            Hit(e.document, e.page, e.text, float(similarity[at]), float(score[at]), e.id, _nearest(e.heading))
+            for at in np.argsort(-score)[:limit]
+            for e in [self.entries[candidates[at]]]
+        ]
 
 
-@lru_cache(maxsize=32)
-def _corpus(company_id: str, revision: tuple[int, ...]) -> _Corpus:
-    return _Corpus(company_id)
+def _nearest(heading: str) -> str:
+    return heading.rpartition("\n")[2]
 
 
-def _matrix(vectors: list[bytes]) -> Vectors:
-    return np.frombuffer(b"".join(vectors), np.float32).reshape(-1, DIMENSIONS)
+def _keywords(texts: list[list[str]]) -> Any:
+    import bm25s
+
+    index = bm25s.BM25()
+    index.index([words or ["-"] for words in texts], show_progress=False)
+    return index
+
+
+def _vectors(company_id: str) -> tuple[list[int], Vectors]:
+    with reading() as session:
+        query = select(Passage.id, Passage.vector).join(Document).where(Document.company_id == company_id)
+        rows = session.execute(query).all()
+    return [row.id for row in rows], np.frombuffer(b"".join(r.vector for r in rows), np.float32).reshape(-1, DIMENSIONS)

@@ -1,0 +1,184 @@
+"""Finds what code can check in a sentence: links, dates, times, phone numbers, codes, prices, shares and counts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal
+
+from agents.core.amounts import AMOUNT, value_of
+from agents.library.dates import find_dates
+from agents.library.lexicon import LETTER, WORDS, lower
+
+Kind = Literal["link", "date", "time", "phone", "code", "money", "percent", "quantity"]
+_Found = Iterator[tuple[Kind, int, int, Any, str]]  # kind, start, end, value, unit
+
+_PATH = r"[^\s<>()\[\]\"，。；！？、（）“”：]"
+_LINK = re.compile(
+    rf"(?:(?:https?|ftp)://|www\.){_PATH}+|(?<![\w.+-])[a-z0-9][a-z0-9._+-]*@[a-z0-9-]+(?:\.[a-z0-9-]+)+"
+    rf"|(?<![a-z0-9.-])(?:[a-z0-9-]+\.)+(?:[a-z]{{2,12}}/{_PATH}*|{WORDS.source('domains')})",
+    re.ASCII,
+)
+_PHONE = re.compile(r"(?<![\d.,$])(?:(?:\+\d|0\d|\(\d)[\d ().-]{6,14}\d|\d{3}-\d{3,4}-\d{4}|1[3-9]\d{9})(?![\d,đ])")
+_TIME = re.compile(
+    rf"(?<![\d.,])([01]?\d|2[0-3])(?:[:h]([0-5]\d)(?!\d)(?: ?([ap])\.?m\b)?|(?:\.([0-5]\d))? ?([ap])\.?m\b|点(?!{LETTER}))"
+)
+_CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Z]{3,}-?\d|\d+OFF)[A-Z0-9-]*[A-Z0-9](?![A-Za-z0-9])")
+_NAMED_CODE = re.compile(rf"{WORDS.source('code')}[ :：\"“'「]*([a-z0-9][a-z0-9_-]{{2,}})(?!{LETTER})")
+_NUMERALS: dict[str, int] = WORDS.merged("numerals")
+_NUMERAL = "|".join(
+    rf"(?<!{LETTER}){word}(?!{LETTER})" if re.match(LETTER, word) else word
+    for word in sorted(_NUMERALS, key=len, reverse=True)
+)
+_SPELLED = re.compile(rf"(?:{_NUMERAL})(?:[ -]?(?:{_NUMERAL}))*")
+_SHARE_PAID = re.compile(rf"([1-9]\.?[1-9]?|(?:{_NUMERAL}){{1,2}}) ?{WORDS.source('share_paid')}")
+_CURRENCY_BEFORE = re.compile(rf"({WORDS.source('currency_first')}) ?$")
+_PRICE_BEFORE = re.compile(rf"{WORDS.source('price')}[^:：;\d]{{0,20}}[:：] ?$")
+_PERCENT_BEFORE = re.compile(rf"{WORDS.source('percent_first')}$")
+_RANGE = re.compile(rf" ?(?:-|~|{WORDS.source('to')}) ?")
+
+
+@dataclass(frozen=True)
+class Figure:
+    kind: Kind
+    start: int
+    end: int
+    value: Any  # a Decimal; a date's readings; minutes into the day; or a link, code or number as plain text
+    unit: str  # a currency or a measure, where it is one that the grammar knows
+    text: str
+
+    @property
+    def spelled(self) -> bool:
+        return self.kind == "quantity" and not re.search(r"\d", self.text)
+
+    def matches(self, source: "Figure") -> bool:
+        """Whether this says what `source` does, in any spelling."""
+        if self.kind != source.kind:
+            return False
+        if self.kind == "date":
+            return any(mine.within(theirs) for mine in self.value for theirs in source.value)
+        if self.kind == "link":  # a site's front page is vouched for by any of its pages
+            return bool(self.value == source.value or source.value.startswith(f"{self.value}/") > ("/" in self.value))
+        return bool(self.value == source.value) and (self.unit == source.unit or not (self.unit and source.unit))
+
+
+def figures(text: str) -> list[Figure]:
+    """In the order of the text. What an earlier reader takes is blanked out for the later ones."""
+    rest = lower(text)
+    found: list[Figure] = []
+    numeric = (_dates, _times, _phones, _shares_paid, _amounts) if re.search(r"\d", rest) else (_shares_paid,)
+    for reader in (_links, lambda rest: _codes(rest, text), *numeric, _spelled):
+        for kind, start, end, value, unit in list(reader(rest)):
+            if "\0" not in rest[start:end]:
+                found.append(Figure(kind, start, end, value, unit, text[start:end]))
+                rest = rest[:start] + "\0" * (end - start) + rest[end:]
+    return sorted(found, key=lambda figure: figure.start)
+
+
+def currency_in(text: str) -> str:
+    return min(WORDS.found("currencies", text), default="")
+
+
+def _links(text: str) -> _Found:
+    for match in _LINK.finditer(text):
+        link = re.split(r"(?<=[a-z0-9/])[\u4e00-\u9fff]", match[0])[0].rstrip(".,;:!?'")
+        yield "link", match.start(), match.start() + len(link), re.sub(r"^(https?://)?(www\.)?|/$", "", link), ""
+
+
+def _codes(text: str, original: str) -> _Found:
+    for match in _NAMED_CODE.finditer(text):
+        written = original[match.start(1) : match.end(1)]
+        if written.isupper() or re.search(r"[a-z]\d", match[1]):
+            yield "code", *match.span(1), match[1], ""
+    for match in _CODE.finditer(original):
+        if not WORDS.opens("currency_first", match[0]):
+            yield "code", *match.span(), match[0].lower(), ""
+
+
+def _dates(text: str) -> _Found:
+    for start, end, readings in find_dates(text):
+        yield "date", start, end, readings, ""
+
+
+def _times(text: str) -> _Found:
+    for match in _TIME.finditer(text):
+        hour, half = int(match[1]), match[3] or match[5]
+        hour = hour % 12 + 12 * (half == "p") if half else hour
+        yield "time", *match.span(), hour * 60 + int(match[2] or match[4] or 0), ""
+
+
+def _phones(text: str) -> _Found:
+    for match in _PHONE.finditer(text):
+        if len(digits := re.sub(r"\D", "", match[0])) >= 9:
+            yield "phone", *match.span(), digits[-9:], ""  # with or without the country's prefix
+
+
+def _shares_paid(text: str) -> _Found:
+    """Discounts named by what is left to pay: 八折 is 20% off, and so on."""
+    for match in _SHARE_PAID.finditer(text):
+        digits = "".join(str(_NUMERALS.get(digit, digit)) for digit in match[1].replace(".", ""))
+        if digits.isdecimal():
+            yield "percent", *match.span(), 100 - Decimal(digits.ljust(2, "0")), ""
+    for match in WORDS.pattern("half_price").finditer(text):
+        yield "percent", *match.span(), Decimal(50), ""
+
+
+def _amounts(text: str) -> _Found:
+    later: tuple[Kind, int, int, Any, str] | None = None
+    for match in reversed(list(AMOUNT.finditer(text))):
+        if re.match(LETTER, text[max(match.start() - 1, 0)]) and not _CURRENCY_BEFORE.search(
+            text[: match.start()][-4:]
+        ):
+            continue  # part of a name, such as B2B
+        found = _measured(text, *match.span(), value_of(match))
+        if found[0] == "quantity" and not found[4]:
+            if later and _RANGE.fullmatch(text, found[2], later[1]):  # "2 to 4 days"
+                found = later[0], *found[1:4], later[4]
+            elif WORDS.is_all("money_scales", match["scale"] or "") and not _counts_things(text, match.end()):
+                found = "money", *found[1:]
+        yield (later := found)
+
+
+def _counts_things(text: str, end: int) -> bool:
+    return WORDS.opens("counted", text[end : end + 20].lstrip())
+
+
+def _spelled(text: str) -> _Found:
+    for match in _SPELLED.finditer(text):
+        total = group = 0
+        words = re.findall(_NUMERAL, match[0])
+        if len(words) == 2 and WORDS.opens("measures.year", words[1]):  # "năm" is both five and year
+            words.pop()
+        for number in (_NUMERALS[word] for word in words):
+            if number in (10, 100) and group % 100 < 10:
+                group += (group % 10 or 1) * number - group % 10
+            elif number >= 1000:
+                total, group = total + (group or 1) * number, 0
+            else:
+                group += number
+        end = match.start() + match[0].rindex(words[-1]) + len(words[-1])
+        yield _measured(text, match.start(), end, Decimal(total + group))
+
+
+def _measured(text: str, start: int, end: int, value: Decimal) -> tuple[Kind, int, int, Any, str]:
+    """What a number is a number of, by the signs and words around it."""
+    before = text[max(start - 40, 0) : start]
+    after = end + (text[end : end + 1] in (" ", "-"))
+    if sign := _CURRENCY_BEFORE.search(before):
+        named = _unit("currencies", text, after)  # "$20 AUD"
+        unit, end = named if named and text[after].isalpha() else (currency_in(sign[1]), end)
+        return "money", start - len(sign[0]), end, value, unit
+    if sign := _PERCENT_BEFORE.search(before):
+        return "percent", start - len(sign[0]), end, value, ""
+    if sign := WORDS.pattern("percent").match(text, after):
+        return "percent", start, sign.end(), value, ""
+    if named := _unit("currencies", text, after):
+        return "money", start, named[1], value, named[0]
+    if named := _unit("measures", text, after):
+        return "quantity", start, named[1], value, named[0]
+    return "money" if _PRICE_BEFORE.search(before) else "quantity", start, end, value, ""
+
+
+def _unit(table: str, text: str, at: int) -> tuple[str, int] | None:
+    found = [(name, match.end()) for name, unit in WORDS.concepts(table).items() if (match := unit.match(text, at))]
+    return max(found, key=lambda unit: unit[1], default=None)

@@ -1,0 +1,67 @@
+"""The grammars' words, from all languages at once, as one document may mix them."""
+
+import re
+from functools import cache
+from typing import Any
+
+from agents.core.locales import LANGUAGES, grammar
+
+LETTER = "[a-zà-öø-ɏḀ-ỹ]"  # of a script that puts spaces between its words
+_NARROW = {ord(wide): narrow for wide, narrow in zip("％＄￥／－–’İ\xa0\u202f", "%$¥/--'I  ", strict=True)}
+_NARROW |= {wide: chr(wide - 0xFEE0) for wide in (*range(0xFF10, 0xFF1A), *range(0xFF21, 0xFF3B))}
+
+
+def lower(text: str) -> str:
+    """Lower case and narrow digits, at the same length, so that positions carry over to `text`."""
+    return text.translate(_NARROW).lower()
+
+
+class Lexicon:
+    """One grammar file. Each entry is a regular expression for `lower` text, whose lines are alternatives."""
+
+    def __init__(self, name: str) -> None:
+        self._files = [grammar(name, language) for language in LANGUAGES]
+        self.pattern = cache(self._pattern)
+        self.concepts = cache(self._concepts)
+
+    def source(self, key: str) -> str:
+        """The entry as a group, for use inside a larger expression. It matches whole words only."""
+        parts = [(file["spaced"], _entry(file, key)) for file in self._files]
+        joined = [(spaced, "|".join(entry.strip().splitlines())) for spaced, entry in parts if entry]
+        return f"(?:{'|'.join(_whole(entry) if spaced else entry for spaced, entry in joined) or '(?!)'})"
+
+    def has(self, key: str, text: str) -> bool:
+        return bool(self.pattern(key).search(lower(text)))
+
+    def opens(self, key: str, text: str) -> bool:
+        return bool(self.pattern(key).match(lower(text)))
+
+    def is_all(self, key: str, text: str) -> bool:
+        return bool(self.pattern(key).fullmatch(lower(text).strip()))
+
+    def found(self, table: str, text: str) -> set[str]:
+        """Which of a table's concepts the text names."""
+        lowered = lower(text)
+        return {concept for concept, pattern in self.concepts(table).items() if pattern.search(lowered)}
+
+    def merged(self, key: str) -> dict[str, Any]:
+        return {name: value for file in self._files for name, value in file.get(key, {}).items()}
+
+    def _pattern(self, key: str) -> re.Pattern[str]:
+        return re.compile(self.source(key))
+
+    def _concepts(self, table: str) -> dict[str, re.Pattern[str]]:
+        return {concept: self.pattern(f"{table}.{concept}") for concept in self.merged(table)}
+
+
+def _entry(file: dict[str, Any], key: str) -> str:
+    table, _, name = key.rpartition(".")
+    return str((file.get(table, {}) if table else file).get(name, ""))
+
+
+def _whole(entry: str) -> str:
+    inside_word = f"(?<={LETTER}){LETTER}"
+    return f"(?!{inside_word})(?:{entry})(?!{inside_word})"
+
+
+WORDS = Lexicon("library")

@@ -1,0 +1,94 @@
+"""Finds the last day of each offer, and every sentence that belongs to it."""
+
+import re
+from datetime import date
+
+from agents.library.figures import figures
+from agents.library.lexicon import WORDS, lower
+from agents.library.pieces import Piece, heading_above, introduced_end, section_end
+
+_LABELLED = re.compile(r"[^:：.]{2,40}[:：]")  # "Winter Warmer: ..." starts an offer
+_STARTS = re.compile(rf"{WORDS.source('since')}\W*$")
+
+
+def date_offers(pieces: list[Piece], today: date) -> None:
+    deadlines = {at: day for at, piece in enumerate(pieces) if (day := deadline(piece.text, today))}
+    # Headings go last, so that an offer's own date comes before its section's.
+    for at, day in sorted(deadlines.items(), key=lambda item: bool(pieces[item[0]].block.level)):
+        for piece in _offer_around(pieces, at, deadlines):
+            piece.until = piece.until or day
+
+
+def deadline(text: str, today: date) -> date | None:
+    """The day on which what a sentence offers runs out. Of two readings the earlier is taken, as the safer."""
+    if WORDS.has("ended", text):
+        return date.min
+    if not re.search(r"\d", text) or not (WORDS.has("until", text) or WORDS.has("offer", text)):
+        return None
+    dates = [figure for figure in figures(text) if figure.kind == "date"]
+    if dates and not _STARTS.search(lower(text[: dates[-1].start])):
+        years = re.findall(r"(?<!\d)20\d\d(?!\d)", text)
+        readings = [day._replace(year=day.year or (int(years[-1]) if years else None)) for day in dates[-1].value]
+        return min(day.last(today) for day in readings)
+    title = re.split("[:：]", text)[0]  # "Summer sale 2026: ..."
+    year = re.search(r"(?<![\w$])20\d\d(?![\w.,]\d)|(?<![\da-zA-Z])20\d\d(?=年)", title)
+    if year and not dates and len(title) < 50 and WORDS.has("offer", title) and not WORDS.has("since", title):
+        return date(int(year[0]), 12, 31)
+    return None
+
+
+def _offer_around(pieces: list[Piece], at: int, deadlines: dict[int, date]) -> list[Piece]:
+    piece = pieces[at]
+    if piece.block.level:
+        return pieces[at : section_end(pieces, at, piece.block.level)]
+    if piece.cells:
+        return [piece] if _is_offer(piece) or WORDS.has("valid", piece.text) else []
+    if piece.text.endswith((":", "：")):
+        return pieces[at : introduced_end(pieces, at)]
+    before = _run(pieces, at, -1, deadlines)
+    taken = [*before, piece]
+    taken += _run(pieces, at, 1, deadlines, has_benefit=any(WORDS.has("benefit", other.text) for other in taken))
+    heading = heading_above(pieces, at)
+    start, end = heading or 0, section_end(pieces, at, pieces[heading].block.level if heading is not None else 0)
+    only_date = not any(other in deadlines for other in range(start + 1, end) if other != at)
+    titled = heading is not None and WORDS.has("offer", pieces[heading].text)
+    one_offer = titled and not WORDS.is_all("offers_heading", pieces[start].text)
+    on_its_own = not any(other.beside(piece) and WORDS.has("benefit", other.text) for other in taken)
+    if only_date and (one_offer or (titled and on_its_own)):
+        return pieces[start:end]
+    if only_date and on_its_own and WORDS.has("valid", piece.text):
+        taken += [other for other in pieces[start:end] if WORDS.has("offer", other.text)]
+    # "They used pods until May 2026" is no offer.
+    return taken if WORDS.has("valid", piece.text) or any(map(_is_offer, taken)) else []
+
+
+def _run(pieces: list[Piece], at: int, step: int, deadlines: dict[int, date], has_benefit: bool = False) -> list[Piece]:
+    """The sentences before or after a deadline that are part of its offer."""
+    taken: list[Piece] = []
+    last = pieces[at]
+    has_benefit = has_benefit or WORDS.has("benefit", last.text)
+    for number in range(at + step, max(at - 8, -1) if step < 0 else min(at + 8, len(pieces)), step):
+        piece = pieces[number]
+        benefit, same_line = WORDS.has("benefit", piece.text), piece.beside(last)
+        opens_offer = _LABELLED.match((last if step < 0 else piece).text) and (benefit or step < 0)
+        if number in deadlines or piece.block.level or (has_benefit and opens_offer):
+            break
+        if has_benefit and not (_is_offer(piece) if same_line else not benefit and _has_code(piece)):
+            break
+        if not has_benefit and not same_line and not _is_offer(piece):
+            break
+        taken.append(last := piece)
+        has_benefit = has_benefit or benefit
+    return taken
+
+
+def _is_offer(piece: Piece) -> bool:
+    return WORDS.has("offer", piece.text) or WORDS.has("benefit", piece.text)
+
+
+def _has_code(piece: Piece) -> bool:
+    return bool(codes(piece.text))
+
+
+def codes(text: str) -> set[str]:
+    return {figure.value for figure in figures(text) if figure.kind == "code"} if WORDS.has("code", text) else set()

@@ -1,0 +1,85 @@
+"""A document as its smallest pieces, sentences and rows, each of which can be held back by itself."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+
+from agents.core.text import sentences
+from agents.library.blocks import Block
+from agents.library.lexicon import WORDS
+from agents.library.tables import row_text
+
+_LONGEST = 1200  # characters: text without full stops is still cut somewhere
+
+
+@dataclass(eq=False)
+class Piece:
+    block: Block
+    number: int  # the block's
+    line: int  # within the block
+    text: str
+    hold: str
+    cells: list[tuple[str, str]] = field(default_factory=list)
+    until: date | None = None  # the last day of the offer that it is part of
+
+    def beside(self, other: "Piece") -> bool:
+        return self.block is other.block and self.line == other.line
+
+
+def pieces_of(blocks: list[Block]) -> list[Piece]:
+    pieces = []
+    for number, block in enumerate(blocks):
+        if block.cells:
+            pieces += [Piece(block, number, 0, row_text(cells), hold, cells) for cells, hold in _row_parts(block)]
+        elif block.level:
+            pieces.append(Piece(block, number, 0, block.text, block.hold))
+        else:
+            pieces += [
+                Piece(block, number, line, part.strip(), block.hold)
+                for line, text in enumerate(block.text.split("\n"))
+                for sentence in sentences(text)
+                for part in re.findall(rf".{{1,{_LONGEST}}}(?:\s|$)|.{{1,{_LONGEST}}}", sentence)
+            ]
+    return pieces
+
+
+def section_end(pieces: list[Piece], at: int, level: int) -> int:
+    """Where the next heading of `level` or above stands."""
+    return next((n for n in range(at + 1, len(pieces)) if 0 < pieces[n].block.level <= level), len(pieces))
+
+
+def heading_above(pieces: list[Piece], at: int) -> int | None:
+    return next((n for n in range(at, -1, -1) if pieces[n].block.level), None)
+
+
+def introduced_end(pieces: list[Piece], at: int) -> int:
+    """The end of the piece's paragraph, or of the list, table or paragraph that its closing colon introduces."""
+    end = at + 1
+    while end < len(pieces) and pieces[end].block is pieces[at].block:
+        end += 1
+    if end == len(pieces) or pieces[end].block.level:
+        return end
+    listed = end
+    while listed < len(pieces) and (pieces[listed].block.item or pieces[listed].cells):
+        listed += 1
+    if not pieces[end - 1].text.endswith((":", "：")):
+        return end
+    return listed if listed > end else introduced_end(pieces, end)
+
+
+def _row_parts(block: Block) -> Iterator[tuple[list[tuple[str, str]], str]]:
+    """A row's internal columns, and an offer that runs out, are parted from its lasting price."""
+    name, *rest = block.cells
+    internal = [cell for cell in rest if WORDS.has("internal_column", cell[0])]
+    public = [cell for cell in rest if cell not in internal]
+    offer = [cell for cell in public if WORDS.has("offer", ": ".join(cell)) or WORDS.has("offer_column", cell[0])]
+    if not any(WORDS.has("price", head) for head, value in public if (head, value) not in offer):
+        offer = []
+    if public or not internal:
+        yield [name, *(cell for cell in public if cell not in offer)], block.hold
+    if offer:
+        remarks = [cell for cell in public if WORDS.has("internal", cell[1]) or WORDS.is_all("stamp", cell[1])]
+        yield [name, *offer], block.hold or ("internal" if remarks else "")
+    if internal:
+        yield [name, *internal], block.hold or "internal"

@@ -1,0 +1,94 @@
+"""Turns a file into blocks, or refuses it with its cause."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+
+from agents.core.locales import Problem
+from agents.core.tables import MAX_BYTES, read_table
+from agents.core.text import decode
+from agents.library import tables
+from agents.library.blocks import Block, parse
+
+_OFFICE = ("docx", "doc", "odt", "rtf", "pptx", "ppt", "odp", "xlsx", "xlsm", "xls", "ods")
+FILE_TYPES = ("pdf", *_OFFICE, "csv", "tsv", "html", "htm", "md", "markdown", "txt")
+MAX_CHARACTERS = 8_000_000  # about 2,000 full pages, for formats that have none
+MAX_ROWS = 50_000
+_INVISIBLE = '[hidden], [style*="display:none" i], [style*="display: none" i], [style*="visibility:hidden" i]'
+
+
+@dataclass
+class Reading:
+    blocks: list[Block]
+    pages: int | None = None
+    scanned: list[int] = field(default_factory=list)  # pages that are only pictures
+
+
+def read(name: str, data: bytes) -> Reading:
+    if len(data) > MAX_BYTES:
+        raise Problem("core.tables.too_large", name=name, limit=MAX_BYTES // 2**20)
+    reading = _read(name, data) if data.strip() else Reading([])
+    if sum(len(block.grid) for block in reading.blocks) > MAX_ROWS:
+        raise Problem("core.tables.too_many_rows", name=name, limit=MAX_ROWS)
+    reading.blocks = list(tables.rows(reading.blocks))
+    _check_length(name, sum(len(block.text) for block in reading.blocks))
+    if not reading.blocks:
+        raise Problem("library.refused.scanned" if reading.scanned else "library.refused.empty", name=name)
+    return reading
+
+
+def _read(name: str, data: bytes) -> Reading:
+    """By content first, as files are often misnamed: many an .xls is a web page."""
+    suffix = PurePath(name).suffix.lower()[1:]
+    if suffix and suffix not in FILE_TYPES:
+        raise Problem("library.refused.unsupported", name=name)
+    if b"%PDF-" in data[:1024] or suffix == "pdf":
+        return _pdf(name, data)
+    is_markup = re.match(rb"\W*<(?:!doctype html|html|table|meta)", data[:200].replace(b"\0", b""), re.IGNORECASE)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")) or (suffix in _OFFICE and not is_markup):
+        from agents.library.office import read_office
+
+        return Reading(read_office(name, data))
+    try:
+        text = decode(data)
+    except Problem:
+        raise Problem("library.refused.not_text", name=name) from None
+    if suffix in ("csv", "tsv"):
+        table = read_table(name, data, max_rows=MAX_ROWS)
+        header = [re.sub(r"^\(\d+\)$", "", head) for head in table.header]  # less the names given to blank ones
+        return Reading([*parse("\n\n".join(table.above)), Block(grid=[header, *table.rows])])
+    if is_markup or suffix in ("html", "htm"):
+        return _html(name, text)
+    _check_length(name, len(text))
+    return Reading(list(parse(re.sub(r"\A---\r?\n(?:\w+:.*\n)+---", "", text))))  # less Markdown's front matter
+
+
+def _pdf(name: str, data: bytes) -> Reading:
+    from agents.library.pdf import read_pages
+
+    pages = list(enumerate(read_pages(name, data), 1))
+    blocks = [block for number, text in pages for block in parse(unicodedata.normalize("NFC", text or ""), number)]
+    return Reading(blocks, len(pages), [number for number, text in pages if text is None])
+
+
+def _html(name: str, text: str) -> Reading:
+    from markdownify import markdownify
+    from selectolax.lexbor import LexborHTMLParser
+
+    page = LexborHTMLParser(text)
+    title = page.css_first("title") if not page.css_first("h1") else None
+    heading = [Block(title.text().strip(), level=1)] if title and title.text().strip() else []
+    page.strip_tags(["head", "script", "style", "nav", "noscript", "template", "svg", "select"])
+    hidden = []
+    while node := page.css_first(_INVISIBLE):
+        hidden += [replace(block, hold="hidden", level=0) for block in parse(node.text(separator=" "))]
+        node.decompose()
+    _check_length(name, len(page.text() or ""))
+    markdown = markdownify(page.html or "", heading_style="ATX", table_infer_header=True, wrap=True, wrap_width=None)
+    return Reading([*heading, *parse(unicodedata.normalize("NFC", markdown)), *hidden])
+
+
+def _check_length(name: str, characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise Problem("library.refused.too_long", name=name)
