@@ -9,8 +9,11 @@ HAN = "\u3400-\u4dbf\u4e00-\u9fff"  # for use inside a character class
 # Without this short list, the detector mistakes short Vietnamese and Chinese files for other code pages.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1258", "cp1252"]
 _MARKS = re.compile("[\u0300-\u036f]")
-_SENTENCE_END = re.compile(r"(?<=[。！？；])(?![”’」）。！？])|(?<=[.!?])\s+|(?<=[.!?][\"”’)])\s+|\s*\n\s*")
-_ABBREVIATION = re.compile(r"(?:^|\s)(?:mr|mrs|ms|dr|st|vs|e\.g|i\.e|tp|approx|incl)\.$", re.IGNORECASE)
+_SENTENCE_END = re.compile(
+    r"(?<=[。！？；])(?![”’」）。！？])|(?<=[。！？][”’」])|(?<=[.!?])\s+|(?<=[.!?][\"”’)])\s+|\n"
+    rf"|(?<=[{HAN}][!?])(?=[{HAN}])"
+)
+_ABBREVIATION = re.compile(r"\b(?:mr|mrs|ms|dr|st|vs|e\.g|i\.e|tp|approx|incl)\.$", re.IGNORECASE)
 
 
 def decode(data: bytes) -> str:
@@ -37,10 +40,10 @@ def unaccent(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    found: list[str] = []
-    for part in filter(None, map(str.strip, _SENTENCE_END.split(text))):
-        if found and _ABBREVIATION.search(found[-1][-9:]):
-            found[-1] += f" {part}"
-        else:
-            found.append(part)
-    return found
+    """Each just as it stands in `text`. A line break also ends a sentence."""
+    found, start = [], 0
+    for end in _SENTENCE_END.finditer(text):
+        if "\n" in end[0] or not _ABBREVIATION.search(text, max(end.start() - 9, 0), end.start()):
+            found.append(text[start : end.start()])
+            start = end.end()
+    return list(filter(None, map(str.strip, [*found, text[start:]])))

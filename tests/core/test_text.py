@@ -1,0 +1,61 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agents.core.language import detect
+from agents.core.text import fold, sentences, unaccent
+
+prose = st.text('Aa đĐ ỞởệÁ好。！.!?"”\n19', max_size=60)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["It costs $4.50 at lantern.example.com.", "Really?", "Yes!"],
+        ["Ask Dr. Lee, e.g. on Monday.", 'He said "no."', "Fine."],
+        ["Giao tại TP. Huế nhé.", "Giá 1.200.000đ."],
+        ["很好吃！！", "他说：“不行。”", "下次再来。"],
+    ],
+)
+def test_sentences(parts):
+    assert sentences(" ".join(parts)) == sentences("\n".join(parts)) == parts
+
+
+@given(prose)
+def test_sentences_lose_nothing_and_are_quoted_as_typed(text):
+    assert re.sub(r"\s", "", "".join(sentences(text))) == re.sub(r"\s", "", text)
+    assert all(sentence in text for sentence in sentences(text))
+
+
+@given(prose)
+def test_folding_is_stable_and_unaccenting_keeps_positions(text):
+    assert fold(fold(text)) == fold(text) == fold(f" {text.upper()} ")
+    assert len(unaccent(text)) == len(text)
+
+
+def test_folding_keeps_accents_and_unaccenting_drops_them():
+    assert fold("ＰＨỞ  Bò") == "phở bò"
+    assert unaccent("Đường phở 好") == "Duong pho 好"
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "Two phở bò to 14 Nguyễn Huệ Street please"),
+        ("en", "Absolutely disgusting"),
+        ("en", "Can I get a crème brûlée?"),
+        ("vi", "Giao hàng chậm quá"),
+        ("vi", "giao hang cham qua shop oi"),
+        ("vi", "pizza ngon"),
+        ("zh", "这个 pizza 太好吃了"),
+        ("zh", "app打不开"),
+    ],
+)
+def test_language(language, text):
+    assert {detect(text, default) for default in ("en", "vi", "zh")} == {language}
+
+
+def test_a_text_that_tells_nothing_takes_the_default():
+    assert [detect(text, "vi") for text in ("", "123", "👍", "ok")] == ["vi"] * 4
