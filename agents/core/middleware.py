@@ -33,6 +33,7 @@ _ONE_REQUEST_ONLY = {"nonsense", "refused"}  # the next request may fare better,
 
 class CallState(AgentState[Any]):
     reply_language: NotRequired[str]  # given by the caller; else the user's language
+    builtin_only: NotRequired[bool]  # set by an agent that has given up on the model for this run
     language_rule: NotRequired[Annotated[str, PrivateStateAttr]]
     refusal: NotRequired[Annotated[str, PrivateStateAttr]]  # why this call may not go to a connected model
 
@@ -51,7 +52,7 @@ class Meter(Hook):
 
     def before_model(self, state: CallState, runtime: Runtime[Context]) -> dict[str, Any] | None:
         context = runtime.context
-        if context.connection is None:
+        if context.connection is None or state.get("builtin_only"):
             return None
         context.check_stop()
         if next(context.recorder.calls) > context.call_budget:
@@ -100,7 +101,7 @@ class FallBack(Hook):
 
     def wrap_model_call(self, request: ModelRequest[Context], handler: Handler) -> ModelResponse[Any]:
         context = request.runtime.context
-        if (connection := context.connection) is None:
+        if (connection := context.connection) is None or request.state.get("builtin_only"):
             return handler(request)
         if refusal := request.state.get("refusal"):
             context.emit(events.Fallback(reason=phrase(str(refusal))))
