@@ -1,0 +1,1 @@
+"""The sentiment router: reads customer messages, sends each down one route and drafts its reply."""

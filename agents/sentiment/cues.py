@@ -1,0 +1,84 @@
+"""What words alone tell of a sentence: praise, blame, a question, an alarm. The words are in `data/grammar`."""
+
+import re
+from functools import cache
+
+from agents.core.locales import DEFAULT_LANGUAGE, grammar
+from agents.core.text import HAN, fold
+
+_LETTER = rf"[^\W{HAN}]"
+_EDGE = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"  # anywhere but inside a word
+_CLAUSE_END = re.compile(r"[,.;:!?。]")
+_SMILES = re.compile(r"[😀-😇😊-😎😘😻🙂🤩🥰🤤❤♥💕💖💯👍👏👌🙌🔥⭐🎉]|:-?\)|<3")
+_FROWNS = re.compile(r"[😒😞😠😡😢😤😩😫🙁☹🙄🤬🤢🤮👎💩💔]|:-?\(")
+
+
+def entries(listed: str) -> list[str]:
+    return re.split(r", |\n", listed.strip())
+
+
+@cache
+def pattern(*lists: str) -> re.Pattern[str]:
+    """Matches any entry of the lists, as whole words."""
+    either = "|".join(entry for listed in lists for entry in entries(listed))
+    return re.compile(rf"(?=\S){_EDGE}(?:{either}){_EDGE}", re.IGNORECASE)
+
+
+def plain(text: str) -> str:
+    """Text as the patterns expect it."""
+    return fold(text).replace("’", "'")
+
+
+class Cues:
+    """The patterns of one language, for tidied text. English alarms always apply, as English gets mixed in."""
+
+    def __init__(self, language: str) -> None:
+        own, english = grammar("sentiment", language), grammar("sentiment", DEFAULT_LANGUAGE)
+        tone = own["tone"]
+        self.good, self.bad, self.wish = pattern(tone["good"]), pattern(tone["bad"]), pattern(tone["wish"])
+        self.negation, self.emphasis = pattern(tone["negation"]), pattern(tone["emphasis"])
+        self.contrast, self.question = pattern(tone["contrast"]), pattern(tone["question"])
+        self.reach: int = tone["negation_reach"]
+        alarms = {
+            name: pattern(*dict.fromkeys([words, english["alarms"][name]])) for name, words in own["alarms"].items()
+        }
+        self.harmless, self.emergencies = alarms.pop("harmless"), alarms
+
+    def asks(self, text: str) -> bool:
+        return "?" in text or bool(self.question.search(text))
+
+    def alarms(self, text: str) -> list[str]:
+        """The kinds of emergency that the words suggest."""
+        text = self.harmless.sub(" ", text)
+        return [kind for kind, words in self.emergencies.items() if words.search(text)]
+
+    def tone(self, text: str) -> list[float]:
+        """Signs for the classifier to weigh."""
+        text, emphatic = self.emphasis.subn(" ", text)
+        words = [(match, 1) for match in self.good.finditer(text)] + [(match, -1) for match in self.bad.finditer(text)]
+        found = [(match.start(), sign, self._negated(text, match.start())) for match, sign in words]
+        turn = max((match.end() for match in self.contrast.finditer(text)), default=len(text))
+        meant = [(place, -sign if negated else sign) for place, sign, negated in found]
+        counts = [
+            *(
+                sum((sign, negated) == kind for _, sign, negated in found)
+                for kind in ((1, False), (-1, False), (1, True), (-1, True))
+            ),
+            *(sum(place >= turn and sign == wanted for place, sign in meant) for wanted in (1, -1)),
+            len(_SMILES.findall(text)),
+            len(_FROWNS.findall(text)),
+        ]
+        balance = sum(sign for _, sign in meant)
+        signs = balance > 0, balance < 0, not found, emphatic, turn < len(text), "!" in text, self.asks(text)
+        more = self.wish.search(text), self.negation.search(text)
+        return [min(count, 3) ** 0.5 for count in counts] + [float(bool(sign)) for sign in (*signs, *more)]
+
+    def _negated(self, text: str, place: int) -> bool:
+        start = max(place - self.reach, 0)
+        last = max((match.end() for match in self.negation.finditer(text, start, place)), default=None)
+        return last is not None and not (
+            _CLAUSE_END.search(text, last, place) or self.contrast.search(text, last, place)
+        )
+
+
+cues_for = cache(Cues)

@@ -1,0 +1,114 @@
+"""Charts of a sorted spreadsheet: by sentiment, by topic and over time."""
+
+from collections import Counter
+from datetime import date, timedelta
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from agents.sentiment.dates import Dates
+from agents.sentiment.state import SENTIMENTS, Reading
+from pages.components import safe, session
+from pages.components.session import t
+
+_COLOURS = ["#14a094", "#93a3a3", "#e0683e"]  # in the order of SENTIMENTS
+Days = Counter[tuple[date | None, str]]
+
+
+class Tallies(NamedTuple):
+    """Counts of messages by sentiment, within each topic and each day."""
+
+    topics: Counter[tuple[str, str]]
+    date_column: str
+    days: dict[str, Days]  # for each way of reading the dates
+
+
+def tally(readings: dict[int, Reading], dates: Dates | None) -> Tallies:
+    """`readings` are by row."""
+    orders = {"day_first": dates.day_first} if dates else {}
+    if dates and dates.ambiguous:
+        orders["month_first"] = dates.month_first
+    return Tallies(
+        Counter((reading.topic, reading.sentiment) for reading in readings.values()),
+        dates.column if dates else "",
+        {name: Counter((days[at], r.sentiment) for at, r in readings.items()) for name, days in orders.items()},
+    )
+
+
+def show(tallies: Tallies) -> None:
+    places = st.columns(3 if tallies.days else 2, border=True)
+    counts = [(t(f"sentiment.topics.{topic}"), mood, count) for (topic, mood), count in tallies.topics.items()]
+    moods = [
+        (t(f"sentiment.sentiments.{mood}"), mood, sum(n for _, m, n in counts if m == mood)) for mood in SENTIMENTS
+    ]
+    for place, name, bars in zip(places, ("sentiment", "topic"), (moods, counts), strict=False):
+        with place:
+            st.markdown(f"**{t(f'sentiment.charts.{name}')}**")
+            _bars(name, bars, along="y", sort=None if name == "sentiment" else "-x")
+    if tallies.days:
+        with places[2]:
+            _over_time(tallies)
+
+
+def _over_time(tallies: Tallies) -> None:
+    st.markdown(f"**{t('sentiment.charts.time')}**")
+    order: str | None = "day_first"
+    if len(tallies.days) > 1:
+        names = {name: t(f"sentiment.charts.{name}") for name in tallies.days}
+        question = t("sentiment.charts.order", column=safe.escape(tallies.date_column))
+        order = st.segmented_control(question, names, format_func=names.__getitem__, key=session.key("sentiment.order"))
+    if order is None:
+        return
+    days = tallies.days[order]
+    known = [day for day, _ in days if day]
+    span = (max(known) - min(known)).days if known else 0
+    periods: Counter[tuple[date, str]] = Counter()
+    for (day, mood), count in days.items():
+        if day:
+            periods[_period(day, span), mood] += count
+    every = {_period(min(known) + timedelta(passed), span) for passed in range(span + 1)} if known else set()
+    shown = {day: day.strftime(t("sentiment.charts.day_format")) for day in sorted(every)}
+    bars = [(label, mood, periods[day, mood]) for day, label in shown.items() for mood in SENTIMENTS]
+    _bars("date", bars, along="x", sort=None)
+    if undated := days.total() - periods.total():
+        st.caption(t("sentiment.charts.undated", count=undated))
+
+
+def _period(day: date, span: int) -> date:
+    """The first day of its week, month or year, where a bar for each day would be too many."""
+    if span <= 45:
+        return day
+    if span <= 240:
+        return day - timedelta(day.weekday())
+    return day.replace(day=1) if span <= 1500 else day.replace(day=1, month=1)
+
+
+def _bars(name: str, bars: list[tuple[str, str, int]], *, along: str, sort: str | None) -> None:
+    moods = {mood: t(f"sentiment.sentiments.{mood}") for mood in SENTIMENTS}
+    scale = {"domain": list(moods.values()), "range": _COLOURS}
+    legend = {"orient": "bottom", "title": None} if name == "topic" else None
+    spec: dict[str, Any] = {
+        "data": {"values": [{"label": label, "mood": moods[mood], "count": count} for label, mood, count in bars]},
+        "mark": "bar",
+        "encoding": {
+            along: {
+                "field": "label",
+                "type": "nominal",
+                "sort": sort,
+                "title": None,
+                "axis": {"labelOverlap": along == "x"},
+            },
+            "x" if along == "y" else "y": {
+                "field": "count",
+                "aggregate": "sum",
+                "title": None,
+                "axis": {"tickMinStep": 1},
+            },
+            "color": {"field": "mood", "type": "nominal", "scale": scale, "legend": legend},
+            "tooltip": [
+                {"field": "label", "title": t(f"sentiment.columns.{name}")},
+                {"field": "count", "aggregate": "sum", "title": t("sentiment.columns.count")},
+            ],
+        },
+    }
+    st.vega_lite_chart(spec=spec, height=230, width="stretch", alt=t(f"sentiment.columns.{name}"))
