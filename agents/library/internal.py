@@ -10,7 +10,8 @@ from agents.library.pieces import Piece, heading_above, introduced_end, section_
 _STAMP = WORDS.source("stamp")
 # "Internal" marks a secret only as a label: "Internal: ...", "(internal)". Doors and disks can be internal too.
 _LABEL = re.compile(
-    rf"(?:^|[:：] ?)\W*{_STAMP}\s*(?:[:：,，!|\]】)）]|[-—] |[.。]?$)|[(\[（【]\s*{_STAMP}\s*[)\]）】,，:：-]|[-—|] {_STAMP}\W*$"
+    rf"(?:^|[:：] ?)\W*{_STAMP}\s*(?:[:：,，!|\]】)）]|[-—] |[.。]?$)"
+    rf"|[(\[（【]\s*{_STAMP}\s*[)\]）】,，:：-]|[-—|] {_STAMP}\W*$"
 )
 
 

@@ -1,7 +1,7 @@
 """The grammars' words, from all languages at once, as one document may mix them."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from agents.core.locales import LANGUAGES, grammar
@@ -24,11 +24,11 @@ class Lexicon:
         self.pattern = cache(self._pattern)
         self.concepts = cache(self._concepts)
 
-    def source(self, key: str) -> str:
-        """The entry as a group, for use inside a larger expression. It matches whole words only."""
+    def source(self, key: str, *, whole: bool = True) -> str:
+        """The entry as a group, for use inside a larger expression. It matches whole words only, by default."""
         parts = [(file["spaced"], _entry(file, key)) for file in self._files]
         joined = [(spaced, "|".join(entry.strip().splitlines())) for spaced, entry in parts if entry]
-        return f"(?:{'|'.join(_whole(entry) if spaced else entry for spaced, entry in joined) or '(?!)'})"
+        return f"(?:{'|'.join(_whole(entry) if spaced and whole else entry for spaced, entry in joined) or '(?!)'})"
 
     def has(self, key: str, text: str) -> bool:
         return bool(self.pattern(key).search(lower(text)))
@@ -65,3 +65,10 @@ def _whole(entry: str) -> str:
 
 
 WORDS = Lexicon("library")
+_ENDING = re.compile(WORDS.source("endings", whole=False) + "$")
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """A word without the endings that it takes: "deliveries", "delivered" and "deliver" are one."""
+    return _ENDING.sub("", _ENDING.sub("", word)) if word.isascii() else word

@@ -14,6 +14,7 @@ from agents.core.encoder import DIMENSIONS, Vectors, encode
 from agents.core.text import HAN, fold, unaccent
 from agents.library import documents
 from agents.library.index import Index
+from agents.library.lexicon import WORDS, stem
 from agents.library.schema import Document, Passage
 from agents.library.shelf import Shelf
 
@@ -42,9 +43,9 @@ def search(company_id: str, queries: Sequence[str], limit: int = 4) -> list[list
 
 
 def terms(text: str) -> list[str]:
-    """Words without case or accents; Chinese as characters and pairs."""
+    """Words without case, accents or endings; Chinese as characters and pairs."""
     plain = unaccent(fold(text))
-    return _WORD.findall(plain) + _PAIR.findall(plain)
+    return [stem(word) for word in _WORD.findall(plain)] + _PAIR.findall(plain)
 
 
 class _Corpus:
@@ -72,7 +73,7 @@ class _Corpus:
         return [self._ranked(*found, limit) for found in zip(queries, vectors, nearest, strict=True)]
 
     def _ranked(self, query: str, vector: Vectors, nearest: list[int], limit: int) -> list[Hit]:
-        words = terms(query) or [""]
+        words = terms(WORDS.pattern("asking").sub(" ", fold(query))) or [""]
         keyword = (self.in_passage.get_scores(words) + self.in_paragraph.get_scores(words)[self.paragraph]) / 2
         near = [self.position[found] for found in nearest if found in self.position]
         candidates = np.union1d(np.array(near, int), np.argsort(-keyword)[:CANDIDATES])

@@ -1,0 +1,1 @@
+"""The email generator: from a company's documents to an email whose every fact can be traced."""

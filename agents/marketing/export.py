@@ -1,0 +1,94 @@
+"""An email as .eml files that open as drafts. Nothing is ever sent."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.policy import SMTP
+from html import escape
+
+from agents.core.text import unaccent
+from agents.library.figures import figures
+from agents.marketing.recipients import Recipient, address_for, greeting_for, with_address
+from agents.marketing.state import Email, Manner
+from agents.marketing.writer import one_line
+
+_BULLET = re.compile(r"[-•*–·] ")
+
+
+def eml(email: Email, to: Recipient) -> bytes:
+    message = EmailMessage(SMTP)
+    message["Subject"] = _inert(email.subject)
+    if to.email:
+        user, _, domain = to.email.partition("@")
+        message["To"] = Address(_inert(to.name), user, domain)
+    message["X-Unsent"] = "1"  # Outlook opens it ready to edit
+    message["X-Uniform-Type-Identifier"] = "com.apple.mail-draft"
+    message["Content-Language"] = email.language
+    message.set_content(email.text, cte="base64")
+    message.add_alternative(html(email), subtype="html", cte="base64")
+    return message.as_bytes()
+
+
+def personalised(email: Email, manner: Manner, person: Recipient) -> Email:
+    """With this person's own greeting and form of address."""
+    address = address_for(person, email.language, manner.tone, manner.address)
+
+    def turned(text: str) -> str:
+        return with_address(text, address, also=email.address)
+
+    return replace(
+        email,
+        greeting=greeting_for(person, email.language, manner.tone, address, manner.greeting),
+        subject=turned(email.subject),
+        preview=turned(email.preview),
+        body=turned(email.body),
+        closing=turned(email.closing),
+        address=address,
+    )
+
+
+def merged_zip(email: Email, manner: Manner, people: list[Recipient]) -> bytes:
+    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, person in enumerate(people, 1):
+            archive.writestr(f"{number:04}-{file_name(person.email)}", eml(personalised(email, manner, person), person))
+    return out.getvalue()
+
+
+def file_name(title: str) -> str:
+    return (re.sub(r"\W+", "-", unaccent(title).lower()).strip("-")[:50] or "email") + ".eml"
+
+
+def html(email: Email) -> str:
+    paragraphs = f"<p>{_lines(email.greeting)}</p>{_body(email.body)}"
+    return (
+        f'<!doctype html><html lang="{email.language}"><head><meta charset="utf-8"></head><body>'
+        f'<div style="display:none;max-height:0;overflow:hidden">{escape(email.preview)}</div>'
+        f'<div style="max-width:600px;font:15px/1.55 Arial,sans-serif">{paragraphs}'
+        f"<p>{_lines(email.closing, links=True)}</p></div></body></html>"
+    )
+
+
+def _body(text: str) -> str:
+    parts = []
+    for paragraph in text.split("\n\n"):
+        lead, *items = re.split(rf"(?:^|\n){_BULLET.pattern}", paragraph)
+        parts += [f"<p>{_lines(lead, links=True)}</p>"] if lead else []
+        parts += ["<ul>", *(f"<li>{_lines(item, links=True)}</li>" for item in items), "</ul>"] if items else []
+    return "".join(parts)
+
+
+def _lines(text: str, *, links: bool = False) -> str:
+    parts, end = [], 0
+    for link in (figure for figure in figures(text) if figure.kind == "link") if links else ():
+        scheme = "" if "://" in link.text else "mailto:" if "@" in link.text else "https://"
+        parts += [escape(text[end : link.start]), f'<a href="{escape(scheme + link.text)}">{escape(link.text)}</a>']
+        end = link.end
+    return "".join([*parts, escape(text[end:])]).replace("\n", "<br>")
+
+
+def _inert(text: str) -> str:
+    """One line, which no mail program takes for an encoded word."""
+    return one_line(text).replace("=?", "= ?")

@@ -1,0 +1,182 @@
+"""The fact check, in code. It marks as verified only what it has found in the sources."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from agents.core.language import detect
+from agents.core.locales import Phrase, phrase
+from agents.core.text import sentences
+from agents.library.figures import Figure, figures
+from agents.library.lexicon import lower
+from agents.marketing.claims import RELATED, Figures, Said
+from agents.marketing.facts import Fact, similarities
+from agents.marketing.recipients import without_address
+from agents.marketing.sources import Sources
+from agents.marketing.words import WORDS, clause, is_denied, terms
+
+Verdict = Literal["verified", "similar", "unchecked", "unsupported"]
+SIMILAR = 0.5  # the cosine from which a sentence may be a source's, reworded
+_PLACEHOLDER = re.compile(r"\[[^\]]{2,40}\]|\{[^}]{1,40}\}|<[^>@]{2,40}>|_{3,}|\bX{2,}\b|\bTBD\b")
+_NAME = re.compile(r"(?<=[a-zà-ỹ,] )(?:[A-ZĐ][a-zà-ỹ]+ )*[A-ZĐ][a-zà-ỹ]+|^(?:[A-ZĐ][a-zà-ỹ]+ )+[A-ZĐ][a-zà-ỹ]+")
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    verdict: Verdict
+    reason: Phrase
+    facts: tuple[Fact, ...] = ()
+
+
+class Checker:
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._figures = Figures(sources)
+
+    def check_text(self, text: str, about: tuple[str, ...] = (), *, reworded: bool = True) -> Iterator[Claim]:
+        """Each sentence in turn. One that names no product is taken to be about the last one named."""
+        for line in text.splitlines():
+            for sentence in [line.strip()] if self._quoted(line, about) else sentences(line):
+                yield self.check(sentence, about, reworded=reworded)
+                about = tuple(mention.product for mention in self._sources.mentions(sentence)) or about
+
+    def weakest(self, text: str) -> Claim:
+        """One verdict for a few sentences: any fault, or else the best that can be said."""
+        order = "unsupported", "verified", "similar", "unchecked"
+        return min(self.check_text(text), key=lambda claim: order.index(claim.verdict))
+
+    def check(self, sentence: str, about: tuple[str, ...] = (), *, reworded: bool = True) -> Claim:
+        """`reworded` also looks for a source that says the same in other words."""
+        if quoted := self._quoted(sentence, about):
+            if not _PLACEHOLDER.search(sentence):
+                return Claim(sentence, "verified", phrase("marketing.check.quoted"), (quoted,))
+        if blank := _PLACEHOLDER.search(sentence):
+            return Claim(sentence, "unsupported", phrase("marketing.check.placeholder", text=blank[0]))
+        found = self._checkable(sentence)
+        facts: list[Fact] = []
+        for figure in found:
+            claim = Said(figure, sentence, self._sources.owners(sentence, figure, found), about)
+            support = self._stranger(claim) or self._figures.support(claim, found)
+            if isinstance(support, Phrase):
+                return Claim(sentence, "unsupported", support)
+            facts += support
+        for promise, match in self._promises(sentence):
+            if not self._is_promised(promise, match, sentence, about, facts):
+                words = sentence[match.start() : match.end()]
+                return Claim(sentence, "unsupported", phrase("marketing.check.promise", text=words))
+        if facts:
+            return Claim(sentence, "verified", phrase("marketing.check.figures"), tuple(dict.fromkeys(facts)))
+        if reworded and (close := self._closest(sentence)):
+            return Claim(sentence, "similar", phrase("marketing.check.similar"), (close,))
+        return Claim(sentence, "unchecked", phrase("marketing.check.unchecked"))
+
+    def _quoted(self, sentence: str, about: tuple[str, ...]) -> Fact | None:
+        """The source that it copies, unless "It costs $45" has been moved under another product."""
+        for fact in self._verbatim.get(_plain(sentence), ()):
+            moved = about and fact.products and not set(about) & set(fact.products)
+            if not (moved and fact.leans and fact.figures and not self._sources.mentions(fact.text)):
+                return fact
+        return None
+
+    @cached_property
+    def _verbatim(self) -> dict[str, list[Fact]]:
+        found: dict[str, list[Fact]] = {}
+        for fact in self._sources.facts:
+            parts = [value for _, value in fact.passage.cells[1:] if len(value) > 12 and not figures(value)]
+            for text in {fact.text, *parts, *([] if fact.passage.cells else sentences(fact.text))}:
+                if fact.passage.kind != "heading" and (key := _plain(text)):
+                    found.setdefault(key, []).append(fact)
+        return found
+
+    def _checkable(self, sentence: str) -> list[Figure]:
+        """Not the digits in a product's name, a list's numbering, or "one" and "two" as mere words."""
+        names = self._sources.mentions(sentence)
+        return [
+            figure
+            for figure in figures(sentence)
+            if not any(name.start <= figure.start and figure.end <= name.end for name in names)
+            if not (figure.spelled and (figure.value == 1 or not figure.unit))
+            if not (figure.start == 0 and re.match(r"\d\d?[.)、](?!\d)", sentence))
+        ]
+
+    def _stranger(self, claim: Said) -> Phrase | None:
+        """A price for something that the sources never name."""
+        if claim.figure.kind == "money" and not claim.named:
+            for name in _NAME.findall(claim.clause):
+                words = [word for word in terms(name) if " " not in word]
+                if " " in name and words and not all(word in self._sources.having for word in words):
+                    if detect(claim.text) in {fact.passage.language for fact in self._sources.facts}:
+                        return phrase("marketing.check.missing", figure=name)
+        return None
+
+    def _promises(self, sentence: str) -> Iterator[tuple[str, re.Match[str]]]:
+        names = self._sources.mentions(sentence)
+        for promise, pattern in WORDS.concepts("promises").items():
+            for match in pattern.finditer(lower(sentence)):
+                if not is_denied(sentence, match.start()) and not any(n.start <= match.start() < n.end for n in names):
+                    yield promise, match
+
+    def _is_promised(
+        self, promise: str, match: re.Match[str], sentence: str, about: tuple[str, ...], cited: list[Fact]
+    ) -> bool:
+        """Whether a source makes the same promise (free, organic, guaranteed) of the same thing."""
+        named = {mention.product for mention in self._sources.mentions(sentence)}
+        pattern = WORDS.concepts("promises")[promise]
+        making = [
+            fact
+            for fact in self._sources.facts
+            if not (named and fact.products) or named & set(fact.products)
+            if (promise == "discount" and fact.role == "offer")
+            or any(not is_denied(fact.text, found.start()) for found in pattern.finditer(lower(fact.text)))
+        ]
+        if promise == "everything" and cited:
+            return any(fact in cited for fact in making)
+        if promise not in ("free", "everything") or not making:
+            return bool(making)
+        start, end = clause(sentence, *match.span())
+        names = {term for name in named for term in self._sources.products[name].name_terms}
+        after, before = (
+            [term for term in terms(part) if term not in names]
+            for part in (sentence[match.end() : end], sentence[start : match.start()])
+        )
+        near = {*after[:3], *before[-2:]} - {"#order"} if promise == "free" else {*after[:3], *before[-3:]}
+        if any(near & fact.terms for fact in making):
+            return True
+        foreign = [fact for fact in making if not near or fact.passage.language != detect(sentence)][:20]
+        return max(similarities(sentence, foreign), default=0) >= RELATED
+
+    def _closest(self, sentence: str) -> Fact | None:
+        words = set(terms(sentence))
+        sharing = {fact for word in words for fact in self._sources.having.get(word, ())[:200]}
+        ranked = sorted(sharing, key=lambda fact: (-self._sources.overlap(words, fact.terms), fact.text))
+        candidates = [fact for fact in ranked if fact.passage.kind != "heading"][:6]
+        named = {mention.product for mention in self._sources.mentions(sentence)}
+        names = {word for name in _NAME.findall(sentence) for word in terms(name) if " " not in word}
+        scored = zip(similarities(sentence, candidates), candidates, strict=True)
+        for similarity, fact in sorted(scored, key=lambda pair: -pair[0]):
+            context = fact.terms | set(terms(f"{fact.passage.heading} {' '.join(fact.products)}"))
+            said = words - {term for name in named for term in self._sources.products[name].name_terms}
+            share = len(said & context) / max(len(said), 1)
+            agrees = not (named and fact.products and named.isdisjoint(fact.products)) and names <= context
+            if agrees and share and similarity >= SIMILAR - 0.2 * (share > 0.6) and similarity + share >= 0.8:
+                return None if _contradicts(sentence, fact.text) else fact
+        return None
+
+
+def _contradicts(sentence: str, source: str) -> bool:
+    """Whether one denies what the other says."""
+
+    def stances(text: str) -> tuple[set[str], set[str]]:
+        ends = [(found.end(), clause(text, *found.span())[1]) for found in WORDS.pattern("not").finditer(lower(text))]
+        denied = {term for start, end in ends for term in terms(text[start:end])}
+        return denied, set(terms(text)) - denied
+
+    (denies, says), (denied, said) = stances(sentence), stances(source)
+    return bool((denies & said and not denied) or (says & denied and not denies))
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"^[\W_]+(?<![$€£¥])|[\s.。!！；]+$|\s+", "", without_address(lower(text)))

@@ -1,0 +1,151 @@
+"""Finds what a company sells, and at what price, in its tables, lists and sentences."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from agents.library import lexicon
+from agents.library.figures import Figure
+from agents.library.lexicon import lower
+from agents.marketing.facts import SIGNATURE, Fact
+from agents.marketing.words import IS_CHINESE, WORDS, clause, terms
+
+_SEPARATOR = re.compile(rf"\s*(?:,? {WORDS.source('and')} |,\s|[，、/]|{WORDS.source('list_and')})\s*")
+_PRICED = re.compile(rf"{WORDS.source('costs')}|[:：(（]|\s[-—|]|[-—|]\s|\d|$")
+_PER = re.compile(rf" ?{WORDS.source('per')}")
+_PER_FIRST = re.compile(rf"{WORDS.source('per_first')} ?$")
+
+
+@dataclass(eq=False)
+class Product:
+    name: str
+    fact: Fact  # where its price stands
+    price: Figure | None
+
+    @cached_property
+    def price_text(self) -> str:
+        """The price with its "from" and "a month"."""
+        if self.price is None:
+            return ""
+        text, start, end = lower(self.fact.text), self.price.start, self.price.end
+        before, after = _PER_FIRST.search(text, 0, start), _PER.match(text, end)
+        return self.fact.text[before.start() if before else start : after.end() if after else end]
+
+    @cached_property
+    def kind_terms(self) -> frozenset[str]:
+        """What sort of thing it is, by the headings over it."""
+        cells = self.fact.passage.cells
+        return frozenset(terms(f"{self.fact.heading}, {cells[0][0] if cells else ''}"))
+
+    @cached_property
+    def name_terms(self) -> frozenset[str]:
+        return frozenset(terms(self.name))
+
+
+def products_in(facts: list[Fact]) -> Iterator[Product]:
+    """Tables first, as they name things best."""
+    for fact in facts:
+        if (cells := fact.passage.cells) and fact.role != "offer" and re.search(r"[^\W\d]", cells[0][1]):
+            price = next((f for f in fact.figures if f.kind == "money" and f.start >= len(cells[0][1])), None)
+            if price or lexicon.WORDS.has("name_column", cells[0][0]):
+                yield Product(cells[0][1], fact, price)
+    for fact in facts:
+        if not fact.passage.cells and re.search(r"\d", fact.text) and fact.passage.document != SIGNATURE:
+            prices = [figure for figure in fact.figures if figure.kind == "money" and is_price(fact.text, figure)]
+            if prices and (fact.role in ("point", "contact") or fact.from_user):
+                yield from _listed(fact, prices) or _each(fact, prices)
+
+
+def is_price(text: str, figure: Figure) -> bool:
+    """Not a surcharge, a saving, a threshold or a delivery fee."""
+    start, end = clause(text, figure.start, figure.end)
+    before, after = text[start : figure.start], text[figure.end : end]
+    return not (is_surcharge(text, figure) or WORDS.has("no_price", f"{before[-45:]}0{after[:20]}"))
+
+
+def is_surcharge(text: str, figure: Figure) -> bool:
+    return WORDS.has("surcharge", f"{text[max(figure.start - 28, 0) : figure.start]}0{text[figure.end :][:12]}")
+
+
+def is_list(text: str, spans: list[tuple[int, int]]) -> bool:
+    """Whether only commas and "and" stand between the spans."""
+    return all(_SEPARATOR.fullmatch(lower(text[a[1] : b[0]])) for a, b in zip(spans, spans[1:], strict=False))  # noqa: RUF007
+
+
+def _listed(fact: Fact, prices: list[Figure]) -> list[Product]:
+    """ "A, B and C cost $1, $2 and $3 respectively", with the names in this sentence or the one before."""
+    if len(prices) < 2 or not (
+        WORDS.has("respectively", fact.text) or is_list(fact.text, [(p.start, p.end) for p in prices])
+    ):
+        return []
+    for text in fact.text[: prices[0].start], fact.previous.text.rstrip(".。") if fact.previous else "":
+        cut = WORDS.pattern("costs_of_list").search(lower(text), 12 * (not IS_CHINESE.search(text)))
+        names = [name for name in _SEPARATOR.split(text[: cut.start() if cut else None].strip()) if name]
+        if len(names) >= len(prices):
+            first, *middle, last = names[-len(prices) :]
+            lead = list(WORDS.pattern("leads_in").finditer(lower(first)))
+            names = [first[lead[-1].end() if lead else 0 :], *middle, WORDS.pattern("trails").split(last)[0]]
+            return [
+                Product(name.strip(" :："), fact, price)
+                for name, price in zip(names, prices, strict=True)
+                if name.strip()
+            ]
+    return []
+
+
+def _each(fact: Fact, prices: list[Figure]) -> Iterator[Product]:
+    for price in prices:
+        start, end = clause(fact.text, price.start, price.end)
+        opening = fact
+        while opening.previous and (opening.leans or not _subject(opening.text)):
+            opening = opening.previous
+        alone = price is prices[0]
+        candidates = [
+            _subject(fact.text[: price.start])
+            if len(prices) == 1 and not re.search("[,，;；]", fact.text[:start])
+            else "",
+            _subject(fact.text[start : price.start]),
+            _title(fact.text[start:end]),
+            *([_subject(fact.text[: price.start]), _title(fact.text[: price.start])] if alone else []),
+        ]
+        if alone and _is_name(fact.heading) and (fact.leans or lower(fact.heading) in lower(fact.passage.text)):
+            candidates.insert(0, fact.heading if lower(fact.heading) in lower(opening.text) else "")
+        if alone:
+            candidates += [_subject(opening.text) if opening is not fact else "", _heading_name(fact)]
+        if name := next(filter(None, candidates), ""):
+            yield Product(name, fact, price)
+
+
+def _subject(text: str) -> str:
+    """The name that a sentence or a line of a price list opens with."""
+    article = WORDS.pattern("article").match(lower(text))
+    text = text[article.end() if article else 0 :].strip()
+    end = _PRICED.search(lower(text), 1)
+    name = text[: end.start() if end else 0].strip(" ,，-–—|$€£¥")
+    return name if _is_name(name) else ""
+
+
+def _title(text: str) -> str:
+    """The longest run of capitalised words."""
+    words = re.findall(r"[^\W_][\w'’-]*|[^\w\s]", text)
+    found: list[list[str]] = [[]]
+    for at, word in enumerate(words):
+        is_place = at and WORDS.is_all("at", words[at - 1])
+        if word[0].isupper() and not is_place and not (at == 0 and WORDS.is_all("common", word)):
+            found[-1].append(word)
+        else:
+            found.append([])
+    longest = max(found, key=len)
+    return " ".join(longest) if len(longest) > 1 and _is_name(" ".join(longest)) else ""
+
+
+def _heading_name(fact: Fact) -> str:
+    name = re.sub(r"^\d+[.)、] ?", "", fact.heading)
+    return name if _is_name(name) else ""
+
+
+def _is_name(name: str) -> bool:
+    short = 2 <= len(name) <= 14 if IS_CHINESE.search(name) else 0 < len(name.split()) <= 7
+    telling = [term for term in terms(WORDS.pattern("generic").sub("|", lower(name))) if term[0] != "#"]
+    return short and bool(telling) and not WORDS.opens("no_name", name) and not re.search("[,，。:：]", name)

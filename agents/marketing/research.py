@@ -1,0 +1,159 @@
+"""Research: which facts of the sources bear on a topic, if they cover it at all."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from agents.core.locales import Phrase, phrase
+from agents.core.settings import now
+from agents.core.steps import LanguageStep
+from agents.library.search import search
+from agents.marketing import prompts
+from agents.marketing.facts import DETAILS, Fact, similarities
+from agents.marketing.products import Product
+from agents.marketing.selection import Selection
+from agents.marketing.sources import Sources
+from agents.marketing.state import Brief, Chosen, Findings, Purpose
+from agents.marketing.topic import read_topic
+
+PASSAGES = 30  # that the library is asked for
+SHOWN = 50  # facts that a model chooses from, beside the products of an "all"
+MAX_PRODUCTS = 100
+COVERED = 0.62  # the share of a topic's words that the documents must have
+
+
+class Inquiry:
+    """One topic, looked up in one company's sources."""
+
+    def __init__(self, company_id: str, company: str, brief: Brief, sources: Sources) -> None:
+        self.brief, self.company, self.sources = brief, company, sources
+        hits = {hit.passage: rank for rank, hit in enumerate(search(company_id, [brief.topic], PASSAGES)[0])}
+        found = [fact for fact in sources.facts if fact.passage.id in hits or fact.passage.document == DETAILS]
+        self.nearest = sorted(found, key=lambda fact: hits.get(fact.passage.id, -1))
+        self.topic = read_topic(brief.topic.replace(company, " "), sources, self.nearest)
+        self.closeness = dict(zip(self.nearest, similarities(self.topic.text, self.nearest), strict=True))
+        spoken = Counter(f.passage.language for f in self.nearest[:12] if not f.from_user and not f.passage.cells)
+        written = Counter(fact.passage.language for fact in self.nearest if not fact.from_user)
+        usual = spoken or written or Counter(fact.passage.language for fact in self.nearest) or Counter(["en"])
+        self.language = brief.language if brief.language in written else usual.most_common(1)[0][0]
+
+    @cached_property
+    def products(self) -> list[Product]:
+        """Those that the topic names, describes, or takes in with "all"."""
+        topic, everything = self.topic, list(self.sources.products.values())
+        typed = [name for fact in self.nearest if fact.from_user for name in fact.products]
+        if topic.named and "all" not in topic.wishes:
+            return [self.sources.products[name] for name in topic.named]
+        said: dict[str, set[str]] = {}
+        for word in topic.terms:
+            for fact in self.sources.having.get(word, ()):
+                for name in fact.products if fact.role != "story" else ():
+                    said.setdefault(name, set()).add(word)
+        scores = {product: self._fit(product, said.get(product.name, set())) for product in everything}
+        best = max(scores.values(), default=0)
+        if "all" in topic.wishes:
+            kinds = [p for p in everything if topic.terms & (p.name_terms | p.kind_terms | p.fact.terms)]
+            return kinds or everything
+        if typed:
+            return [self.sources.products[name] for name in dict.fromkeys(typed)]
+        general = max(
+            (self._overlap(fact.terms) for fact in self.nearest if not fact.products and fact.role != "story"),
+            default=0,
+        )
+        if not topic.terms - {"#price"} and not topic.wishes & {"offer", "story", "about"}:
+            return everything[:6]
+        if best < 0.3 or best < general * 0.9:
+            return []
+        tied = [product for product in everything if scores[product] >= best * 0.8]
+        closest = max(self.closeness.get(product.fact, 0) for product in tied)
+        of_a_kind = all(topic.terms & (product.kind_terms | product.name_terms) for product in tied)
+        return [p for p in tied if of_a_kind or self.closeness.get(p.fact, 0) >= closest - 0.08][:8]
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        """What built-in would write from; nothing if the topic is not covered."""
+        topic = self.topic
+        closest = max(self.closeness.values(), default=0)
+        if not (topic.named or topic.known_share >= COVERED or (topic.known_share >= 0.4 and closest >= 0.66)):
+            return []
+        return Selection(self.sources, topic, self.products[:MAX_PRODUCTS], self.closeness, self.language).facts()
+
+    @cached_property
+    def candidates(self) -> list[Fact]:
+        others = (fact for near in self.nearest for fact in near.with_antecedents() if fact.passage.kind != "heading")
+        return list(dict.fromkeys([*self.facts, *others]))[: max(SHOWN, len(self.facts))]
+
+    def findings(self, chosen: Chosen) -> Findings:
+        """The choice, be it a model's, made whole: nothing that the user typed or asked for in full is left out."""
+        picked = [self.candidates[n - 1] for n in chosen.facts if chosen.covered and 0 < n <= len(self.candidates)]
+        if picked:
+            picked += [fact for fact in self.nearest if fact.from_user]
+            picked += [product.fact for product in self.products[:MAX_PRODUCTS] if "all" in self.topic.wishes]
+        facts = list(dict.fromkeys(part for fact in picked for part in fact.with_antecedents()))
+        taken = set(facts)
+        products = [product for product in self.sources.products.values() if product.fact in taken]
+        products = [p for p in products if p in self.products or p.fact not in {q.fact for q in self.products}]
+        notices = list(self._notices(facts))
+        return Findings(facts, products, self._purpose(facts, products), self.language, self.company, notices)
+
+    def _purpose(self, facts: list[Fact], products: list[Product]) -> Purpose:
+        wishes, roles = self.topic.wishes, {fact.role for fact in facts}
+        if "story" in roles and facts[0].role == "story":
+            return "story"
+        if "offer" in roles and "offer" in wishes and "perhaps" not in wishes and len(products) < 2:
+            return "offer"
+        if len(products) == 1:
+            return "invitation" if "invitation" in wishes or "#event" in products[0].name_terms else "product"
+        return "range" if products else "news"
+
+    def _notices(self, facts: list[Fact]) -> Iterable[Phrase]:
+        if facts and "offer" in self.topic.wishes and not any(fact.role == "offer" for fact in facts):
+            yield phrase("marketing.notices.no_offer")
+        if self.topic.unknown and (not facts or self.topic.known_share < 0.7):
+            yield phrase("marketing.notices.unknown", words=", ".join(self.topic.unknown[:4]))
+        if facts and len(self.products) > MAX_PRODUCTS:
+            yield phrase("marketing.notices.many", count=len(self.products), limit=MAX_PRODUCTS)
+
+    def _fit(self, product: Product, said: set[str]) -> float:
+        """How well a product answers the topic's words: by its name most, then by what is said of it."""
+        words = self.topic.terms - {"#price"}
+        in_name = words & product.name_terms
+        in_row = words & (product.fact.terms | product.kind_terms) - in_name
+        weight = self.sources.weight
+        return (
+            2 * sum(map(weight, in_name))
+            + 1.3 * sum(map(weight, in_row))
+            + 0.9 * sum(map(weight, (said & words) - in_name - in_row))
+        )
+
+    def _overlap(self, words: Iterable[str]) -> float:
+        return self.sources.overlap(self.topic.terms - {"#price"}, words)
+
+
+def suggestions(sources: Sources) -> list[str]:
+    """Topics that the documents do cover: the products that they say most about, or else their headings."""
+    said = Counter(name for fact in sources.facts for name in fact.products if not fact.from_user)
+    headings = (fact.heading for fact in sources.facts if fact.role == "point" and 3 < len(fact.heading) < 50)
+    return list(dict.fromkeys([*(name for name, _ in said.most_common(4)), *headings]))[:4]
+
+
+def numbered(facts: list[Fact]) -> list[dict[str, object]]:
+    """Facts as a model is shown them."""
+    return [
+        {"id": number, "text": fact.text, "about": ", ".join(fact.products) or fact.heading}
+        | ({"from_sender": True} if fact.from_user else {})
+        for number, fact in enumerate(facts, 1)
+    ]
+
+
+RESEARCH = LanguageStep[Inquiry, Chosen](
+    prompts.RESEARCH,
+    Chosen,
+    lambda given: {
+        "topic": given.brief.topic,
+        "recipient": given.brief.recipient,
+        "today": now().date(),
+        "facts": numbered(given.candidates),
+    },
+    lambda given: Chosen(covered=bool(given.facts), facts=list(range(1, len(given.facts) + 1))),
+)

@@ -1,0 +1,118 @@
+"""All that an email may draw on: the company's usable documents, and what the user typed."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from agents.core.language import detect
+from agents.library import documents
+from agents.library.figures import Figure
+from agents.library.lexicon import stem
+from agents.library.shelf import Entry, Shelf
+from agents.marketing.facts import DETAILS, SIGNATURE, Fact, facts_of, typed
+from agents.marketing.products import Product, is_list, products_in
+from agents.marketing.words import WORDS, clause, tokens
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    product: str
+
+
+def sources_of(company_id: str, details: str = "", signature: str = "") -> "Sources":
+    library = documents.opened(company_id).derived(_from_shelf)
+    own = typed(DETAILS, details, detect(details)) + typed(SIGNATURE, signature, detect(signature))
+    return Sources(own, library) if own else library
+
+
+def _from_shelf(shelf: Shelf) -> "Sources":
+    return Sources(shelf.usable)
+
+
+class Sources:
+    def __init__(self, entries: list[Entry], base: "Sources | None" = None) -> None:
+        """With `base`, the entries come on top of it, and it is neither changed nor read again."""
+        added = list(facts_of(entries))
+        self.facts: list[Fact] = (base.facts if base else []) + added
+        self.products: dict[str, Product] = dict(base.products) if base else {}
+        self._names: dict[tuple[str, ...], str] = dict(base._names) if base else {}
+        for product in products_in(added):
+            self._learn(product)
+        self._lengths = sorted({len(name) for name in self._names}, reverse=True)
+        having = defaultdict(list)
+        for fact in added:
+            fact.products = self._about(fact)
+            for term in fact.terms:
+                having[term].append(fact)
+        below: Mapping[str, list[Fact]] = base.having if base else {}
+        self.having: Mapping[str, list[Fact]] = {**below, **{t: below.get(t, []) + f for t, f in having.items()}}
+
+    def weight(self, term: str) -> float:
+        """From 0 for a word that is in every fact to 1 for one that is in a single fact."""
+        count = len(self.having.get(term, ())) or 1
+        return math.log((len(self.facts) + 1) / count) / math.log(len(self.facts) + 1.001)
+
+    def overlap(self, some: Iterable[str], others: Iterable[str]) -> float:
+        return sum(map(self.weight, set(some).intersection(others)))
+
+    def mentions(self, text: str) -> list[Mention]:
+        """The products that a text names."""
+        found, words, at = [], tokens(text), 0
+        stems = [stem(word[0]) for word in words]
+        while at < len(words):
+            fitting = (n for n in self._lengths if at + n <= len(words) and tuple(stems[at : at + n]) in self._names)
+            if length := next(fitting, 0):
+                name = self._names[tuple(stems[at : at + length])]
+                found.append(Mention(words[at].start(), words[at + length - 1].end(), name))
+            at += length or 1
+        return found
+
+    def owners(self, text: str, figure: Figure, others: list[Figure]) -> tuple[str, ...]:
+        """The products named in a sentence that one of its figures is said of."""
+        groups: list[list[Mention]] = []
+        for mention in self.mentions(text):
+            if groups and is_list(text, [groups[-1][-1][:2], mention[:2]]):
+                groups[-1].append(mention)
+            else:
+                groups.append([mention])
+        start, end = clause(text, figure.start, figure.end)
+        before = [group for group in groups if group[-1].end <= figure.start]
+        after = [group for group in groups if group[0].start >= figure.end]
+        alike = [other for other in others if other.kind == figure.kind]
+        taken = before and any(before[-1][-1].end <= other.start < figure.start for other in alike)
+        if after and after[0][0].start < end and (not before or before[-1][-1].end <= start or taken):
+            group = after[0][: 1 if len(alike) > 1 else None]  # "$21 for A, B for $18"
+        else:
+            group = (before[-1:] or after[:1] or [[]])[0]
+            rest = [other for other in alike if group and other.start >= group[-1].end]
+            if len(group) == len(rest) > 1 and figure in rest:  # respectively
+                group = [group[rest.index(figure)]]
+        return tuple(dict.fromkeys(mention.product for mention in group))
+
+    def _learn(self, product: Product) -> None:
+        key = tuple(stem(word[0]) for word in tokens(product.name))
+        known = self.products.get(self._names.get(key, ""))
+        if known and not known.price and product.price:
+            self.products[known.name] = Product(known.name, product.fact, product.price)
+        elif key and not known and (product.fact.passage.cells or not self._is_known_by_another_name(key)):
+            self.products[product.name], self._names[key] = product, product.name
+            short = tuple(stem(word[0]) for word in tokens(re.split(r"[(（]", product.name)[0]))
+            if short:
+                self._names.setdefault(short, product.name)
+
+    def _is_known_by_another_name(self, key: tuple[str, ...]) -> bool:
+        """ "A bag of Highland Ember" is no new product."""
+        parts = (key[start:end] for start in range(len(key)) for end in range(start + 2, len(key) + 1))
+        return any(part in self._names and self.products[self._names[part]].fact.passage.cells for part in parts)
+
+    def _about(self, fact: Fact) -> tuple[str, ...]:
+        text = fact.passage.cells[0][1] if fact.passage.cells else fact.text
+        named = tuple(dict.fromkeys(mention.product for mention in self.mentions(text)))
+        if named or fact.passage.cells:
+            return named
+        if fact.previous and fact.previous.products and not WORDS.has("general", fact.text):
+            return fact.previous.products
+        return tuple(mention.product for mention in self.mentions(fact.heading))

@@ -1,0 +1,62 @@
+"""The words that carry a sentence's meaning, so that two sentences can be compared."""
+
+import re
+
+from agents.core.text import HAN
+from agents.library.lexicon import LETTER, Lexicon, lower, stem
+
+WORDS = Lexicon("marketing")
+IS_CHINESE = re.compile(f"[{HAN}]")
+_TOKEN = re.compile(rf"[{HAN}]|{LETTER}+|\d+")
+_RUN = re.compile(rf"#[a-z]+|[{HAN}]+|{LETTER}+(?: {LETTER}+)*")
+_SYNONYM = re.compile("|".join(f"(?P<{name}>{words.pattern})" for name, words in WORDS.concepts("synonyms").items()))
+_CLAUSE_END = re.compile(rf"[;；，。]|,\s|\s{WORDS.source('and')}\s")
+
+
+def tokens(text: str) -> list[re.Match[str]]:
+    """Words and numbers in lower case; Chinese character by character."""
+    return list(_TOKEN.finditer(lower(text)))
+
+
+def runs(text: str) -> list[list[str]]:
+    """Unbroken runs of telling words. Synonyms, in any language, become one word that starts with #."""
+    marked = _SYNONYM.sub(lambda match: f"|#{str(match.lastgroup).upper()}|", lower(text))
+    found = _RUN.findall(WORDS.pattern("common").sub("|", marked).lower())
+    return [list(run) if IS_CHINESE.match(run) else run.split() for run in found]
+
+
+def units(run: list[str], *, paired: bool) -> list[tuple[range, str]]:
+    """The words of a run, and where each stands. Chinese and Vietnamese make most of theirs from two syllables."""
+    if paired and len(run) > 1:
+        gap = "" if IS_CHINESE.match(run[0]) else " "
+        return [(range(at, at + 2), gap.join(run[at : at + 2])) for at in range(len(run) - 1)]
+    return [(range(at, at + 1), word) for at, word in enumerate(run)]
+
+
+def terms(text: str) -> list[str]:
+    """In the order of the text."""
+    found: list[str] = []
+    for run in runs(text):
+        if not IS_CHINESE.match(run[0]):
+            found += [term(word) for word in run if len(word) > 1]
+        if IS_CHINESE.match(run[0]) or (len(run) > 1 and not "".join(run).isascii()):
+            found += [pair for _, pair in units(run, paired=True)]
+    return found
+
+
+def term(word: str) -> str:
+    return word if word[0] == "#" or " " in word else stem(word)
+
+
+def clause(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span of the clause around a span."""
+    breaks = list(_CLAUSE_END.finditer(lower(text)))
+    return (
+        max((found.end() for found in breaks if found.end() <= start), default=0),
+        min((found.start() for found in breaks if found.start() >= end), default=len(text)),
+    )
+
+
+def is_denied(text: str, at: int) -> bool:
+    """Whether a "not" stands shortly before a position, in its clause."""
+    return WORDS.has("not", text[max(clause(text, at, at)[0], at - (6 if IS_CHINESE.search(text) else 28)) : at])
