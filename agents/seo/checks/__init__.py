@@ -1,0 +1,12 @@
+"""The 90 checks. Each module is one area, and each function in it one rule, named as its check is."""
+
+from agents.seo.checks import addresses, content, head, indexing, languages, links, media, responses, sitemaps
+from agents.seo.checks.rule import CHECKS, Finding, Severity, run_checks
+
+# Of equally costly faults, those of an earlier area are fixed first.
+AREAS = [
+    module.__name__.rpartition(".")[2]
+    for module in (indexing, links, responses, head, content, addresses, sitemaps, media, languages)
+]
+
+__all__ = ["AREAS", "CHECKS", "Finding", "Severity", "run_checks"]

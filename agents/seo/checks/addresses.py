@@ -1,0 +1,76 @@
+"""Which address stands for a page: canonicals, and tidy URLs."""
+
+import re
+from collections import Counter
+
+from agents.core.locales import phrase
+from agents.seo.checks.rule import Found, indexable, pages, rule
+from agents.seo.crawler import urls
+from agents.seo.crawler.page import Page
+from agents.seo.crawler.site import Site
+
+_SESSION_ID = re.compile(
+    r"[?&;](?:(?:jsessionid|phpsessid|aspsessionid\w*|session_?id|sessid|oscsid|zenid|cftoken)=|sid=\w{16})", re.I
+)
+
+
+@rule("notice", each=indexable)
+def canonical_missing(page: Page, site: Site) -> Found:
+    if not page.canonicals:
+        yield {}
+
+
+@rule("error", each=pages)
+def canonical_conflict(page: Page, site: Site) -> Found:
+    if len(named := {link.url for link in page.canonicals if link.url}) > 1:
+        yield {"addresses": ", ".join(map(site.show, sorted(named)[:5]))}
+
+
+@rule("warning", each=pages)
+def canonical_invalid(page: Page, site: Site) -> Found:
+    return ({"written": link.written[:200]} for link in page.canonicals if not link.url or "#" in link.written)
+
+
+@rule("notice", each=pages)
+def canonical_relative(page: Page, site: Site) -> Found:
+    for link in page.canonicals:
+        if link.url and not urls.is_absolute(link.written):
+            yield {"written": link.written[:200]}
+
+
+@rule("error", each=pages)
+def canonical_target_bad(page: Page, site: Site) -> Found:
+    if page.canonical != page.url and (why := site.fault(page.canonical)):
+        yield {"target": site.show(page.canonical), "why": why}
+
+
+@rule("warning", each=pages)
+def canonical_chain(page: Page, site: Site) -> Found:
+    if page.canonical != page.url and (why := site.detour(page.canonical)):
+        yield {"target": site.show(page.canonical), "why": why}
+
+
+@rule("warning", each=pages)
+def canonical_to_home(page: Page, site: Site) -> Found:
+    home = site.trail(site.home).page
+    names_home = home and page.canonical != page.url and page.canonical in (site.home, home.url)
+    if home and names_home and page.main_text.packed != home.main_text.packed:
+        yield {}
+
+
+@rule("notice", each=pages)
+def canonical_elsewhere(page: Page, site: Site) -> Found:
+    if page.canonical != page.url:
+        yield {"target": site.show(page.canonical)}
+
+
+@rule("notice", each=pages)
+def url_untidy(page: Page, site: Site) -> Found:
+    path = urls.path(page.url).partition("?")[0]
+    faults = {
+        "space": "%20" in path,
+        "double_slash": "//" in path,
+        "repeats": any(count >= 3 for count in Counter(filter(None, path.split("/"))).values()),
+        "session": _SESSION_ID.search(page.url),
+    }
+    return ({"why": phrase(f"checks.reasons.{fault}")} for fault, found in faults.items() if found)

@@ -1,0 +1,83 @@
+"""The headings and text of a page."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+from agents.core.locales import phrase
+from agents.seo import words
+from agents.seo.checks.rule import Found, FoundAt, bodies, pages, rule, several, site_rule
+from agents.seo.checks.similarity import near_duplicates
+from agents.seo.checks.tongues import SMALL_WORDS
+from agents.seo.crawler.page import Page
+from agents.seo.crawler.site import Site
+
+STUFFED = 3  # repeats
+
+
+@rule("warning", each=bodies)
+def h1_missing(page: Page, site: Site) -> Found:
+    if not any(level == 1 and text for level, text in page.headings):
+        yield {}
+
+
+@rule("notice", each=bodies)
+def heading_empty(page: Page, site: Site) -> Found:
+    return ({"level": level} for level, text in page.headings if not text)
+
+
+@rule("notice", each=bodies)
+def heading_level_skipped(page: Page, site: Site) -> Found:
+    for (before, _), (level, text) in pairwise(page.headings):
+        if level >= before + 2:
+            yield {"before": before, "level": level, "text": text[:80]}
+
+
+@rule("warning", each=pages)
+def content_empty(page: Page, site: Site) -> Found:
+    if page.is_empty:
+        yield {"why": phrase("checks.reasons.needs_javascript" if page.has_scripts else "checks.reasons.blank")}
+
+
+@site_rule("warning", when=several)
+def content_duplicate(site: Site) -> FoundAt:
+    for copies in _by_text(site):
+        for page in copies if len(copies) > 1 else ():
+            yield page.url, {"other": site.show(copies[page is copies[0]].url)}
+
+
+@site_rule("notice", when=several)
+def content_near_duplicate(site: Site) -> FoundAt:
+    distinct = _by_text(site)
+    for one, (other, overlap) in near_duplicates([copies[0].main_text for copies in distinct]).items():
+        for page in distinct[one]:
+            yield page.url, {"other": site.show(distinct[other][0].url), "percent": int(overlap * 100)}
+
+
+@rule("notice", each=pages)
+def keyword_stuffing(page: Page, site: Site) -> Found:
+    for text in dict.fromkeys([page.title, *(image.alt for image in page.images)]):
+        if repeated := _repeated_phrase(text):
+            yield {"phrase": repeated, "text": text[:160]}
+
+
+def _by_text(site: Site) -> list[list[Page]]:
+    groups = defaultdict(list)
+    for page in site.indexable:
+        if page.words:
+            groups[page.main_text.packed].append(page)
+    return list(groups.values())
+
+
+def _repeated_phrase(text: str) -> str:
+    """Two words, or four Chinese characters, that come three times without overlapping."""
+    tokens = words.tokens(text.casefold())
+    counts: Counter[str] = Counter()
+    free_from: dict[str, int] = {}
+    for at, token in enumerate(tokens if len(tokens) >= 2 * STUFFED else ()):
+        size, joint = (4, "") if words.HAS_HAN.match(token) else (2, " ")
+        parts = tokens[at : at + size]
+        telling = len(parts) == size and not all(part in SMALL_WORDS["en"] or part.isdigit() for part in parts)
+        if telling and at >= free_from.get(found := joint.join(parts), 0):
+            counts[found] += 1
+            free_from[found] = at + size
+    return next((found for found, count in counts.items() if count >= STUFFED), "")

@@ -1,0 +1,102 @@
+"""The language of a page, and its hreflang links to its translations."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+
+from babel import Locale
+
+from agents.seo.checks import tongues
+from agents.seo.checks.rule import Found, bodies, pages, rule
+from agents.seo.crawler import urls
+from agents.seo.crawler.page import Page
+from agents.seo.crawler.site import Site
+
+ENOUGH_TEXT = 200
+_TAG = re.compile(
+    r"(?P<language>[a-z]{2,3})(?P<dialect>-[a-z]{3})?(?:-(?P<script>[a-z]{4}))?(?:-(?P<region>[a-z]{2}|\d{3}))?"
+    r"(?P<rest>(?:-(?:[a-z\d]{5,8}|\d[a-z\d]{3}))*(?:-[a-z\d](?:-[a-z\d]{1,8})+)?)"
+)
+# Babel knows these regions, but ISO 3166-1 does not assign them.
+_NOT_COUNTRIES = {"AC", "CP", "CQ", "DG", "EA", "EU", "EZ", "IC", "QO", "TA", "UN", "XA", "XB", "XK", "ZZ"}
+
+
+@rule("notice", each=pages)
+def lang_missing_or_invalid(page: Page, site: Site) -> Found:
+    if not _is_language_tag(page.lang or ""):
+        yield {"code": (page.lang or "")[:40]}
+
+
+@rule("notice", each=bodies)
+def lang_mismatch(page: Page, site: Site) -> Found:
+    own = [link.code for link in site.alternates(page) if link.url == page.url]
+    claims = [[code for code in codes if _is_language_tag(code)] for codes in ([page.lang or ""], own)]
+    if any(claims) and len(text := str(page.main_text)) >= ENOUGH_TEXT:
+        for codes in filter(None, claims):
+            if all(found := [tongues.contradicts(text, code) for code in codes]):
+                yield {"declared": codes[0], "found": found[0]}
+
+
+@rule("error", each=pages)
+def hreflang_code_invalid(page: Page, site: Site) -> Found:
+    return ({"code": link.code[:40]} for link in site.alternates(page) if not _is_hreflang(link.code))
+
+
+@rule("error", each=pages)
+def hreflang_url_relative(page: Page, site: Site) -> Found:
+    return ({"written": link.written[:200]} for link in site.alternates(page) if not urls.is_absolute(link.written))
+
+
+@rule("warning", each=pages)
+def hreflang_self_missing(page: Page, site: Site) -> Found:
+    if (named := {link.url for link in site.alternates(page)}) and not named & {page.url, page.canonical}:
+        yield {}
+
+
+@rule("warning", each=pages)
+def hreflang_code_conflict(page: Page, site: Site) -> Found:
+    targets = defaultdict(set)
+    for link in site.alternates(page):
+        targets[link.code.lower()].add(link.url)
+    return ({"code": code[:40]} for code, named in targets.items() if len(named) > 1)
+
+
+@rule("error", each=pages)
+def hreflang_return_missing(page: Page, site: Site) -> Found:
+    for url in _translations(page, site):
+        if (other := site.trail(url).page) and other is not page:
+            back = {site.trail(link.url).url for link in site.alternates(other) if link.url}
+            if not back & {page.url, page.canonical}:
+                yield {"target": site.show(url)}
+
+
+@rule("warning", each=pages)
+def hreflang_target_bad(page: Page, site: Site) -> Found:
+    for url in _translations(page, site):
+        if why := site.fault(url) or site.detour(url):
+            yield {"target": site.show(url), "why": why}
+
+
+def _translations(page: Page, site: Site) -> list[str]:
+    return list(dict.fromkeys(link.url for link in site.alternates(page) if link.url and link.url != page.url))
+
+
+@lru_cache(maxsize=1024)
+def _is_language_tag(code: str) -> bool:
+    """BCP 47. Every three-letter language passes, as there are thousands."""
+    tag, known = _TAG.fullmatch(code.strip().lower()), Locale("en")
+    return bool(
+        tag
+        and (len(tag["language"]) == 3 or tag["language"] in known.languages or tag["language"] in ("iw", "in"))
+        and (not tag["script"] or tag["script"].title() in known.scripts)
+        and (not tag["region"] or tag["region"].upper() in known.territories)
+    )
+
+
+def _is_hreflang(code: str) -> bool:
+    """Google reads only ISO 639-1, with a script and an ISO 3166-1 country if wanted."""
+    tag = _TAG.fullmatch(code.lower())
+    if not tag or len(tag["language"]) != 2 or tag["dialect"] or tag["rest"]:
+        return code.lower() == "x-default"
+    region = (tag["region"] or "").upper()
+    return _is_language_tag(code) and not region.isdigit() and region not in _NOT_COUNTRIES

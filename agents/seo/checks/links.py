@@ -1,0 +1,113 @@
+"""Links, and the shape that they give the site."""
+
+from functools import lru_cache
+from urllib.parse import unquote
+
+from agents.seo.checks.rule import Found, FoundAt, bodies, rule, site_rule, whole
+from agents.seo.crawler import urls
+from agents.seo.crawler.page import Page
+from agents.seo.crawler.replies import Trail
+from agents.seo.crawler.scope import looks_local
+from agents.seo.crawler.site import Site
+
+MAX_CLICKS = 4
+_is_local = lru_cache(maxsize=1024)(looks_local)
+
+
+def is_broken(link: str, site: Site) -> bool:
+    """Other sites often turn robots away, so only their plain failures count."""
+    trail = site.trail(link)
+    if site.scope.holds(link) and (trail.broken or site.scope.holds(trail.url)):
+        return _is_silent(trail) or (trail.status >= 400 and trail.status not in (401, 403, 429))
+    return trail.status in (404, 410) or 500 <= trail.status < 600 or bool(trail.end and trail.end.failure == "dns")
+
+
+def _is_silent(trail: Trail) -> bool:
+    return bool(trail.broken or (trail.end and trail.end.failure not in ("", "private")))
+
+
+def _broken_links(page: Page, site: Site, *, internal: bool) -> Found:
+    for link, text in page.links.items():
+        if site.trail(link).status != 200 and site.scope.holds(link) == internal and is_broken(link, site):
+            yield {"text": text, "target": site.show(link), "why": site.trail(link).outcome}
+
+
+@rule("error", each=bodies)
+def link_internal_broken(page: Page, site: Site) -> Found:
+    return _broken_links(page, site, internal=True)
+
+
+@rule("warning", each=lambda site: bodies(site) if site.external else [])
+def link_external_broken(page: Page, site: Site) -> Found:
+    return _broken_links(page, site, internal=False)
+
+
+@rule("notice", each=bodies)
+def link_internal_redirect(page: Page, site: Site) -> Found:
+    for link in page.links:
+        if (why := site.redirect(link)) and site.scope.holds(link):
+            yield {"target": site.show(link), "why": why}
+
+
+@site_rule("notice", when=bodies)
+def link_fragment_missing(site: Site) -> FoundAt:
+    @lru_cache(maxsize=512)
+    def ids(page: Page) -> frozenset[str]:
+        return frozenset(page.ids)
+
+    for page in site.pages:
+        for link, fragments in page.fragments.items():
+            target = site.trail(link).page
+            if target is None or target.needs_javascript or site.replies[target.url].truncated:
+                continue
+            known = ids(target)
+            for fragment in (fragment.partition(":~:")[0] for fragment in fragments if fragment not in known):
+                exempt = fragment.lower() in ("", "top") or fragment.startswith(("!", "/"))
+                if not exempt and known.isdisjoint((fragment, unquote(fragment))):
+                    yield page.url, {"target": f"{site.show(link)}#{unquote(fragment)[:100]}"}
+
+
+@rule("warning", each=bodies)
+def link_uncrawlable(page: Page, site: Site) -> Found:
+    return ({"link": link} for link in page.uncrawlable_links)
+
+
+@rule("warning", each=bodies)
+def link_text_missing(page: Page, site: Site) -> Found:
+    return ({"target": href} for href in page.unnamed_links)
+
+
+@rule("notice", each=bodies)
+def link_text_generic(page: Page, site: Site) -> Found:
+    return ({"text": text} for text in page.generic_links)
+
+
+@rule("notice", each=bodies)
+def link_internal_nofollow(page: Page, site: Site) -> Found:
+    return ({"target": site.show(link)} for link in page.nofollow_links if site.scope.holds(link))
+
+
+@rule("warning", each=lambda site: [] if looks_local(site.home) else bodies(site))
+def link_to_local_address(page: Page, site: Site) -> Found:
+    return ({"target": site.show(link)} for link in page.links if _is_local(urls.home(link)))
+
+
+@site_rule("warning", when=lambda site: whole(site) and site.listed)
+def page_orphan(site: Site) -> FoundAt:
+    linked = {site.trail(site.home).url}
+    for page in site.pages:
+        linked |= {site.trail(link).url for link in page.links} - {page.url}
+    return ((page.url, {}) for page in site.indexable if page.url in site.listed and page.url not in linked)
+
+
+@rule("notice", each=lambda site: [page for page in site.indexable if not page.needs_javascript])
+def page_dead_end(page: Page, site: Site) -> Found:
+    if not any(site.scope.holds(link) and site.trail(link).url != page.url for link in page.links):
+        yield {}
+
+
+@site_rule("notice", when=whole)
+def page_too_deep(site: Site) -> FoundAt:
+    for page in site.pages:
+        if site.clicks.get(page.url, 0) > MAX_CLICKS:
+            yield page.url, {"clicks": site.clicks[page.url]}

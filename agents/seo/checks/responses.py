@@ -1,0 +1,137 @@
+"""How the server answers: errors, redirects, speed and HTTPS."""
+
+import re
+
+from agents.seo.checks.rule import Found, FoundAt, answers, pages, rule, site_rule, successes
+from agents.seo.crawler import urls
+from agents.seo.crawler.page import Page
+from agents.seo.crawler.replies import Reply
+from agents.seo.crawler.robots import Robots
+from agents.seo.crawler.site import Site
+
+SLOW_SECONDS = 0.8
+GOOGLEBOT_READS = 2 * 2**20
+WORTH_COMPRESSING = 10 * 1024
+
+
+def _unanswered(site: Site) -> list[tuple[str, Reply | Robots]]:
+    """The pages that gave no answer. If robots.txt found the host down, that stands for the page behind it."""
+    found: list[tuple[str, Reply | Robots]] = [(reply.url, reply) for reply in site.answers if reply.failure]
+    for url in dict.fromkeys(site.trail(url).url for url in site.tried):
+        if site.scope.holds(url) and (robots := site.robots.get(urls.home(url))) and robots.site_is_down:
+            found.append((url, robots))
+    return found
+
+
+def _was_asked(site: Site) -> bool:
+    return bool(site.answers or _unanswered(site) or site.trail(site.start).hops)
+
+
+def _met_https(site: Site) -> bool:
+    return any(url.startswith("https") for url in [*(reply.url for reply in site.answers), *dict(_unanswered(site))])
+
+
+@site_rule("error", when=_was_asked)
+def fetch_failed(site: Site) -> FoundAt:
+    for url, silent in _unanswered(site):
+        if silent.failure not in ("tls", "private"):
+            yield url, {"why": silent.outcome}
+
+
+@rule("error", each=answers)
+def http_client_error(reply: Reply, site: Site) -> Found:
+    if 400 <= reply.status < 500 and reply.status != 429:
+        yield {"status": reply.status}
+
+
+@rule("error", each=answers)
+def http_server_error(reply: Reply, site: Site) -> Found:
+    if reply.status >= 500 or reply.status == 429:
+        yield {"status": reply.status}
+
+
+@site_rule("warning", when=lambda site: site.trail(site.absent_url).status)
+def soft_404(site: Site) -> FoundAt:
+    if site.trail(site.absent_url).status == 200:
+        yield site.home, {"address": site.show(site.absent_url)}
+
+
+@site_rule("error", when=_was_asked)
+def redirect_broken(site: Site) -> FoundAt:
+    for url in site.tried:
+        if site.trail(url).broken:
+            yield url, {"why": site.trail(url).outcome}
+
+
+@site_rule("warning", when=_was_asked)
+def redirect_chain(site: Site) -> FoundAt:
+    for url in site.tried:
+        if len((trail := site.trail(url)).hops) >= 2 and not trail.broken:
+            yield url, {"path": " → ".join(map(site.show, [*(hop.url for hop in trail.hops), trail.url]))}
+
+
+@site_rule("notice", when=_was_asked)
+def redirect_temporary(site: Site) -> FoundAt:
+    def essence(url: str) -> str:
+        return re.sub(r"^https?://(www\.)?|/(?=\?|$)", "", url)
+
+    hops = {hop.url: hop for url in site.tried + site.variants for hop in site.trail(url).hops}
+    for url, hop in hops.items():
+        if hop.status in (302, 303, 307) and hop.location not in (None, url):
+            target = str(hop.location)
+            if essence(target) == essence(url):
+                yield url, {"status": hop.status, "target": site.show(target)}
+
+
+@rule("notice", each=pages)
+def meta_refresh(page: Page, site: Site) -> Found:
+    if page.refresh:
+        yield {"target": site.show(page.refresh)}
+
+
+@rule("warning", each=pages)
+def response_slow(page: Page, site: Site) -> Found:
+    if (seconds := site.replies[page.url].seconds) > SLOW_SECONDS:
+        yield {"ms": round(seconds * 1000)}
+
+
+@rule("error", each=pages)
+def html_too_large(page: Page, site: Site) -> Found:
+    if (size := site.replies[page.url].size) > GOOGLEBOT_READS:
+        yield {"mb": round(size / 2**20, 1)}
+
+
+@rule("notice", each=pages)
+def html_uncompressed(page: Page, site: Site) -> Found:
+    if (reply := site.replies[page.url]).size > WORTH_COMPRESSING and not reply.compressed:
+        yield {"kb": round(reply.size / 1024)}
+
+
+@rule("warning", each=successes)
+def content_type_wrong(reply: Reply, site: Site) -> Found:
+    if reply.looks_like_html and not (reply.is_html and reply.content_type):
+        yield {"type": reply.content_type or "—"}
+
+
+@rule("warning", each=pages)
+def https_missing(page: Page, site: Site) -> Found:
+    if page.url.startswith("http:"):
+        yield {}
+
+
+@site_rule("error", when=_met_https)
+def tls_invalid(site: Site) -> FoundAt:
+    for home in dict.fromkeys(urls.home(url) for url, silent in _unanswered(site) if silent.failure == "tls"):
+        yield home, {"host": urls.host(home)}
+
+
+@rule("warning", each=lambda site: [page for page in site.pages if page.url.startswith("https:")])
+def mixed_content(page: Page, site: Site) -> Found:
+    return ({"address": urls.readable(url)} for url in page.resources if url.startswith("http:"))
+
+
+@site_rule("warning", when=lambda site: site.variants)
+def host_variants_split(site: Site) -> FoundAt:
+    homes = {page.canonical for url in site.variants if (page := site.trail(url).page)}
+    if len({urls.home(home) for home in homes}) > 1:
+        yield site.home, {"addresses": ", ".join(sorted(homes))}

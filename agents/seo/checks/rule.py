@@ -1,0 +1,128 @@
+"""How a check is declared and run. Its wording stands under its name in `data/locales/*/checks.toml`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeVar
+
+from agents.core.locales import Phrase, Value
+from agents.seo.crawler.page import Page
+from agents.seo.crawler.replies import Reply
+from agents.seo.crawler.site import Site
+
+Severity = Literal["error", "warning", "notice"]
+Evidence = dict[str, Value]  # the blanks of the check's `evidence` sentence
+Found = Iterable[Evidence]
+FoundAt = Iterable[tuple[str, Evidence]]  # each with the URL on which the fault stands
+Subject = TypeVar("Subject", Page, Reply)
+KEPT_EVIDENCE = 20  # for each check on each page
+
+
+class Check(NamedTuple):
+    name: str
+    area: str
+    severity: Severity
+    applies: Callable[[Site], object]  # if not, it is "not checked" rather than passed
+    find: Callable[[Site], FoundAt]
+
+
+@dataclass(slots=True)
+class Finding:
+    """All that one check found on one page."""
+
+    check: str
+    severity: Severity
+    url: str
+    evidence: list[Phrase]
+    count: int = 0
+
+
+CHECKS: dict[str, Check] = {}
+
+
+def site_rule(
+    severity: Severity, when: Callable[[Site], object]
+) -> Callable[[Callable[[Site], FoundAt]], Callable[[Site], FoundAt]]:
+    """Declare a rule that looks at the whole site."""
+
+    def declare(rule: Callable[[Site], FoundAt]) -> Callable[[Site], FoundAt]:
+        _register(rule, severity, when, rule)
+        return rule
+
+    return declare
+
+
+def rule(
+    severity: Severity, each: Callable[[Site], list[Subject]]
+) -> Callable[[Callable[[Subject, Site], Found]], Callable[[Subject, Site], Found]]:
+    """Declare a rule that looks at `each` page or answer in turn."""
+
+    def declare(judge: Callable[[Subject, Site], Found]) -> Callable[[Subject, Site], Found]:
+        def find(site: Site) -> FoundAt:
+            return ((subject.url, evidence) for subject in each(site) for evidence in judge(subject, site))
+
+        _register(judge, severity, each, find)
+        return judge
+
+    return declare
+
+
+def pages(site: Site) -> list[Page]:
+    return site.pages
+
+
+def bodies(site: Site) -> list[Page]:
+    """The pages whose body can be judged without running their scripts."""
+    return [page for page in site.pages if not page.needs_javascript]
+
+
+def indexable(site: Site) -> list[Page]:
+    return site.indexable
+
+
+def answers(site: Site) -> list[Reply]:
+    return site.answers
+
+
+def successes(site: Site) -> list[Reply]:
+    return [reply for reply in site.answers if reply.status == 200]
+
+
+def whole(site: Site) -> bool:
+    """The crawl saw every link."""
+    return bool(site.pages) and not site.gaps
+
+
+def several(site: Site) -> bool:
+    """There are pages to compare."""
+    return len(site.pages) > 1 or whole(site)
+
+
+def run_checks(site: Site) -> tuple[list[Finding], list[str]]:
+    """The findings, and the checks that could not run."""
+    findings: dict[tuple[str, str], Finding] = {}
+    not_checked = []
+    for check in CHECKS.values():
+        if not check.applies(site):
+            not_checked.append(check.name)
+            continue
+        key = f"checks.{check.name}.evidence"
+        for url, evidence in check.find(site):
+            if (finding := findings.get((check.name, url))) is None:
+                finding = findings[check.name, url] = Finding(check.name, _severity(check, url, site), url, [])
+            finding.count += 1
+            if len(finding.evidence) < KEPT_EVIDENCE and (said := Phrase(key, evidence)) not in finding.evidence:
+                finding.evidence.append(said)
+    return list(findings.values()), not_checked
+
+
+def _register(
+    named: Callable[..., object], severity: Severity, when: Callable[[Site], object], find: Callable[[Site], FoundAt]
+) -> None:
+    name = named.__name__.replace("_", "-")
+    CHECKS[name] = Check(name, named.__module__.rpartition(".")[2], severity, when, find)
+
+
+def _severity(check: Check, url: str, site: Site) -> Severity:
+    """Hiding a minor page may be meant. Hiding the home page, or the one that the user asked about, hardly is."""
+    vital = check.name == "noindex" and url in (site.trail(site.start).url, site.trail(site.home).url)
+    return "error" if vital else check.severity

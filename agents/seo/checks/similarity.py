@@ -1,0 +1,49 @@
+"""Finds texts that are nearly the same, without comparing every pair."""
+
+import heapq
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from agents.seo import words
+
+NEARLY = 0.9
+SKETCH = 32  # the smallest hashes of a text's shingles: a random sample, and the same one in every text
+_FEW = 4
+
+
+def near_duplicates(texts: Sequence[object]) -> dict[int, tuple[int, float]]:
+    """For each text that has one: the index of a near duplicate, and how much the two overlap."""
+    sketches = [array("q", heapq.nsmallest(SKETCH, _shingles(text))) for text in texts]
+    spread = Counter(shingle for sketch in sketches for shingle in sketch)
+    holders = defaultdict(list)
+    for number, sketch in enumerate(sketches):
+        for shingle in sketch:
+            if spread[shingle] > 1:
+                holders[shingle].append(number)
+
+    found: dict[int, tuple[int, float]] = {}
+    for number, sketch in enumerate(sketches):
+        if number in found:
+            continue
+        # Boilerplate is on every page, so the rarest shared shingles lead to the likeliest twins.
+        own = set(sketch)
+        rarest = heapq.nsmallest(_FEW, (shingle for shingle in own if spread[shingle] > 1), key=spread.__getitem__)
+        candidates = {other for shingle in rarest for other in holders[shingle][:_FEW]} - {number}
+        for shared, other in heapq.nlargest(2, ((len(own.intersection(sketches[n])), n) for n in candidates)):
+            if shared >= 0.7 * len(own) and (overlap := _overlap(texts[number], texts[other])) >= NEARLY:
+                found[number] = other, overlap
+                found.setdefault(other, (number, overlap))
+                break
+    return dict(sorted(found.items()))
+
+
+def _shingles(text: object) -> set[int]:
+    """Each run of three words, or of three Chinese characters."""
+    tokens = words.split(str(text))
+    return set(map(hash, zip(tokens, tokens[1:], tokens[2:], strict=False)))
+
+
+def _overlap(one: object, other: object) -> float:
+    first, second = _shingles(one), _shingles(other)
+    return len(first & second) / max(len(first), len(second))

@@ -1,0 +1,1 @@
+"""Fetches and reads a site. It passes no verdicts: those are in `checks`."""

@@ -1,0 +1,263 @@
+"""Reads an HTML response into a `Page`, as a browser would before running any script."""
+
+import re
+import sys
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+from w3lib import encoding
+
+from agents.core.locales import Phrase, phrase
+from agents.seo import words
+from agents.seo.crawler import syntax, urls
+from agents.seo.crawler.client import Response
+from agents.seo.crawler.page import Image, Page, Reference, Text
+
+Attributes = Mapping[str, str | None]
+MAX_TEXT = 1000  # characters kept of a title, description, heading or alt text
+MAX_HEADINGS = 2000
+_METADATA = "title:not(svg title), meta, link"
+_EMBEDS = "iframe, frame, embed, object, video, audio, source, track"
+_SURROUNDINGS = "nav, aside, footer, body > header, [role=navigation], [role=banner], [role=contentinfo]"
+_END_OF_HEAD = re.compile(r"</head\s*>|<body[\s>]", re.IGNORECASE)
+_INLINE_SIZE = re.compile(r"(?<![\w-])(width|height|aspect-ratio)\s*:")
+_CLICK_HANDLERS = ("onclick", "onmousedown", "onmouseup")
+
+
+def parse(url: str, response: Response) -> Page:
+    codec, html = encoding.html_to_unicode(response.headers.get("Content-Type"), response.body)
+    reader = _Reader(url, html)
+    reader.page.charset_fault = _charset_fault(response, codec, html)
+    reader.read_headers(response)
+    reader.read_metadata()
+    reader.read_scripts()
+    reader.read_media()
+    reader.read_links()
+    reader.read_text()
+    return reader.page
+
+
+def clean(text: str | None, limit: int | None = MAX_TEXT) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))[:limit] if text else ""
+
+
+class _Reader:
+    def __init__(self, url: str, html: str) -> None:
+        self.page = Page(url)
+        self.html = html
+        self.tree = LexborHTMLParser(html, scripting=True)  # as in Google's renderer, <noscript> is inert
+        base = self.tree.css_first("base[href]")
+        named = base and urls.resolve(url, base.attributes["href"] or "")
+        self.base = named if named and urls.is_web(named) else url
+        self.page.lang = self.tree.root.attributes.get("lang") if self.tree.root else None
+
+    def read_headers(self, response: Response) -> None:
+        for header in response.headers.getall("Link", ()):
+            for link in syntax.link_header(header.encode(errors="replace").decode()):
+                self._relation(link, self.page.url)
+        self._refresh(response.headers.get("Refresh", ""))
+
+    def read_metadata(self) -> None:
+        page = self.page
+        in_head = {node.mem_id for node in self.tree.head.iter()} if self.tree.head else set()
+        strays = False
+        for node in self.tree.css(_METADATA):
+            attributes, placed = node.attributes, node.mem_id in in_head
+            if node.tag == "title":
+                page.titles.append(clean(node.text()))
+                kind = "title"
+            elif node.tag == "meta":
+                kind = self._meta(attributes)
+            else:
+                self._linked_file(attributes)
+                kind = self._relation(attributes, self.base) if placed else _relation_kind(attributes)
+            strays = strays or not placed
+            if kind and not placed:
+                page.misplaced.append(kind)
+        if strays and (end := _END_OF_HEAD.search(self.html)):
+            # What the author meant as the head, parsed alone: any of it that lands in a body was pushed out.
+            spilled = LexborHTMLParser(self.html[: end.start()], scripting=True).body
+            if spilled and spilled.first_child and spilled.css_first(_METADATA):
+                first = spilled.first_child
+                page.head_ended_by = f"<{first.tag}>" if first.is_element_node else clean(first.text(), 40) or "?"
+
+    def read_scripts(self) -> None:
+        for node in self.tree.tags("script"):
+            attributes = node.attributes
+            if _lower(attributes, "type").startswith("application/ld+json"):
+                self.page.json_ld.append(Text(node.text()))
+            else:
+                self.page.has_scripts = True
+                self._resource(attributes.get("src"), "script")
+        self.tree.strip_tags(["script", "style", "noscript"], recursive=True)
+        for line_break in self.tree.tags("br"):
+            line_break.insert_before(" ")
+
+    def read_media(self) -> None:
+        for node in self.tree.css(f"img, {_EMBEDS}"):
+            attributes = node.attributes
+            for candidate in syntax.srcset(attributes.get("srcset") or ""):
+                self._resource(candidate, "image")
+            self._resource(attributes.get("poster"), "image")
+            self._resource(attributes.get("src") or attributes.get("data"), "image" if node.tag == "img" else "embed")
+            if node.tag == "img":
+                self.page.images.append(_image(attributes))
+
+    def read_links(self) -> None:
+        page = self.page
+        ids = [sys.intern(node.id or "") for node in self.tree.css("[id]")]
+        targets: dict[str, str | None] = {}
+        fragments: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        for node in self.tree.css("a, area"):
+            attributes = node.attributes
+            if name := attributes.get("name"):
+                ids.append(name)
+            if "href" not in attributes:
+                if any(handler in attributes for handler in _CLICK_HANDLERS):
+                    page.uncrawlable_links.append(clean(node.text(), 80) or "<a onclick>")
+                continue
+            href = attributes["href"] or ""
+            address, _, fragment = href.partition("#")
+            if address not in targets:
+                targets[address] = urls.resolve(self.base, address)
+            url = targets[address]
+            if url is None or url.startswith("javascript:"):
+                page.uncrawlable_links.append(clean(href, 80))
+                continue
+            text = node.text().strip() or _name(node)
+            if not text:
+                page.unnamed_links.append(clean(href, 200))
+            elif len(text) < 40 and words.is_stock_link(text):
+                page.generic_links.append(clean(text))
+            if not urls.is_web(url):
+                continue
+            if not page.links.get(url):
+                page.links[url] = sys.intern(clean(text, 80))
+            if fragment:
+                fragments[url][sys.intern(fragment.rstrip())] = None
+            if "rel" in attributes and "nofollow" in _lower(attributes, "rel"):
+                page.nofollow_links.append(url)
+        page.ids = tuple(ids)
+        page.fragments = {url: tuple(found) for url, found in fragments.items()}
+
+    def read_text(self) -> None:
+        page, body = self.page, self.tree.body
+        if body is None:  # a frameset
+            return
+        for node in body.css("h1, h2, h3, h4, h5, h6")[:MAX_HEADINGS]:
+            page.headings.append((int(str(node.tag)[1]), clean(node.text()) or clean(_alt_inside(node))))
+        has_media = body.css_first(f"img, svg, canvas, {_EMBEDS}") is not None
+        if main := body.css_first("main, [role=main]"):
+            main_text, other_text = _take_text(main), body.text(separator=" ")
+        else:
+            other_text = " ".join(_take_text(node) for node in reversed(body.css(_SURROUNDINGS)))
+            main_text = body.text(separator=" ")
+        main_text, other_text = clean(main_text, None), clean(other_text, None)
+        page.main_text, page.other_text, page.words = Text(main_text), Text(other_text), words.count(main_text)
+        page.is_empty = not (main_text or other_text or has_media)
+
+    def _meta(self, attributes: Attributes) -> str:
+        """Read a meta tag, and return its kind if it counts only in the head."""
+        page, content = self.page, attributes.get("content") or ""
+        name = _lower(attributes, "name")
+        if (shared := _lower(attributes, "property") or name).startswith("og:") and content.strip():
+            page.open_graph += (sys.intern(shared),)
+        if name == "description":
+            page.descriptions.append(clean(content))
+            return name
+        if name in ("robots", "googlebot"):
+            page.rules |= syntax.robots_rules(content)
+        elif name == "viewport":
+            page.viewport = sys.intern(page.viewport + content.lower())
+        elif _lower(attributes, "http-equiv") == "refresh":
+            self._refresh(content)
+        return ""
+
+    def _relation(self, attributes: Attributes, base: str) -> str:
+        if kind := _relation_kind(attributes):
+            found = self.page.canonicals if kind == "canonical" else self.page.alternates
+            found.append(reference(base, attributes.get("href") or "", attributes.get("hreflang") or ""))
+        return kind
+
+    def _linked_file(self, attributes: Attributes) -> None:
+        relations, href = _lower(attributes, "rel").split(), attributes.get("href")
+        if "stylesheet" in relations:
+            self._resource(href, "style")
+        elif href and any(name.endswith("icon") for name in relations) and (url := urls.resolve(self.base, href)):
+            self.page.icons.append(url if urls.is_web(url) else "data:")
+
+    def _refresh(self, value: str) -> None:
+        instant, target = syntax.refresh(value)
+        if target and (url := urls.resolve(self.base, target)) and urls.is_web(url) and url != self.page.url:
+            self.page.refresh, self.page.refresh_is_instant = url, instant
+
+    def _resource(self, address: str | None, kind: str) -> None:
+        if address and address.strip() and (url := urls.resolve(self.base, address)) and urls.is_web(url):
+            self.page.resources.setdefault(url, kind)
+
+
+def reference(base: str, written: str, code: str = "") -> Reference:
+    url = urls.resolve(base, written) if written.strip() else None
+    return Reference(sys.intern(written.strip()), url if url and urls.is_web(url) else None, code.strip())
+
+
+def _lower(attributes: Attributes, name: str) -> str:
+    return (attributes.get(name) or "").strip().lower()
+
+
+def _relation_kind(attributes: Attributes) -> str:
+    relations = _lower(attributes, "rel").split()
+    if "canonical" in relations:
+        return "canonical"
+    return "hreflang" if "alternate" in relations and "hreflang" in attributes else ""
+
+
+def _label(attributes: Attributes) -> str:
+    labels = (attributes.get(name) or "" for name in ("alt", "aria-label", "title", "aria-labelledby"))
+    return next(filter(None, map(str.strip, labels)), "")
+
+
+def _alt_inside(node: LexborNode) -> str:
+    return next(filter(None, (_label(image.attributes) for image in node.css("img, svg, [role=img]"))), "")
+
+
+def _name(link: LexborNode) -> str:
+    """What a screen reader calls a link that has no text."""
+    return _alt_inside(link) or _label(link.attributes) or ("…" if link.css_first("[aria-label]:not(a)") else "")
+
+
+def _image(attributes: Attributes) -> Image:
+    decorative = _lower(attributes, "role") in ("presentation", "none") or _lower(attributes, "aria-hidden") == "true"
+    sizes = {name for name in ("width", "height") if attributes.get(name)}
+    sizes.update(_INLINE_SIZE.findall(_lower(attributes, "style")))
+    return Image(
+        source=sys.intern(clean(attributes.get("src") or attributes.get("srcset"), 200) or "<img>"),
+        alt=sys.intern(clean(attributes.get("alt"))),
+        labelled="alt" in attributes or decorative or bool(_label(attributes)),
+        sized="aspect-ratio" in sizes or sizes >= {"width", "height"},
+    )
+
+
+def _take_text(node: LexborNode) -> str:
+    text = node.text(separator=" ")
+    node.decompose(recursive=False)
+    return text
+
+
+def _charset_fault(response: Response, codec: str, html: str) -> Phrase | None:
+    declarations = (
+        encoding.read_bom(response.body)[0],
+        encoding.http_content_type_encoding(response.headers.get("Content-Type")),
+        encoding.html_body_declared_encoding(response.body[:1024]),
+    )
+    declared = sorted({"gb18030" if name == "gbk" else name for name in declarations if name})
+    if not declared:
+        return phrase("checks.reasons.no_charset")
+    if len(declared) > 1:
+        return phrase("checks.reasons.charsets_differ", names=", ".join(declared))
+    written = response.body.count("\ufffd".encode(declared[0], "ignore") or b"\0\0\0\0") if "\ufffd" in html else 0
+    if html.count("\ufffd") > written + response.truncated:
+        return phrase("checks.reasons.bad_bytes", name=codec)
+    return None

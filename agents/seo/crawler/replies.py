@@ -1,0 +1,100 @@
+"""What each URL answered, and where its redirects lead."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from agents.core.locales import Phrase, phrase
+from agents.seo.crawler import syntax, urls
+from agents.seo.crawler.client import Response
+from agents.seo.crawler.page import Page
+from agents.seo.crawler.parser import parse
+
+MAX_HOPS = 10
+REDIRECTS = (301, 302, 303, 307, 308)
+
+
+@dataclass(slots=True)
+class Reply:
+    url: str
+    method: str
+    status: int = 0
+    failure: str = ""
+    seconds: float = 0.0
+    location: str | None = None
+    content_type: str = ""
+    is_html: bool = False
+    looks_like_html: bool = False
+    size: int = 0  # bytes; of HTML, after decompression
+    compressed: bool = False
+    truncated: bool = False
+    rules: frozenset[str] = frozenset()  # the robots rules that bind Googlebot, from headers and meta tags
+    page: Page | None = None
+
+    @property
+    def outcome(self) -> Phrase:
+        return outcome(self.status, self.failure)
+
+
+class Trail(NamedTuple):
+    hops: list[Reply]  # the redirects on the way
+    url: str  # where they lead
+    end: Reply | None  # None if that URL was not requested, or the redirects are broken
+    broken: str = ""  # loop, hops or no_location
+
+    @property
+    def page(self) -> Page | None:
+        return self.end.page if self.end else None
+
+    @property
+    def status(self) -> int:
+        return self.end.status if self.end else 0
+
+    @property
+    def outcome(self) -> Phrase:
+        return outcome(self.status, self.end.failure if self.end else self.broken or "not_requested")
+
+
+def outcome(status: int, failure: str) -> Phrase:
+    return phrase(f"checks.reasons.{failure}") if failure else phrase("checks.reasons.status", status=status)
+
+
+def location_of(url: str, response: Response) -> str | None:
+    written = response.headers.get("Location", "").strip()
+    return urls.resolve(url, written) if written and response.status in REDIRECTS else None
+
+
+def reply_of(url: str, method: str, response: Response) -> Reply:
+    page = parse(url, response) if method == "GET" and response.status == 200 and response.is_html else None
+    stated = response.headers.get("Content-Length", "")
+    header_rules = map(syntax.robots_rules, response.headers.getall("X-Robots-Tag", ()))
+    return Reply(
+        url=url,
+        method=method,
+        status=response.status,
+        failure=response.failure,
+        seconds=response.seconds,
+        location=location_of(url, response),
+        content_type=response.content_type.encode(errors="replace").decode()[:100],
+        is_html=response.is_html,
+        looks_like_html=response.looks_like_html,
+        size=int(stated) if stated.isdecimal() and not page else len(response.body),
+        compressed=response.headers.get("Content-Encoding", "identity").lower() != "identity",
+        truncated=response.truncated and page is not None,
+        rules=(page.rules if page else frozenset()).union(*header_rules),
+        page=page,
+    )
+
+
+def trail(replies: Mapping[str, Reply], url: str) -> Trail:
+    hops: list[Reply] = []
+    while (reply := replies.get(url)) and reply.status in REDIRECTS:
+        hops.append(reply)
+        if reply.location is None:
+            return Trail(hops, url, None, "no_location")
+        url = reply.location
+        if any(hop.url == url for hop in hops):
+            return Trail(hops, url, None, "loop")
+        if len(hops) > MAX_HOPS:
+            return Trail(hops, url, None, "hops")
+    return Trail(hops, url, reply)

@@ -1,0 +1,114 @@
+"""robots.txt (RFC 9309).
+
+Protego matches the paths. The groups are chosen here, because it takes "Google" to name Googlebot, and because a
+finding quotes the line that decides.
+"""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from protego import Protego
+
+from agents.core.locales import Phrase
+from agents.seo.crawler.replies import outcome
+
+MAX_BYTES = 500 * 1024
+GOOGLEBOT = "googlebot"
+_FIELD = re.compile(r"(user-agent|allow|disallow|[^:]*?)(?:\s*:\s*|(?<=allow)\s+|(?<=agent)\s+)(.*)", re.IGNORECASE)
+
+
+class Line(NamedTuple):
+    number: int
+    name: str  # in lower case; empty if the line has no field
+    value: str
+    text: str
+
+
+@dataclass
+class Group:
+    """All the lines that bind one crawler."""
+
+    lines: list[Line] = field(default_factory=list)
+
+    def allows(self, url: str) -> bool:
+        return not self.lines or self._matcher.can_fetch(url, "*")
+
+    def blocking_line(self, url: str) -> Line | None:
+        if self.allows(url):
+            return None
+        return next(line for line, alone in self._disallows if not alone.can_fetch(url, "*"))
+
+    @property
+    def crawl_delay(self) -> float:
+        return self._matcher.crawl_delay("*") or 0.0
+
+    @cached_property
+    def _matcher(self) -> Protego:
+        return _matcher(self.lines)
+
+    @cached_property
+    def _disallows(self) -> list[tuple[Line, Protego]]:
+        longest_first = sorted(self.lines, key=lambda line: -len(line.value))
+        return [(line, _matcher([line])) for line in longest_first if line.name == "disallow"]
+
+
+@dataclass
+class Robots:
+    url: str
+    status: int = 404
+    failure: str = ""
+    is_html: bool = False
+    truncated: bool = False
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def unreachable(self) -> bool:
+        """Then nothing may be crawled."""
+        return bool(self.failure) or self.status == 429 or self.status >= 500
+
+    @property
+    def site_is_down(self) -> bool:
+        """No connection could be made, so that every page would fail in the same way."""
+        return self.failure in ("dns", "refused", "tls")
+
+    @property
+    def outcome(self) -> Phrase:
+        return outcome(self.status, self.failure)
+
+    @property
+    def sitemaps(self) -> list[str]:
+        return [line.value for line in self.lines if line.name == "sitemap" and line.value]
+
+    def group(self, token: str) -> Group:
+        return self._groups.get(token.lower()) or self._groups["*"]
+
+    @cached_property
+    def _groups(self) -> dict[str, Group]:
+        groups = {"*": Group()}
+        current: dict[str, Group] = {}
+        has_rules = False
+        for line in self.lines:
+            if line.name == "user-agent":
+                token = re.split(r"[^\w*-]|(?<=\w)\*", line.value.lower())[0]
+                current, has_rules = {} if has_rules else current, False
+                current[token] = groups.setdefault(token, Group())
+            elif line.name in ("allow", "disallow", "crawl-delay"):
+                has_rules = has_rules or line.name != "crawl-delay"
+                for group in current.values():
+                    group.lines.append(line)
+        return groups
+
+
+def read_lines(body: bytes) -> list[Line]:
+    lines = []
+    for number, raw in enumerate(re.split(r"\r\n?|\n", body.decode("utf-8-sig", "replace")), 1):
+        if text := raw.partition("#")[0].strip()[:2100]:
+            parts = _FIELD.fullmatch(text)
+            lines.append(Line(number, parts[1].lower(), parts[2], text) if parts else Line(number, "", "", text))
+    return lines
+
+
+def _matcher(lines: list[Line]) -> Protego:
+    return Protego.parse("\n".join(["user-agent: *", *(f"{line.name}: {line.value}" for line in lines)]))

@@ -1,0 +1,58 @@
+"""Times a request phase by phase, on a fresh connection, as a first-time visitor meets it."""
+
+import socket
+import time
+from contextlib import ExitStack, suppress
+from itertools import pairwise
+from statistics import median
+from typing import Any, NamedTuple
+
+from agents.seo.crawler import client, urls
+from agents.seo.crawler.scope import guarded_socket
+
+
+class Phases(NamedTuple):
+    """In seconds."""
+
+    dns: float
+    connect: float
+    tls: float
+    wait: float  # for the server to begin its answer
+    first_byte: float  # all of the above
+
+
+def measure(url: str, *, trusted: bool) -> Phases:
+    """Raises OSError if no answer comes."""
+    name, port = urls.host_and_port(url)
+    name = name.strip("[]")
+    headers = client.HEADERS | {"Host": urls.host(url), "Connection": "close"}
+    request = "\r\n".join([f"GET {urls.path(url)} HTTP/1.1", *map(": ".join, headers.items()), "", ""]).encode()
+    secure = client.tls() if url.startswith("https") else None
+    marks = [time.perf_counter()]
+    with ExitStack() as sockets:
+        addresses = socket.getaddrinfo(name, port, type=socket.SOCK_STREAM)
+        marks.append(time.perf_counter())
+        line = _connect(addresses, sockets, trusted)
+        marks.append(time.perf_counter())
+        if secure:
+            line = sockets.enter_context(secure.wrap_socket(line, server_hostname=name))
+        marks.append(time.perf_counter() if secure else marks[-1])
+        line.sendall(request)
+        if not line.recv(2**16):
+            raise ConnectionResetError
+        marks.append(time.perf_counter())
+    return Phases._make([*(after - before for before, after in pairwise(marks)), marks[-1] - marks[0]])
+
+
+def middle(samples: list[Phases]) -> Phases:
+    return Phases._make(map(median, zip(*samples, strict=True)))
+
+
+def _connect(addresses: list[Any], sockets: ExitStack, trusted: bool) -> socket.socket:
+    for info in sorted(addresses, key=lambda info: info[0] != socket.AF_INET):  # a dead IPv6 route would be timed too
+        with suppress(OSError):
+            line = sockets.enter_context(guarded_socket(info, trusted=trusted))
+            line.settimeout(client.REQUEST_SECONDS)
+            line.connect(info[4])
+            return line
+    raise ConnectionRefusedError

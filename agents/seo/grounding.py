@@ -1,0 +1,126 @@
+"""Drops the sentences of a model's answer that misstate a measurement.
+
+The same reader finds the quantities in the answer and in the observations. A quantity has a unit and often a
+subject, so that the time to connect cannot pass for the response time. Advice ("aim for under 200 ms") claims nothing.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from agents.core.text import fold, sentences
+from agents.seo import words
+
+_SCALES = {"seconds": ("ms", 1000.0), "mb": ("kb", 1024.0), "bytes": ("kb", 1 / 1024)}
+_NEED_NO_UNIT = ("score", "status", "broken")
+_PROBLEMS = ("errors", "warnings", "notices")
+_NOT_PROSE = re.compile(
+    r"https?://[!-~]+|\b[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}[!-~]*|(?<!\w)/[a-z][!-~]*|“[^”]*”|\"[^\"]*\""
+)
+_MARKER = re.compile(r"\s*(?:\d+[.)、](?!\d)|[-*•])?\s*")
+_NUMBER = r"(?<![a-z\d.,_-])\d+(?:[.,]\d+)*"
+
+
+class Quantity(NamedTuple):
+    readings: tuple[float, ...]  # 1.200 is two numbers
+    slack: float  # how far it may have been rounded
+    unit: str
+    subject: str
+    bound: str  # under or over, if it is one
+
+
+def vet(answer: str, observed: Iterable[str]) -> tuple[str, list[str]]:
+    """The answer without its false sentences, and those sentences."""
+    facts = [quantity for line in observed for sentence in sentences(line) for quantity in _quantities(sentence)]
+    kept, dropped = [], []
+    for line in answer.splitlines():
+        marker = _MARKER.match(line)
+        start = marker.end() if marker else 0
+        false = [s for s in sentences(line[start:]) if not all(_holds(claim, facts) for claim in _quantities(s))]
+        for sentence in false:
+            line = re.sub(rf"{re.escape(sentence)} ?", "", line, count=1)
+        dropped += false
+        if line[start:].strip() or not false:
+            kept.append(line.rstrip())
+    return "\n".join(kept).strip(), dropped
+
+
+def _holds(claim: Quantity, facts: list[Quantity]) -> bool:
+    if claim.unit:
+        units = {claim.unit}
+        units |= {"problems", *_PROBLEMS} if claim.unit in ("problems", "errors") else set()
+        alike = [fact for fact in facts if fact.unit in units]
+        alike += [fact for fact in facts if fact.unit == "cases" and claim.unit in ("links", "images", "problems")]
+        subject = claim.subject or ("response" if claim.unit == "ms" and claim.bound else "")
+        alike = [fact for fact in alike if subject and fact.subject == subject] or alike
+    else:
+        alike = [fact for fact in facts if fact.subject in (claim.subject, "status")]
+    pairs = [(said, fact.readings[0]) for said in claim.readings for fact in alike]
+    if claim.bound:
+        return any(measured <= said if claim.bound == "under" else measured >= said for said, measured in pairs)
+    return any(abs(said - measured) <= claim.slack for said, measured in pairs)
+
+
+def _quantities(sentence: str) -> Iterator[Quantity]:
+    text = _words("out_of_100").sub(" points ", _NOT_PROSE.sub(" ", fold(sentence)))
+    for clause in _words("clause_ends").split(text):
+        for found in _quantity().finditer(clause):
+            before, after = clause[: found.start()], clause[found.end() :]
+            is_advice = _words("advice").search(before) or _words("norm").search(after[:24])
+            if is_advice and not _words("stated").search(before):
+                continue
+            unit = found.lastgroup if found.lastgroup not in ("number", "numeral") else ""
+            subject = "score" if unit == "points" else _subject(clause, found)
+            if unit or (subject in _NEED_NO_UNIT and found["number"]):
+                bound = next((name for name in ("under", "over") if _words(name).search(before)), "")
+                yield _measure(found, "" if unit in (None, "points") else str(unit), subject, bound)
+
+
+def _measure(found: re.Match[str], unit: str, subject: str, bound: str) -> Quantity:
+    written = found["number"] or str(_numerals()[found["numeral"]])
+    *head, tail = re.split("[.,]", written)
+    whole, decimal = float("".join([*head, tail])), float(f"{''.join(head)}.{tail}" if head else tail)
+    is_grouped = len(tail) == 3 and bool(head) and head[0] != "0"
+    unit, scale = _SCALES.get(unit, (unit, 1.0))
+    slack = 0.0
+    if unit in ("ms", "kb") or (unit == "words" and whole >= 100):
+        last_digit = 10.0 ** (-len(tail) if head and not is_grouped else 0)
+        rounded = 10.0 ** (len(tail) - len(tail.rstrip("0"))) if decimal == whole or is_grouped else 0
+        value = whole if is_grouped else decimal
+        slack = max(last_digit / 2, min(rounded / 2, value * 0.15), value * 0.025 * (unit == "kb")) * scale + 0.05
+    readings = (whole, decimal) if is_grouped else (decimal,)
+    return Quantity(tuple(reading * scale for reading in readings), slack, unit, subject, bound)
+
+
+def _subject(clause: str, quantity: re.Match[str]) -> str:
+    """The nearest subject in the clause."""
+
+    def distance(found: re.Match[str]) -> int:
+        return max(quantity.start() - found.end(), found.start() - quantity.end())
+
+    nearest = min(_any_of("subjects").finditer(clause), key=distance, default=None)
+    return str(nearest.lastgroup) if nearest else ""
+
+
+@cache
+def _words(name: str) -> re.Pattern[str]:
+    return re.compile(words.pattern("claims", name))
+
+
+@cache
+def _any_of(table: str) -> re.Pattern[str]:
+    names = words.everywhere("claims", table)[0]
+    return re.compile("|".join(f"(?P<{name}>{words.pattern('claims', table, name)})" for name in names))
+
+
+@cache
+def _numerals() -> dict[str, int]:
+    return {word: value for table in words.everywhere("claims", "numerals") for word, value in table.items()}
+
+
+@cache
+def _quantity() -> re.Pattern[str]:
+    numeral = "|".join(word if words.HAS_HAN.match(word) else rf"\b{word}\b" for word in _numerals())
+    unit = f"[ -]*(?:{words.pattern('claims', 'fillers')})*?(?:{_any_of('units').pattern})(?![a-zà-ỹ])"
+    return re.compile(f"(?:(?P<number>{_NUMBER})|(?<![第这每下上同哪十])(?P<numeral>{numeral}))(?:{unit})?")

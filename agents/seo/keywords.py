@@ -1,0 +1,49 @@
+"""Where and how often a page uses a keyword. There is no ideal density, so none is computed."""
+
+import re
+import unicodedata
+from urllib.parse import unquote
+
+from agents.core.text import HAN, fold, unaccent
+from agents.seo import words
+from agents.seo.crawler import urls
+from agents.seo.crawler.page import Page
+
+VITAL = ("title", "h1", "description", "text")  # the places that matter most
+_TONES = "\u0300\u0301\u0303\u0309\u0323"
+_EARLY_TONE = re.compile(f"(?<=[ou])([{_TONES}])([aey])")
+_LETTER = rf"[^\W_{HAN}]"
+
+
+def uses(page: Page, keyword: str) -> dict[str, int]:
+    """The number of uses in each place."""
+    places = {
+        "title": [page.title],
+        "h1": [text for level, text in page.headings if level == 1],
+        "subheadings": [text for level, text in page.headings if level > 1],
+        "description": [page.description],
+        "text": [str(page.main_text)],
+        "alt": [image.alt for image in page.images],
+    }
+    found = {place: sum(count(keyword, text) for text in texts) for place, texts in places.items()}
+    address = unquote(urls.host(page.url) + urls.path(page.url))
+    return found | {"url": count(unaccent(keyword), address)}  # addresses are spelt without accents
+
+
+def count(keyword: str, text: str) -> int:
+    """Whole words in any case, or Chinese anywhere. Accents count if the keyword has any: phở is not phố."""
+    keyword, text = _plain(keyword), _plain(text)
+    if keyword == unaccent(keyword):
+        text = unaccent(text)
+    parts = words.tokens(keyword)
+    if not parts:
+        return 0
+    pattern = r"[\s_'’.&/+-]{0,3}".join(map(re.escape, parts)) + re.escape(keyword[len(keyword.rstrip("+#")) :])
+    before = "" if words.HAS_HAN.match(parts[0]) else f"(?<!{_LETTER})"
+    after = "" if words.HAS_HAN.match(parts[-1]) else f"s?(?!{_LETTER})"
+    return len(re.findall(before + pattern + after, text))
+
+
+def _plain(text: str) -> str:
+    """Vietnamese has two spellings of the same word, hòa and hoà."""
+    return unicodedata.normalize("NFC", _EARLY_TONE.sub(r"\2\1", unicodedata.normalize("NFD", fold(text))))

@@ -1,0 +1,107 @@
+"""The report: the latest one, or one from the company's history."""
+
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from agents.seo import audits, export
+from agents.seo.crawler import urls
+from agents.seo.report import SEVERITIES, Report
+from agents.seo.schema import Audit
+from pages.components.session import company_id, key, language, t
+
+TABS = ("fixes", "findings", "pages", "charts", "changes")
+_COLOURS = {"error": "#d1495b", "warning": "#e08a1e", "notice": "#5b6ee1", "good": "#14a094"}
+
+
+def show(latest: Report | None) -> None:
+    st.html(export.TEMPLATES / "report.css")
+    st.html(Path(__file__).with_name("style.css"))
+    place = st.container(key="seo_report")
+    if report := _opened() or latest:
+        with place:
+            _draw(report)
+
+
+def _opened() -> Report | None:
+    stored = {audit.id: audit for audit in audits.recent(company_id())}
+    if not stored:
+        return None
+    chosen = st.selectbox(
+        t("seo.page.history"),
+        stored,
+        index=None,
+        format_func=lambda audit_id: _label(stored[audit_id]),
+        placeholder=t("seo.page.history_hint"),
+        key=key("seo.opened"),
+    )
+    if chosen is None:
+        return None
+    if st.session_state.get(key("seo.loaded"), (None,))[0] != chosen:
+        st.session_state[key("seo.loaded")] = chosen, audits.load(company_id(), chosen)
+    report: Report | None = st.session_state[key("seo.loaded")][1]
+    return report
+
+
+def _label(audit: Audit) -> str:
+    pages, date = t("seo.counts.pages", count=audit.pages), export.date(audit.made_at, language())
+    return t("seo.page.history_entry", date=date, score=audit.score, pages=pages, url=urls.readable(audit.url))
+
+
+def _draw(report: Report) -> None:
+    st.html(export.part("summary", report, language()))
+    if not (report.pages or report.findings):
+        return
+    with st.container(horizontal=True):
+        for name, write, suffix in ("as_html", export.as_html, "html"), ("as_workbook", export.as_workbook, "xlsx"):
+            st.download_button(
+                t(f"seo.report.{name}"),
+                partial(write, report, language()),
+                f"seo-{urls.host_and_port(report.url)[0]}-{report.made_at:%Y-%m-%d}.{suffix}",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+    tabs = st.tabs([t(f"seo.report.{name}") for name in TABS], on_change="rerun", key=key(f"seo.tab.{language()}"))
+    for name, tab in zip(TABS, tabs, strict=True):
+        if tab.open:
+            with tab:
+                _draw_tab(name, report)
+
+
+def _draw_tab(name: str, report: Report) -> None:
+    if name == "pages":
+        header, rows = export.page_table(report, language())
+        st.dataframe([dict(zip(header, row, strict=True)) for row in rows], hide_index=True, placeholder="")
+    elif name == "charts":
+        for title, bars in export.charts(report, language()).items():
+            _draw_chart(title, bars)
+    else:
+        preview = export.part("preview", report, language()) if name == "fixes" else ""
+        st.html(export.part(name, report, language()) + preview)
+
+
+def _draw_chart(title: str, bars: export.Chart) -> None:
+    names = {tone: t(f"seo.severity.{tone}") for tone in SEVERITIES} | {"good": t("seo.report.pages")}
+    tones = [tone for tone in names if any(tone in counts for counts in bars.values())]
+    values = [
+        {"label": label, "tone": names[tone], "order": tones.index(tone), "count": count}
+        for label, counts in bars.items()
+        for tone, count in counts.items()
+    ]
+    colour = {
+        "field": "tone",
+        "scale": {"domain": [names[tone] for tone in tones], "range": [_COLOURS[tone] for tone in tones]},
+        "legend": {"title": None, "orient": "bottom"} if len(tones) > 1 else None,
+    }
+    encoding = {
+        "y": {"field": "label", "type": "nominal", "sort": list(bars), "title": None, "axis": {"labelLimit": 160}},
+        "x": {"field": "count", "type": "quantitative", "title": None, "axis": {"tickMinStep": 1, "format": "d"}},
+        "color": colour,
+        "order": {"field": "order"},
+        "tooltip": {"field": "count"},
+    }
+    st.markdown(f"**{title}**")
+    st.vega_lite_chart(
+        {"data": {"values": values}, "mark": "bar", "height": {"step": 26}, "encoding": encoding}, alt=title
+    )
