@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -114,6 +115,7 @@ class Run:
         graph = self.agent.remembering() if self._thread else self.agent.graph
         config: RunnableConfig = {"recursion_limit": MAX_STEPS, "configurable": {"thread_id": self._thread}}
         waiting = False
+        tasks: Counter[str] = Counter()  # under way, by node: tools that run at once are one step
         durability: Any = "exit" if self._thread else None  # one checkpoint a turn, not one a step
         for mode, data in graph.stream(
             self._given, config, context=self.context, stream_mode=["tasks", "values"], durability=durability
@@ -124,10 +126,14 @@ class Run:
             elif is_plumbing(part["name"]):
                 continue
             elif "input" in part:
-                self.context.emit(StepStarted(step=part["name"]))
+                if not tasks[part["name"]]:
+                    self.context.emit(StepStarted(step=part["name"]))
+                tasks[part["name"]] += 1
             else:
+                tasks[part["name"]] -= 1
                 waiting = waiting or bool(part["interrupts"])
-                self.context.emit(StepEnded(step=part["name"], waiting=bool(part["interrupts"])))
+                if not tasks[part["name"]]:
+                    self.context.emit(StepEnded(step=part["name"], waiting=bool(part["interrupts"])))
         return waiting
 
 

@@ -7,7 +7,7 @@ from agents.core.context import Context
 from agents.core.diagram import edges_of
 from agents.core.locales import Problem
 from agents.core.middleware import model_middleware
-from agents.core.runs import Run
+from agents.core.runs import Agent, Run
 from tests.core.test_middleware import ToolUser, double
 from tests.core.toy import TOY
 from tests.model_server import Reply
@@ -70,6 +70,14 @@ def test_the_diagram_of_a_tool_loop_hides_the_middleware():
         ("tools", "model"),
         ("model", "__end__"),
     }
+
+
+def test_tools_that_run_at_once_are_one_step(company, model_server):
+    model_server.script(Reply(tools=[("double", {"number": 2}), ("double", {"number": 5})]), "4 and 10")
+    loop = Agent("toy", lambda: create_agent(ToolUser(responses=[""]), [double], middleware=model_middleware()))
+    context = Context(company_id=company.id, connection=model_server.connection())
+    done = Run(loop, {"messages": "Double 2 and 5"}, context, title="").execute()
+    assert [event.step for event in done.events if event.kind == "step_started"] == ["model", "tools", "model"]
 
 
 def test_an_erased_company_leaves_no_text_in_any_file(company, home):
