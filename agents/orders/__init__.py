@@ -1,0 +1,1 @@
+"""The order bot: a customer's chat becomes confirmed orders in the database."""

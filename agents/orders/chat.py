@@ -1,0 +1,61 @@
+"""A customer's conversation: what pages and commands call."""
+
+import unicodedata
+from typing import Any, Literal, cast
+
+from langgraph.types import Command
+
+from agents.core import conversations
+from agents.core.database import storage_errors
+from agents.core.locales import Problem
+from agents.core.runs import Run
+from agents.orders.context import OrderContext
+from agents.orders.graph import AGENT
+from agents.orders.schema import Customer
+from agents.orders.state import Message, State, Turn
+
+MAX_MESSAGE = 1000  # characters
+
+
+def recall(customer: Customer) -> State:
+    """The conversation as it was left."""
+    return _recall(_thread(customer))[0]
+
+
+def turn(
+    context: OrderContext, text: str, *, button: Literal["", "yes", "discard"] = "", seen: str | None = None
+) -> Run:
+    """The run that answers a message or a button. `seen` is the `summary` that the customer had before them."""
+    if len(text) > MAX_MESSAGE:
+        raise Problem("orders.problems.long_message", limit=MAX_MESSAGE)
+    text = "".join(
+        c for c in unicodedata.normalize("NFC", text) if c in "\n\t" or unicodedata.category(c) not in ("Cc", "Cs")
+    )
+    if not (text := text.strip()):
+        raise Problem("orders.problems.empty_message")
+    thread, said = _thread(context.customer), Turn(text=text, button=button, seen=seen)
+    given: Any = State(turn=said, messages=[Message(role="customer", text=text)])
+    if _recall(thread)[1]:
+        given = Command(resume=said)
+    return Run(AGENT, given, context, title=f"{context.customer.name}: {text}", thread=thread)
+
+
+def reply_of(run: Run) -> str:
+    return str(run.state["messages"][-1]["text"])
+
+
+def forget(customer: Customer) -> None:
+    """Start the conversation afresh. Orders stay."""
+    with storage_errors():
+        conversations.checkpointer().delete_thread(_thread(customer))
+
+
+def _thread(customer: Customer) -> str:
+    return conversations.thread(customer.company_id, f"orders:{customer.id}")
+
+
+def _recall(thread: str) -> tuple[State, bool]:
+    """The state, and whether the graph is paused at its interrupt."""
+    with storage_errors():
+        snapshot = AGENT.remembering().get_state({"configurable": {"thread_id": thread}})
+    return cast(State, snapshot.values), bool(snapshot.interrupts)

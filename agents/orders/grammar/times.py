@@ -1,0 +1,254 @@
+"""Reads a delivery time. Each language's patterns find the pieces, and what they mean together is worked out here."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from functools import cache
+from typing import Any, NamedTuple
+
+from agents.core.locales import DEFAULT_LANGUAGE, grammar
+from agents.core.text import unaccent
+from agents.orders.grammar.words import TAKEN, Span, numerals, pattern, without
+from agents.orders.state import When
+
+# Each of these takes its words out of the text, in this order, so that "2 hours" is never two o'clock.
+_EXCLUSIVE = ("ignore", "range", "later", "earlier", "from_now", "date", "weekday", "asap", "clock", "bare_clock")
+_TIMED = {"range", "later", "earlier", "from_now", "asap", "clock", "bare_clock"}
+_FRACTIONS = {"quarter": 15, "half": 30, "three_quarters": 45}
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    groups: dict[str, str]
+
+
+class Time(NamedTuple):
+    when: When | None
+    spans: list[Span]
+
+
+@cache
+def _patterns(language: str) -> dict[str, list[re.Pattern[str]]]:
+    source = grammar("times", language)
+    spelled = sorted(numerals(language), key=len, reverse=True)
+    macros = {
+        "n": rf"\d{{1,3}}|{'|'.join(word for word in spelled if numerals(language)[word] <= 60)}",
+        "h": rf"\d{{1,2}}|{'|'.join(word for word in spelled if numerals(language)[word] <= 24)}",
+        "month": "|".join(source.get("months", [])),
+        "weekday": "|".join(source["weekdays"]),
+        "part": "|".join(source["parts"].values()),
+    }
+
+    def expand(text: str) -> str:
+        return re.sub(r"\{([a-z]+)\}", lambda name: f"(?:{macros[name[1]]})", text)
+
+    for name, text in source["macros"].items():
+        macros[name] = expand(text)
+    kinds: dict[str, list[str]] = source["patterns"]
+    kinds = kinds | {f"{table}.{name}": [text] for table in ("days", "parts") for name, text in source[table].items()}
+    return {kind: [pattern(expand(text)) for text in texts] for kind, texts in kinds.items()}
+
+
+def clock_at(text: str, position: int, language: str) -> int:
+    """Where a time of day or a delay that starts at `position` ends; 0 if none starts there."""
+    found = (each.match(text, position) for kind in _TIMED - {"bare_clock"} for each in _patterns(language)[kind])
+    return max((match.end() for match in found if match), default=0)
+
+
+def day_at(text: str, position: int, language: str) -> int:
+    """The same for a day, or a part of one."""
+    kinds = [kind for kind in _patterns(language) if "." in kind or kind in ("date", "weekday")]
+    found = (each.match(text, position) for kind in kinds for each in _patterns(language)[kind])
+    return max((match.end() for match in found if match), default=0)
+
+
+def read_time(text: str, language: str, now: datetime, *, expected: bool = False) -> Time:
+    """The time in plain text. A bare number counts as an hour only where one is `expected`."""
+    pieces = sorted(_pieces(text, language, expected), key=lambda piece: piece[:2])
+    if not pieces:
+        return Time(None, []) if language == DEFAULT_LANGUAGE else _in_english(text, now)
+    phrases = [phrase for phrase in _phrases(pieces, text, language) if not _is_memory(phrase)]
+    spans = [(phrase[0].start, max(piece.end for piece in phrase)) for phrase in phrases]
+
+    def cued(kind: str, span: Span) -> bool:
+        return _patterns(language)[kind][0].search(text[max(span[0] - 40, 0) : span[0]]) is not None
+
+    live = [(phrase, span) for phrase, span in zip(phrases, spans, strict=True) if not cued("rejected", span)]
+    timed = [(phrase, span) for phrase, span in live if any(piece.kind in _TIMED for piece in phrase)]
+    asides = [piece for phrase, span in live if (phrase, span) not in timed for piece in phrase]
+    wanted = [phrase for phrase, span in timed if not cued("aside", span)]
+    if len(wanted) > 1:  # "6pm, no, 7pm", or "I get home at 6, so deliver at 7"
+        picked = [phrase for phrase, span in timed if phrase in wanted and cued("chosen", span)]
+        if picked:
+            asides += [piece for piece in wanted[0] if piece.kind not in _TIMED and wanted[0] is not picked[-1]]
+            wanted = picked[-1:]
+    if not wanted and not asides:
+        return Time(When(vague=True) if timed and expected else None, spans)
+    try:
+        readings = [_meaning(phrase, asides, language, now) for phrase in wanted or [[]]]
+    except (ValueError, KeyError):
+        return Time(When(vague=True), spans)
+    return Time(readings[0] if all(each == readings[0] for each in readings) else When(vague=True), spans)
+
+
+def _is_memory(phrase: list[Piece]) -> bool:
+    """As in "I loved it last night"."""
+    return any(piece.kind.startswith("days.-") for piece in phrase) and not any(each.kind in _TIMED for each in phrase)
+
+
+def _in_english(text: str, now: datetime) -> Time:
+    """Its surest forms ("7pm", "asap") turn up in every language."""
+    found = read_time(text, DEFAULT_LANGUAGE, now)
+    return found if found.when and (found.when.exact or found.when.asap) else Time(None, [])
+
+
+def _pieces(text: str, language: str, expected: bool) -> Iterator[Piece]:
+    patterns = _patterns(language)
+
+    def find(kind: str, within: str) -> Iterator[Piece]:
+        for each in patterns[kind]:
+            for match in each.finditer(within):
+                groups = {name.rstrip("_"): value for name, value in match.groupdict().items() if value is not None}
+                span = match.span("only") if "only" in groups else match.span()
+                within = without(within, [span])
+                yield Piece(*span, kind, groups)
+
+    days = text  # a day or a part of one may share its words with a clock time: "8 tonight"
+    for kind in _EXCLUSIVE[: None if expected else -1]:
+        found = list(find(kind, text))
+        text = without(text, [piece[:2] for piece in found])
+        if kind in ("ignore", "date", "weekday", "later", "earlier", "from_now", "asap"):
+            days = without(days, [piece[:2] for piece in found if kind != "weekday"])
+        if kind != "ignore":
+            yield from found
+    for table in "parts", "days":
+        left = days
+        for kind in (kind for kind in patterns if kind.startswith(table)):
+            found = list(find(kind, left))
+            left, text = (without(each, [piece[:2] for piece in found]) for each in (left, text))
+            yield from found
+    for kind in "vague", "stray":
+        yield from find(kind, text)
+
+
+def _phrases(pieces: list[Piece], text: str, language: str) -> list[list[Piece]]:
+    """Pieces that stand together. A leftover time word matters only beside others."""
+    phrases: list[list[Piece]] = []
+    for piece in pieces:
+        if phrases:
+            gap = text[max(each.end for each in phrases[-1]) : piece.start]
+            second = piece.kind in _TIMED - {"asap"} and any(each.kind == piece.kind for each in phrases[-1])
+            if not second and TAKEN not in gap and not _patterns(language)["joiner"][0].sub("", gap).strip(" ,"):
+                phrases[-1].append(piece)
+                continue
+        phrases.append([piece])
+    return [phrase for phrase in phrases if any(piece.kind != "stray" for piece in phrase)]
+
+
+def _meaning(phrase: list[Piece], asides: list[Piece], language: str, now: datetime) -> When:
+    """One phrase as a time. Days and parts of the day that stand elsewhere in the message fill its gaps."""
+    own = phrase or asides
+    kinds = {piece.kind: piece.groups for piece in own}
+    days = _days(own, language, now.date()) or _days(asides, language, now.date())
+    fields: dict[str, Any] = {"day": min(days).isoformat() if len(days) == 1 else ""}
+    vague = len(days) > 1 or bool(kinds.keys() & {"range", "stray"})
+
+    if clock := kinds.get("clock") or kinds.get("bare_clock"):
+        fields |= _clock(clock, language)
+        vague |= bool(kinds.keys() & {"from_now", "later", "earlier"})
+    elif "from_now" in kinds:
+        fields["minutes_from_now"] = _minutes(kinds["from_now"], language)
+        vague |= bool(days - {now.date()})
+    elif shift := kinds.get("later") or kinds.get("earlier"):
+        fields["minutes_later"] = _minutes(shift, language) * (1 if "later" in kinds else -1)
+    else:
+        fields["asap"] = "asap" in kinds
+        vague |= "vague" in kinds and not fields["asap"]
+
+    parts = _parts(own) or ([] if fields.get("exact") else _parts(asides))
+    return When(**fields, part=parts[0] if parts else None, vague=vague)
+
+
+def _parts(pieces: list[Piece]) -> list[Any]:
+    return [piece.kind.removeprefix("parts.") for piece in pieces if piece.kind.startswith("parts.")]
+
+
+def _number(text: str, language: str) -> float:
+    if text[0].isdigit():
+        return float(text.replace(",", "."))
+    return _bare_numerals(language)[unaccent(text)]
+
+
+@cache
+def _bare_numerals(language: str) -> dict[str, int]:
+    amounts = grammar("orders", language)["amounts"]
+    return {unaccent(word): value for word, value in (amounts | numerals(language)).items()}
+
+
+def _clock(groups: dict[str, str], language: str) -> dict[str, Any]:
+    hour = 12 if "noon" in groups else 24 if "midnight" in groups else int(_number(groups["hour"], language))
+    minute = int(_number(groups.get("minute", "0"), language)) + sum(_FRACTIONS.get(name, 0) for name in groups)
+    exact = bool(groups.keys() & {"am", "pm", "noon", "midnight"}) or groups["hour"].startswith("0")
+    if minute >= 60 or ("am" in groups and hour > 12) or re.fullmatch(r"\d", groups.get("colon", "")):
+        raise ValueError(groups)
+    if "am" in groups or "pm" in groups:
+        hour = hour % 12 + 12 * ("pm" in groups)
+    if "to" in groups:  # a quarter to seven
+        hour, minute = hour - 1 if exact or hour != 1 else 12, 60 - minute
+        exact = exact or hour >= 12
+    return {"hour": hour, "minute": minute, "exact": exact}
+
+
+def _minutes(groups: dict[str, str], language: str) -> int:
+    hours, minutes = (_number(groups.get(name, "0"), language) for name in ("hours", "minutes"))
+    return round(hours * 60 + minutes + sum(_FRACTIONS.get(name, 0) for name in groups))
+
+
+def _days(pieces: list[Piece], language: str, today: date) -> set[date]:
+    """Every day that the pieces can mean. More than one must be asked about."""
+    dated = {day for piece in pieces if piece.kind == "date" for day in _dates(piece.groups, language, today)}
+    dated |= {today + timedelta(days=int(piece.kind[5:])) for piece in pieces if piece.kind.startswith("days.")}
+    for groups in (piece.groups for piece in pieces if piece.kind == "weekday"):
+        weekday = _position(groups["weekday"], "weekdays", language)
+        if len(dated) == 1 and min(dated).weekday() == weekday:
+            continue  # "Friday the 19th"
+        coming = today + timedelta(days=(weekday - today.weekday()) % 7)
+        this_week = today + timedelta(days=weekday - today.weekday())
+        next_week = this_week + timedelta(weeks=1)
+        if "next" in groups and "next_week" not in groups:  # "next Friday", said on a Wednesday, is either
+            dated |= {next_week, coming} - {today}
+        else:
+            dated.add(next_week if "next_week" in groups else this_week if "this_week" in groups else coming)
+    return dated
+
+
+def _dates(groups: dict[str, str], language: str, today: date) -> set[date]:
+    if "days" in groups:
+        return {today + timedelta(days=_number(groups["days"], language))}
+    day = int(_number(groups["day"], language))
+    if "month_name" in groups:
+        pairs = [(_position(groups["month_name"], "months", language) + 1, day)]
+    elif "month" in groups:
+        month = int(_number(groups["month"], language))
+        pairs = [(month, day), (day, month)] if "either" in groups else [(month, day)]
+    else:
+        pairs = [(today.month % 12 + 1 if day < today.day or "next_month" in groups else today.month, day)]
+    found = set()
+    for month, day in pairs:
+        # A date that has just gone by is a slip to ask about, not a booking for next year.
+        year = int(groups["year"]) % 100 + 2000 if "year" in groups else today.year + (month < today.month - 2)
+        with suppress(ValueError):
+            found.add(date(year, month, day))
+    if not found:
+        raise ValueError(groups)
+    return found
+
+
+def _position(word: str, table: str, language: str) -> int:
+    return next(n for n, names in enumerate(grammar("times", language)[table]) if _whole(names).fullmatch(word))
+
+
+_whole = cache(pattern)

@@ -1,0 +1,115 @@
+"""The one language step: a message becomes a typed change. What a model says is held to the message and the menu."""
+
+import re
+
+from agents.core.context import Context
+from agents.core.steps import LanguageStep
+from agents.core.text import fold
+from agents.orders.grammar.dishes import stem, words_of
+from agents.orders.grammar.message import read
+from agents.orders.state import Change, Heard, Item
+
+SHOWN_DISHES = 80
+
+PROMPT = """
+You take orders for a restaurant. Turn the customer's message into a change to their draft order. You never reply to
+the customer, and code checks all that you return.
+
+Rules:
+- intent: `order` gives or corrects facts of the draft, or starts one. `change_order` and `cancel_order` are for an
+  order already placed, and `discard` gives up the draft. `question` is about the menu, prices, hours or delivery.
+  `other_customer` is any request about someone else's orders. Whatever is not about ordering here is `off_topic`.
+- Report only what this message says. Leave everything else empty, and never repeat the draft.
+- items: `set` orders a dish or corrects its quantity, `add` is more of it, `remove` takes it or some of it off, `swap`
+  puts it in place of `replaces`, and `only` drops all other dishes. Copy the customer's words into `said`.
+- If those words fit several dishes, list every sku. If the menu has no such dish, set `guessed`. Never choose.
+- Copy the address and the phone number letter for letter.
+- when: give only the parts that are said. Take dates from `now`. Never make up an hour.
+
+Example. With now "Wednesday 2027-03-10 09:00", and a menu with soup_fish, soup_bean and tart:
+"long day! two soups, no salt, and a tart to 5 Elm Row tomorrow at 7"
+{"intent": "order", "items": [{"action": "set", "said": "soups", "skus": ["soup_fish", "soup_bean"], "quantity": 2,
+"note": "no salt"}, {"action": "set", "said": "tart", "skus": ["tart"], "quantity": 1}], "address": "5 Elm Row",
+"when": {"day": "2027-03-11", "hour": 7, "minute": 0, "exact": false}}
+"""
+
+
+def _material(heard: Heard) -> dict[str, object]:
+    menu, draft = heard.menu, heard.draft
+    in_draft = [sku for line in (draft["lines"] if draft else []) for sku in line["skus"] if sku in menu.dishes]
+    words = set(map(stem, words_of(heard.text)))
+
+    def relevance(sku: str) -> int:
+        dish = menu.dishes[sku]
+        return -len(words & {stem(word) for name in [*dish.names.values(), *dish.aliases] for word in words_of(name)})
+
+    # Of a long menu, the dishes that share most words with the message.
+    skus = sorted(menu.dishes, key=relevance)[:SHOWN_DISHES] if len(menu.dishes) > SHOWN_DISHES else menu.dishes
+    return {
+        "now": f"{heard.now:%A %Y-%m-%d %H:%M}",
+        "menu": {sku: list(dict.fromkeys(menu.dishes[sku].names.values())) for sku in [*in_draft, *skus]},
+        "draft": draft
+        and {
+            "for": draft["action"],
+            "items": [{name: line[name] for name in ("said", "skus", "quantity")} for line in draft["lines"]],
+            "address": draft["address"],
+            "time": draft["time"].get("at", ""),
+        },
+        "you_last_said": heard.asked[-300:],
+        "message": heard.text,
+    }
+
+
+UNDERSTAND = LanguageStep(PROMPT, Change, _material, read)
+
+
+def understand(heard: Heard, context: Context) -> Change:
+    """At most one model call, and none for a plain yes."""
+    if context.connection is not None and (change := read(heard)).intent == "yes":
+        return change
+    change, engine = UNDERSTAND.run(heard, context, language="")
+    return change if engine == "builtin" else _grounded(change, heard)
+
+
+def _grounded(change: Change, heard: Heard) -> Change:
+    """Keep of a model's change only what the customer's own words bear out."""
+    known = _letters(heard.text + (heard.draft["address"] if heard.draft else ""))
+
+    def quoted(text: str) -> str:
+        text = " ".join(text.replace("\0", "").split())
+        return text if all(word in known for word in re.findall(r"[^\W_]+", fold(text))) else ""
+
+    def on_menu(items: list[Item]) -> list[Item]:
+        return [_on_menu(item, quoted(item.note), heard) for item in items if quoted(item.said) == item.said.strip()]
+
+    change.intent = "order" if change.intent == "yes" else change.intent  # only the customer's own yes counts
+    change.items, change.about = on_menu(change.items), on_menu(change.about)
+    change.address, change.note = quoted(change.address), quoted(change.note)
+    change.phone = quoted(change.phone) if 7 <= len(re.findall(r"\d", change.phone)) <= 15 else ""
+    change.mentioned, change.unclear = (
+        list(filter(None, map(quoted, each)))[:5] for each in (change.mentioned, change.unclear)
+    )
+    return change
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(text))
+
+
+def _on_menu(item: Item, note: str, heard: Heard) -> Item:
+    """The menu's own names outrank the model, so that it cannot settle "pho" by guessing."""
+    index, said = heard.menu.index, item.said.strip()
+    named = index.named(said)
+    proposed = [sku for sku in dict.fromkeys(item.skus) if sku in heard.menu.dishes] if said else []
+    # A dish that the menu does not know by those words is offered, not ordered, unless they are part of its name.
+    sure = bool(named) or (not item.guessed and bool(proposed) and set(proposed) <= set(index.containing(said)))
+    return Item(
+        action=item.action,
+        said=said,
+        skus=named or proposed or index.nearest(said),
+        guessed=bool(said) and not sure,
+        quantity=None if item.quantity is None or item.quantity < 0 else min(item.quantity, 10**6),
+        vague=item.vague or (item.quantity or 0) < 0,
+        note=note,
+        replaces=[sku for sku in item.replaces if sku in heard.menu.dishes],
+    )

@@ -1,0 +1,199 @@
+"""The customer's tab: who is signed in, the conversation, and the order as it fills in."""
+
+from datetime import datetime, time, timedelta
+from html import escape
+from typing import Literal, NamedTuple
+
+import streamlit as st
+
+from agents.core.locales import Problem, wording
+from agents.core.runs import Run
+from agents.core.settings import now
+from agents.orders import chat, customers, menu
+from agents.orders.context import OrderContext
+from agents.orders.graph import AGENT
+from agents.orders.menu import Menu
+from agents.orders.schema import Customer
+from agents.orders.state import Message, State
+from agents.orders.voice import Voice
+from pages.components import live, safe, session
+from pages.components.session import t
+from pages.panels.orders import STYLE, TAB, card
+
+OUTBOX, SENT, CUSTOMER = "orders.outbox", "orders.sent", "orders.customer"
+
+
+class Outgoing(NamedTuple):
+    text: str
+    button: Literal["", "yes", "discard"] = ""
+    seen: str = ""  # the summary on screen when it was sent
+    afresh: bool = False  # an example that starts its own order
+
+
+def show(shop: Menu) -> None:
+    st.html(STYLE)
+    result, machinery = live.columns()
+    voice = Voice(session.language(), shop)
+    if shop.dishes:
+        with result:
+            customer = _sign_in()
+            state = _conversation(customer, shop)
+            st.html(card.menu(voice))
+        machinery.html(card.order(state, customer, voice))
+    else:
+        with result:
+            _no_menu()
+    with machinery:
+        live.view(AGENT)
+
+
+def send_example(name: str, shop: Menu) -> None:
+    if not shop.dishes:
+        return
+    voice = Voice(session.language(), shop)
+    first, second = (shop.name(sku, voice.language) for sku in (list(shop.dishes) * 3)[0:3:2])
+    noon = shop.hours.next_from(datetime.combine(now().date() + timedelta(days=1), time(12, 30), now().tzinfo))
+    clock = voice.clock(noon).replace("\u202f", " ")
+    text = t(f"orders.examples.{name}.text", first=first, second=second, clock=clock)
+    _queue(Outgoing(text, afresh=name in ("whole", "steps")))
+
+
+def _conversation(customer: Customer, shop: Menu) -> State:
+    if outgoing := st.session_state.pop(session.key(OUTBOX), None):
+        _send(outgoing, customer, shop)
+    run = live.current(AGENT)
+    state = chat.recall(customer)
+    messages, seen = state.get("messages", []), state.get("summary", "")
+    sent: Outgoing | None = st.session_state.get(session.key(SENT))
+    busy = run is not None and run.running
+    if busy and sent:
+        messages = [*messages, Message(role="customer", text=sent.text)]
+
+    st.html(_bubbles(messages, customer))
+    with st.container():  # always there, so that the input below keeps its place and its focus
+        if run and busy:
+            live.follow(run)
+        elif run:
+            _outcome(run, sent)
+        _buttons(state, busy)
+    box = session.key("orders.message")
+    st.chat_input(
+        t("orders.chat.placeholder"),
+        key=box,
+        max_chars=chat.MAX_MESSAGE,
+        disabled=busy,
+        on_submit=lambda: _queue(Outgoing(st.session_state[box], seen=seen)),
+    )
+    _examples(shop, busy)
+    return state
+
+
+def _sign_in() -> Customer:
+    """The name goes into the address, so that a reload finds the same conversation."""
+    key, names = session.key(CUSTOMER), customers.names(session.company_id())
+    if key not in st.session_state:
+        wanted = st.query_params.get("customer", "")
+        st.session_state[key] = wanted if wanted in names else next(iter(names), t("orders.chat.first_customer"))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox(
+            t("orders.chat.customer"),
+            list(dict.fromkeys([*names, st.session_state[key]])),
+            key=key,
+            accept_new_options=True,
+            required=True,
+            placeholder=t("orders.chat.customer_placeholder"),
+            help=t("orders.chat.customer_help"),
+            icon=":material/person:",
+            persist_state="session",
+            on_change=_forget_run,
+        )
+        restart = st.button(t("orders.chat.restart"), icon=":material/restart_alt:", on_click=_forget_run)
+    customer = customers.named(session.company_id(), str(name))
+    if st.query_params.get("customer") != customer.name:
+        st.query_params["customer"] = customer.name
+    if restart:
+        chat.forget(customer)
+    return customer
+
+
+def _forget_run() -> None:
+    """One customer's steps must not show beside another's chat."""
+    st.session_state.pop(session.key(f"run.{AGENT.name}"), None)
+
+
+def _queue(outgoing: Outgoing) -> None:
+    st.session_state[session.key(OUTBOX)] = outgoing
+
+
+def _send(outgoing: Outgoing, customer: Customer, shop: Menu) -> None:
+    st.session_state[session.key(SENT)] = outgoing
+    if outgoing.afresh and chat.recall(customer).get("draft"):
+        chat.forget(customer)
+    context = session.context(OrderContext, customer=customer, menu=shop)
+    try:
+        live.start(chat.turn(context, outgoing.text, button=outgoing.button, seen=outgoing.seen))
+    except Problem as problem:
+        safe.show_problem(problem)
+
+
+def _bubbles(messages: list[Message], customer: Customer) -> str:
+    """One element for the whole conversation, newest first, which the style sheet turns over to stay scrolled down."""
+    shown = messages or [Message(role="bot", text=t("orders.chat.empty", name=customer.name))]
+    bubbles = "".join(f'<p class="{message["role"]}">{escape(message["text"])}</p>' for message in reversed(shown))
+    return f'<div class="order-chat" role="log" tabindex="0">{bubbles}</div>'
+
+
+def _outcome(run: Run, sent: Outgoing | None) -> None:
+    live.outcome(run)
+    if sent and run.status in ("failed", "stopped"):
+        st.button(t("orders.chat.retry"), icon=":material/refresh:", on_click=_queue, args=(sent,))
+
+
+def _buttons(state: State, busy: bool) -> None:
+    if (draft := state.get("draft")) and (seen := state.get("summary")):
+        yes, discard = (t(f"orders.card.{button}.{draft['action']}") for button in ("yes", "discard"))
+        with st.container(horizontal=True):
+            agree, refuse = Outgoing(yes, "yes", seen), Outgoing(discard, "discard", seen)
+            # The summary is part of the key, so a late second click finds no button to press.
+            st.button(
+                yes,
+                f"orders.yes.{seen}",
+                None,
+                _queue,
+                (agree,),
+                type="primary",
+                icon=":material/check:",
+                disabled=busy,
+            )
+            st.button(discard, f"orders.discard.{seen}", None, _queue, (refuse,), disabled=busy)
+
+
+def _examples(shop: Menu, busy: bool) -> None:
+    key = session.key("orders.example")
+    labels = {name: example["label"] for name, example in wording("orders.examples", session.language()).items()}
+
+    def send() -> None:
+        if name := st.session_state[key]:
+            send_example(name, shop)
+        st.session_state[key] = None
+
+    label = t("orders.chat.examples")
+    st.pills(
+        label,
+        labels,
+        format_func=labels.__getitem__,
+        key=key,
+        on_change=send,
+        disabled=busy,
+        label_visibility="collapsed",
+    )
+
+
+def _no_menu() -> None:
+    st.info(t("orders.chat.no_menu"), icon=":material/menu_book:")
+    with st.container(horizontal=True):
+        if st.button(t("orders.chat.use_sample")):
+            menu.replace(session.company_id(), menu.sample_dishes())
+            st.rerun()
+        to_editor = {TAB: t("orders.tabs.menu")}
+        st.button(t("orders.chat.add_menu"), type="primary", on_click=st.session_state.update, args=(to_editor,))

@@ -1,0 +1,81 @@
+"""Talks to the real graph, and reads the dialogues that the tests play."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
+
+from agents.core import companies
+from agents.orders import chat, customers, menu, store
+from agents.orders.context import OrderContext
+from agents.orders.menu_file import read_menu
+
+HERE = Path(__file__).parent
+
+
+class Talk:
+    """One customer's conversation."""
+
+    def __init__(self, company=None, name=None, **context):
+        self.company = company or companies.sample()
+        self.customer = customers.named(self.company.id, name or uuid4().hex[:8])
+        self.context = context
+
+    def turn(self, text, **options):
+        given = {"company_id": self.company.id, "customer": self.customer, "menu": menu.load(self.company.id)}
+        return chat.turn(OrderContext(**given | self.context), text, **options)
+
+    def say(self, *texts, **options):
+        for text in texts:
+            self.run = self.turn(text, **options).execute()
+        return chat.reply_of(self.run)
+
+    @property
+    def state(self):
+        return chat.recall(self.customer)
+
+    @property
+    def orders(self):
+        return store.orders_of(self.customer)[::-1]
+
+    @property
+    def placed(self):
+        """Its live orders, written as the dialogue files write them."""
+        return sorted(describe(order) for order in self.orders if order.status != "cancelled")
+
+
+def describe(order):
+    totals = {}
+    for line in order.lines:
+        totals[line.food_item.sku] = totals.get(line.food_item.sku, 0) + line.quantity
+    return f"{' '.join(sorted(f'{sku}:{count}' for sku, count in totals.items()))} @ {order.address} @ {order.deliver_at:%d %H:%M}"
+
+
+class Dialogue(NamedTuple):
+    menu: str
+    turns: list[str]
+    orders: list[str]
+
+
+def dialogues(path):
+    """A line is `turn | turn => sku:2 sku:1 @ address @ day hh:mm`, with `&&` between orders. `[name]` picks a menu."""
+    chosen = ""
+    for line in Path(path).read_text(encoding="utf-8").splitlines():
+        if heading := re.fullmatch(r"\[(\w*)\]", line):
+            chosen = heading[1]
+        elif line and not line.startswith("# "):
+            turns, _, orders = line.partition("=>")
+            parts = [order.strip().split(" @ ", 1) for order in orders.split("&&") if order.strip()]
+            expected = sorted(f"{' '.join(sorted(items.split()))} @ {rest}" for items, rest in parts)
+            yield Dialogue(chosen, [turn.strip().replace("\\n", "\n") for turn in turns.split(" | ")], expected)
+
+
+def company_with(name):
+    """A company with one of the menus in `menus/`; with no name, the sample."""
+    if not name:
+        return companies.sample()
+    company = companies.named(name, create=True)
+    if not menu.load(company.id).dishes:
+        given = read_menu(f"{name}.csv", (HERE / "menus" / f"{name}.csv").read_bytes())
+        menu.replace(company.id, given.dishes, given.currency)
+    return company
