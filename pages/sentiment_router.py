@@ -8,7 +8,6 @@ from pages.panels.sentiment import card, corrected, message, spreadsheet
 header.show("sentiment")
 st.html(card.STYLE)
 result, machinery = live.columns()
-below = st.container()
 labels = [t(f"sentiment.tabs.{name}") for name in ("message", "file", "corrections")]
 tab_key = session.key(f"sentiment.tab.{session.language()}")
 if wants_example := session.example_requested("sentiment"):
@@ -20,7 +19,7 @@ if one.open:
         message.show(start_example=wants_example)
 elif many.open:
     with many:
-        spreadsheet.show(charts_in=below)
+        spreadsheet.show()
 else:
     with corrections:
         corrected.show()

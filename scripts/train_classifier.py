@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 
-from agents.core.encoder import Vectors, encode
+from agents.core.encoder import DIMENSIONS, Vectors, encode
 from agents.core.locales import LANGUAGES
 from agents.sentiment import examples
 from agents.sentiment.classifier import HEADS, WEIGHTS, features
@@ -24,6 +24,7 @@ from agents.sentiment.state import EMERGENCIES
 
 LANDMARKS = 1500
 OWN_WEIGHT = 3  # of one of our examples, beside one of DynaSent's
+CUE_WEIGHT = 2  # of a row's cues, beside its likeness to the landmarks
 ALARM_COLUMNS = len(EMERGENCIES) + 1  # the last of the features
 
 
@@ -44,12 +45,12 @@ def main(dynasent: Path) -> None:
     known = own | ~alarming | (sentiment != "negative")
     urgency_rows = np.vstack([rows[known], unworded])
     urgency = np.concatenate([urgent[known], [True] * len(unworded)])
-    urgency_weights = np.concatenate([np.where(own, np.where(urgent, 3, 2), 0.5)[known], [1.5] * len(unworded)])
+    urgency_weights = np.concatenate([np.where(own, np.where(urgent, 3, 2), 0.5)[known], [3] * len(unworded)])
 
     # Landmarks are drawn from our own examples, so that the weights hold no vector of anybody else's text.
     kernel = Nystroem(gamma=1, n_components=LANDMARKS, random_state=0).fit(rows[own].astype(np.float16).astype(float))
     heads = [
-        fit("sentiment", kernel, rows, sentiment, np.where(own, OWN_WEIGHT, 1), 1),
+        fit("sentiment", kernel, rows, sentiment, np.where(own, OWN_WEIGHT, 1), 2),
         fit("topic", kernel, rows[own], topic[own], None, 10),
         fit("urgent", kernel, urgency_rows, urgency, urgency_weights, 3),
         fit("emergency", kernel, rows[urgent], emergency[urgent], None, 10),
@@ -63,15 +64,14 @@ def fit(
     head: str, kernel: Nystroem, rows: Vectors, labels: NDArray, weights: NDArray | None, freedom: float
 ) -> tuple[Vectors, Vectors]:
     """A logistic regression, as the weights and bias that apply to `classifier.likeness`."""
-    plain = 0.5  # how much the row itself counts, beside its likeness to the landmarks
     model = LogisticRegression(C=freedom, max_iter=1000)
-    model.fit(np.hstack([kernel.transform(rows), plain * rows]), labels, sample_weight=weights)
+    model.fit(np.hstack([kernel.transform(rows), CUE_WEIGHT * rows[:, DIMENSIONS:]]), labels, sample_weight=weights)
     slopes, bias = model.coef_, model.intercept_
     if len(slopes) == 1:  # two classes share one row
         slopes, bias = np.vstack([0 * slopes, slopes]), np.concatenate([[0], bias])
     order = [list(model.classes_).index(label) for label in HEADS[head]]
-    on_landmarks, on_row = np.split(slopes[order].T, [LANDMARKS])
-    return np.vstack([kernel.normalization_.T @ on_landmarks, plain * on_row]), bias[order]
+    on_landmarks, on_cues = np.split(slopes[order].T, [LANDMARKS])
+    return np.vstack([kernel.normalization_.T @ on_landmarks, CUE_WEIGHT * on_cues]), bias[order]
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ def _signs(language: str) -> tuple[re.Pattern[str], frozenset[str], float]:
 
 
 def detect(text: str, default: str = DEFAULT_LANGUAGE) -> str:
-    """The language of `text`, or `default` when nothing in it tells ("ok", "2 pizza", a number)."""
+    """The language of `text`, or `default` when nothing in it tells ("ok", an emoji, a number)."""
     words = _WORD.findall(fold(text[:_ENOUGH]))
 
     def evidence(language: str) -> tuple[float, bool]:

@@ -3,9 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import as_completed
 from contextlib import suppress
 from dataclasses import replace
-from itertools import repeat
 from typing import NamedTuple
 
 from langchain_core.runnables.config import ContextThreadPoolExecutor
@@ -45,15 +45,18 @@ def calls_needed(messages: Sequence[str]) -> int:
 
 def read(texts: list[str], context: Context) -> Iterator[dict[str, Reading]]:
     """The readings, a group at a time, until all are done or the user stops the run."""
-    with ContextThreadPoolExecutor(CALLS_AT_ONCE) as pool, suppress(Stopped):
+    with ContextThreadPoolExecutor(CALLS_AT_ONCE) as pool:
         for batch in _batches(texts, math.inf if context.connection else BATCH_CHARACTERS):
-            context.check_stop()
+            if context.stopping:
+                return
             messages = _looked_up(batch, context)
             if context.connection is None:
                 yield _read_group(messages, context)
             else:
                 groups = [messages[at : at + ROWS_PER_CALL] for at in range(0, len(messages), ROWS_PER_CALL)]
-                yield from pool.map(_read_group, groups, repeat(context))
+                for call in as_completed([pool.submit(_read_group, group, context) for group in groups]):
+                    with suppress(Stopped):  # the calls that had been answered by then still count
+                        yield call.result()
 
 
 def _batches(texts: list[str], characters: float) -> Iterator[list[str]]:

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from agents.core.encoder import Vectors, encode
+from agents.core.encoder import DIMENSIONS, Vectors, encode
 from agents.core.text import sentences
 from agents.sentiment.cues import Cues, cues_for
 from agents.sentiment.examples import FOLDER
@@ -78,9 +78,9 @@ def features(vector: Vectors, tidied: str, cues: Cues) -> Vectors:
 
 
 def likeness(rows: Vectors, landmarks: Vectors) -> Vectors:
-    """How near each row is to each of some training rows (a Gaussian kernel), beside the row itself."""
+    """How near each row is to each of some training rows (a Gaussian kernel), and then its own cues."""
     distance = (rows**2).sum(axis=1)[:, None] + (landmarks**2).sum(axis=1) - 2 * rows @ landmarks.T
-    return np.hstack([np.exp(-distance), rows])
+    return np.hstack([np.exp(-distance), rows[:, DIMENSIONS:]])
 
 
 def _rows(parts: list[Part], cues: Cues, vectors: Mapping[str, Vectors]) -> Iterator[Vectors]:

@@ -44,7 +44,11 @@ def has_header(table: Table) -> bool:
         return True
     if len(table.first) == 1:
         heading = column_key(table.first[0])
-        return len(table.first[0].encode()) < 30 and heading.endswith(tuple(map(column_key, headings("message"))))
+        return (
+            len(table.first[0].split()) <= 2
+            and len(heading) < 20
+            and heading.endswith(tuple(map(column_key, headings("message"))))
+        )
     repeated = any(cell and cell == row[at] for row in table.rows[:_SAMPLED] for at, cell in enumerate(table.first))
     return not repeated and not any(map(_DATA.fullmatch, table.first))
 

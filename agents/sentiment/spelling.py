@@ -22,7 +22,7 @@ def tidy(text: str, language: str) -> str:
     bare = unaccent(text) == text
     own = grammar("sentiment", language)
     text = _shorthand(language).sub(lambda match: own["spellings"][match[0]], text)
-    return _accents(language).restore(text) if bare and own.get("restore_accents") else text
+    return _accents(language).restore(text) if bare and "accented_words" in own else text
 
 
 @cache
@@ -64,5 +64,7 @@ class Accents:
 @cache
 def _accents(language: str) -> Accents:
     own = grammar("sentiment", language)
-    phrases = entries("\n".join([own["tone"]["good"], own["tone"]["bad"], *own["alarms"].values()]))
+    phrases = entries(
+        "\n".join([own["accented_words"], own["tone"]["good"], own["tone"]["bad"], *own["alarms"].values()])
+    )
     return Accents([plain(example.text) for example in examples.written(language)] + phrases)

@@ -44,6 +44,7 @@ def test_folding_keeps_accents_and_unaccenting_drops_them():
     ("language", "text"),
     [
         ("en", "Two phở bò to 14 Nguyễn Huệ Street please"),
+        ("en", "I really loved the 宫保鸡丁 today"),
         ("en", "Absolutely disgusting"),
         ("en", "Can I get a crème brûlée?"),
         ("vi", "Giao hàng chậm quá"),

@@ -36,17 +36,17 @@ def tally(readings: dict[int, Reading], dates: Dates | None) -> Tallies:
 
 
 def show(tallies: Tallies) -> None:
-    places = st.columns(3 if tallies.days else 2, border=True)
+    places = st.columns(2, border=True)
     counts = [(t(f"sentiment.topics.{topic}"), mood, count) for (topic, mood), count in tallies.topics.items()]
     moods = [
         (t(f"sentiment.sentiments.{mood}"), mood, sum(n for _, m, n in counts if m == mood)) for mood in SENTIMENTS
     ]
-    for place, name, bars in zip(places, ("sentiment", "topic"), (moods, counts), strict=False):
+    for place, name, bars in zip(places, ("sentiment", "topic"), (moods, counts), strict=True):
         with place:
             st.markdown(f"**{t(f'sentiment.charts.{name}')}**")
             _bars(name, bars, along="y", sort=None if name == "sentiment" else "-x")
     if tallies.days:
-        with places[2]:
+        with st.container(border=True):
             _over_time(tallies)
 
 

@@ -7,7 +7,6 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from agents.core.locales import wording
 from agents.core.text import fold, unaccent
@@ -59,7 +58,7 @@ class Sorted:
         return charts.tally(readings, dates.find(self.inbox))
 
 
-def show(state: State, *, charts_in: DeltaGenerator) -> None:
+def show(state: State) -> None:
     key = session.key("sentiment.sorted")
     if key not in st.session_state or st.session_state[key].results is not state["results"]:
         st.session_state[key] = Sorted(state["keep"], state["results"])
@@ -70,13 +69,18 @@ def show(state: State, *, charts_in: DeltaGenerator) -> None:
     _actions(done)
     if done.fallbacks:
         st.caption(t("sentiment.inbox.fallback", count=done.fallbacks))
-    if rows := _filtered(done):
-        selected = _table(_page(rows))
-        card.show(selected.text, selected.result)
-    else:
-        st.info(t("sentiment.inbox.no_match"), icon=":material/search_off:")
-    with charts_in:
-        charts.show(done.charted)
+    labels = [f":material/table_rows: {t('sentiment.inbox.tab')}", f":material/bar_chart: {t('sentiment.charts.tab')}"]
+    messages, charted = st.tabs(labels, key=session.key(f"sentiment.view.{session.language()}"), on_change="rerun")
+    if charted.open:
+        with charted:
+            charts.show(done.charted)
+        return
+    with messages:
+        if rows := _filtered(done):
+            selected = _table(_page(rows))
+            card.show(selected.text, selected.result)
+        else:
+            st.info(t("sentiment.inbox.no_match"), icon=":material/search_off:")
 
 
 def _actions(done: Sorted) -> None:
@@ -157,10 +161,11 @@ def _table(rows: list[Row]) -> Row:
         column_config={name: labels[name] for name in columns}
         | {
             "route": config.MultiselectColumn(labels["route"], width=100, options=badges, color=card.COLOURS.values()),
-            "message": config.TextColumn(labels["message"], width=340),
+            "message": config.TextColumn(labels["message"], width=275),
             "confidence": config.NumberColumn(labels["confidence"], format="percent"),
         },
-        height=min(len(rows), 7) * 35 + 38,
+        height=min(len(rows), 6) * 54 + 38,
+        row_height=54,
         hide_index=True,
         on_select="rerun",
         selection_mode=["single-row-required", "single-cell"],

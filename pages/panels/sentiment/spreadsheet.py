@@ -1,7 +1,6 @@
 """The tab for a spreadsheet: choosing it and its column, and starting its run."""
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from agents.core.tables import FILE_TYPES, Table
 from agents.sentiment import analysis, inbox
@@ -11,7 +10,7 @@ from pages.components.session import t
 from pages.panels.sentiment import results, runs
 
 
-def show(*, charts_in: DeltaGenerator) -> None:
+def show() -> None:
     state = runs.latest("file")
     if state.get("results") or runs.is_running("file"):
         # A new key for each spreadsheet folds it away when one starts.
@@ -22,7 +21,7 @@ def show(*, charts_in: DeltaGenerator) -> None:
         st.caption(t("sentiment.file.empty"))
     if finished := runs.finished("file"):
         _offer_rest(finished)
-        results.show(finished, charts_in=charts_in)
+        results.show(finished)
 
 
 def _choose() -> None:

@@ -1,0 +1,83 @@
+import re
+from pathlib import Path
+from statistics import mean
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agents.core.locales import LANGUAGES
+from agents.sentiment import classifier, corrections, examples
+from agents.sentiment.cues import cues_for
+from agents.sentiment.spelling import tidy
+from agents.sentiment.state import EMERGENCIES, SENTIMENTS, TOPICS
+
+CHECKS = examples.read(Path(__file__).with_name("messages.txt"))
+words = st.sampled_from(
+    ["not", "good", "but", "không", "ngon", "nhưng", "khong", "不", "好吃", "但是", "👍", "12", "x" * 90]
+)
+messages = st.lists(st.tuples(words, st.sampled_from([" ", ", ", ". ", "。", "?\n", ""]))).map(
+    lambda pairs: "".join(word + gap for word, gap in pairs)
+)
+
+
+def test_messages_that_it_was_not_trained_on(run):
+    trained_on = {example.text for language in LANGUAGES for example in examples.written(language)}
+    assert not trained_on & {check.text for check in CHECKS}
+    results = run(*(check.text for check in CHECKS)).state["results"]
+    calm = [check for check in CHECKS if not check.emergency]
+    assert mean(results[check.text].route == "escalate" for check in CHECKS if check.emergency) >= 0.95
+    assert mean(results[check.text].route != "escalate" for check in calm) >= 0.95
+    assert mean(results[check.text].reading.sentiment == check.sentiment for check in calm) >= 0.9
+    assert mean(results[check.text].reading.topic == check.topic for check in calm) >= 0.8
+    assert mean(results[check.text].route != "thank" for check in CHECKS if check.sentiment == "negative") >= 0.98
+    assert mean(result.route == "review" for result in results.values()) <= 0.15
+
+
+def test_the_weights_are_plain_arrays_and_the_examples_have_known_labels():
+    with np.load(classifier.WEIGHTS, allow_pickle=False) as arrays:
+        assert all(arrays[name].dtype.kind == "f" for name in arrays)
+    for example in (example for language in LANGUAGES for example in examples.written(language)):
+        assert example.sentiment in SENTIMENTS and example.topic in TOPICS and example.emergency in ("", *EMERGENCIES)
+
+
+@pytest.mark.parametrize(
+    ("typed", "language", "tidied"),
+    [
+        ("Giao hang qua cham, ko ngon", "vi", "giao hàng quá chậm, không ngon"),
+        ("Phí ship 20 k hả?", "vi", "phí giao hàng 20 k hả?"),
+        ("@shop thx u, SOOOO gooddd https://x.example", "en", "thanks you, so good"),
+        ("奶茶yyds", "zh", "奶茶太棒了"),
+    ],
+)
+def test_tidying(typed, language, tidied):
+    assert tidy(typed, language) == tidied
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "alarms"),
+    [
+        ("i was charged twice", "en", ["money"]),
+        ("nobody got sick, and i'm sick of asking", "en", []),
+        ("the issue is with sushi", "en", []),
+        ("tôi sẽ kiện", "vi", ["legal"]),
+        ("điều kiện của sự kiện", "vi", []),
+        ("吃完没有拉肚子", "zh", []),
+    ],
+)
+def test_alarming_words(text, language, alarms):
+    assert cues_for(language).alarms(text) == alarms
+
+
+@given(messages, st.sampled_from(LANGUAGES))
+def test_parts_are_quoted_as_typed_and_leave_out_no_word(text, language):
+    parts = [part.typed for part in classifier.parts_of(text, language)]
+    assert all(part in text and len(part.encode()) <= 330 for part in parts)
+    assert re.sub(r"[\W\d]", "", "".join(parts)) == re.sub(r"[\W\d]", "", text)
+
+
+@given(messages, st.sampled_from([" ", "!", "…", "，", "\n", "“"]))
+def test_case_spaces_and_punctuation_never_change_a_corrections_key_but_a_word_does(text, mark):
+    text += "ok"
+    assert corrections.digest(mark.join(text.upper())) == corrections.digest(text) != corrections.digest(f"not {text}")
