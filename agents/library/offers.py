@@ -8,11 +8,15 @@ from agents.library.lexicon import WORDS, lower
 from agents.library.pieces import Piece, heading_above, introduced_end, section_end
 
 _LABELLED = re.compile(r"[^:：.]{2,40}[:：]")  # "Winter Warmer: ..." starts an offer
+_YEAR = re.compile(r"(?<![\da-zA-Z$€£¥.,])20\d\d(?![\da-zA-Z元]|[.,]\d)")
 _STARTS = re.compile(rf"{WORDS.source('since')}\W*$")
 
 
 def date_offers(pieces: list[Piece], today: date) -> None:
     deadlines = {at: day for at, piece in enumerate(pieces) if (day := deadline(piece.text, today))}
+    for at, piece in enumerate(pieces):  # "Singles' Day 2026" dates the offers under it
+        if piece.block.level > 1 and at and (year := _YEAR.search(piece.text)):
+            deadlines.setdefault(at, date(int(year[0]), 12, 31))
     # Headings go last, so that an offer's own date comes before its section's.
     for at, day in sorted(deadlines.items(), key=lambda item: bool(pieces[item[0]].block.level)):
         for piece in _offer_around(pieces, at, deadlines):
@@ -31,7 +35,7 @@ def deadline(text: str, today: date) -> date | None:
         readings = [day._replace(year=day.year or (int(years[-1]) if years else None)) for day in dates[-1].value]
         return min(day.last(today) for day in readings)
     title = re.split("[:：]", text)[0]  # "Summer sale 2026: ..."
-    year = re.search(r"(?<![\w$])20\d\d(?![\w.,]\d)|(?<![\da-zA-Z])20\d\d(?=年)", title)
+    year = _YEAR.search(title)
     if year and not dates and len(title) < 50 and WORDS.has("offer", title) and not WORDS.has("since", title):
         return date(int(year[0]), 12, 31)
     return None
@@ -40,7 +44,9 @@ def deadline(text: str, today: date) -> date | None:
 def _offer_around(pieces: list[Piece], at: int, deadlines: dict[int, date]) -> list[Piece]:
     piece = pieces[at]
     if piece.block.level:
-        return pieces[at : section_end(pieces, at, piece.block.level)]
+        section = pieces[at : section_end(pieces, at, piece.block.level)]
+        whole = _is_offer(piece) or WORDS.has("valid", piece.text)
+        return [other for other in section if whole or WORDS.has("offer", other.text)]
     if piece.cells:
         return [piece] if _is_offer(piece) or WORDS.has("valid", piece.text) else []
     if piece.text.endswith((":", "：")):

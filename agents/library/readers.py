@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
-from agents.core.locales import Problem
+from agents.core.locales import LANGUAGES, Problem, grammar
 from agents.core.tables import MAX_BYTES, read_table
 from agents.core.text import decode
 from agents.library import tables
@@ -15,6 +15,7 @@ _OFFICE = ("docx", "doc", "odt", "rtf", "pptx", "ppt", "odp", "xlsx", "xlsm", "x
 FILE_TYPES = ("pdf", *_OFFICE, "csv", "tsv", "html", "htm", "md", "markdown", "txt")
 MAX_CHARACTERS = 8_000_000  # about 2,000 full pages, for formats that have none
 MAX_ROWS = 50_000
+_HEADINGS = [head for language in LANGUAGES for head in grammar("library", language)["headings"]]
 _INVISIBLE = '[hidden], [style*="display:none" i], [style*="display: none" i], [style*="visibility:hidden" i]'
 
 
@@ -55,9 +56,8 @@ def _read(name: str, data: bytes) -> Reading:
     except Problem:
         raise Problem("library.refused.not_text", name=name) from None
     if suffix in ("csv", "tsv"):
-        table = read_table(name, data, max_rows=MAX_ROWS)
-        header = [re.sub(r"^\(\d+\)$", "", head) for head in table.header]  # less the names given to blank ones
-        return Reading([*parse("\n\n".join(table.above)), Block(grid=[header, *table.rows])])
+        table = read_table(name, data, max_rows=MAX_ROWS, headings=_HEADINGS)
+        return Reading([*parse("\n\n".join(table.above)), Block(grid=[table.first, *table.rows])])
     if is_markup or suffix in ("html", "htm"):
         return _html(name, text)
     _check_length(name, len(text))

@@ -73,8 +73,10 @@ class _Corpus:
         return [self._ranked(*found, limit) for found in zip(queries, vectors, nearest, strict=True)]
 
     def _ranked(self, query: str, vector: Vectors, nearest: list[int], limit: int) -> list[Hit]:
-        words = terms(WORDS.pattern("asking").sub(" ", fold(query))) or [""]
-        keyword = (self.in_passage.get_scores(words) + self.in_paragraph.get_scores(words)[self.paragraph]) / 2
+        words = terms(WORDS.pattern("asking").sub(" ", fold(query)))
+        keyword = np.zeros(len(self.entries))
+        if words:
+            keyword = (self.in_passage.get_scores(words) + self.in_paragraph.get_scores(words)[self.paragraph]) / 2
         near = [self.position[found] for found in nearest if found in self.position]
         candidates = np.union1d(np.array(near, int), np.argsort(-keyword)[:CANDIDATES])
         similarity = self.vectors[candidates] @ vector

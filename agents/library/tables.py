@@ -12,7 +12,7 @@ Grid = list[list[str]]
 _SCALE = "|".join(sorted(SCALES, key=len, reverse=True))
 _CURRENCY = "|".join(unit.pattern for unit in WORDS.concepts("currencies").values())
 _MONEY_UNIT = rf"(?:(?:{_SCALE}|1[.,]?000)s? ?(?:of )?)?(?:{_CURRENCY})|(?:{_SCALE})s?(?!\w)"
-_STATED_UNIT = re.compile(rf"{WORDS.source('unit')}[ :：]*({_MONEY_UNIT})")
+_STATED_UNIT = re.compile(rf"{WORDS.source('unit')}[ :：]*((?:{_MONEY_UNIT})(?:/\w+)?)")
 _HEADING_UNIT = re.compile(rf"[(（,/ ]\s*(?:{WORDS.source('unit')}[ :：]*)?({_MONEY_UNIT})(?:/[^)）]*)?\s*(?:[)）]|$)")
 _NUMERIC = re.compile(r"\W{0,3}\d[\d.,/ -]*\D{0,12}|\D{0,4}\d[\d.,]*")
 
@@ -100,7 +100,12 @@ def _filled_down(row: list[str], above: list[str], header: list[str]) -> list[st
 
 
 def _cells(header: list[str], row: list[str], unit: str) -> list[tuple[str, str]]:
-    cells = [_with_unit(head, cell, unit) for head, cell in zip(header, row, strict=True) if cell]
+    priced = [WORDS.has("price", head) for head in header]
+    if not any(priced):  # columns such as S, M and L
+        priced = [not WORDS.has("count_column", head) for head in header]
+    cells = [
+        _with_unit(head, cell, unit * money) for head, cell, money in zip(header, row, priced, strict=True) if cell
+    ]
     cells = [cell for cell in cells if not WORDS.is_all("row_number", cell[0])] or cells
 
     def unlike_a_name(cell: tuple[str, str]) -> tuple[bool, ...]:
@@ -118,7 +123,7 @@ def _with_unit(head: str, cell: str, unit: str) -> tuple[str, str]:
         return head, cell
     if own := _HEADING_UNIT.search(lower(head)):
         unit, head = head[own.start(1) : own.end(1)], head if "/" in own[0] else head[: own.start()].strip()
-    elif not unit or (WORDS.has("count_column", head) and not WORDS.has("price", head)):
+    elif not unit:
         return head, cell
     unit = re.sub(r"^1[.,]?000 ?", "k ", unit).replace("s of ", " ")
     if WORDS.is_all("currency_first", unit) and not unit.isalpha():

@@ -44,9 +44,11 @@ class _Cancelled(BaseException):
 class Upload:
     """The same on a thread of its own, which outlives the page that started it."""
 
-    def __init__(self, company_id: str, files: Iterable[tuple[str, bytes]]) -> None:
+    def __init__(self, company_id: str, files: Iterable[tuple[str, bytes]], after: "Upload | None" = None) -> None:
+        """Files dropped while an earlier upload is running wait for it, and are reported with its files."""
+        self._after = after if after and after.running else None
         self._files = list(files)
-        self.total = len(self._files)
+        self.total = len(self._files) + (self._after.total if self._after else 0)
         self.results: list[Result] = []
         self.current = self._files[0][0]
         self.fraction = 0.0
@@ -64,8 +66,13 @@ class Upload:
 
     def stop(self) -> None:
         self._stop.set()
+        if earlier := self._after:
+            earlier.stop()
 
     def _work(self, company_id: str) -> None:
+        if self._after:
+            self._after._thread.join()
+            self.results, self._after = list(self._after.results), None
         while self._files:
             self.current, data = self._files.pop(0)
             try:

@@ -8,7 +8,7 @@ from agents.core.locales import Phrase, phrase
 from agents.library import lexicon
 from agents.library.figures import Figure
 from agents.marketing.facts import Fact, similarities
-from agents.marketing.products import is_surcharge
+from agents.marketing.products import nature
 from agents.marketing.sources import Sources
 from agents.marketing.words import WORDS, clause, terms
 
@@ -55,8 +55,15 @@ class Said:
 
     @cached_property
     def period(self) -> set[str]:
-        """Per month, per year."""
-        return WORDS.found("periods", self.text[max(self.figure.start - 8, 0) : self.figure.end + 12])
+        """Per month, per year. A source may say so anywhere in its clause, or else in its row or sentence."""
+        start, end = clause(self.text, self.figure.start, self.figure.end)
+        near = self.text[max(self.figure.start - 8, start) : min(self.figure.end + 12, end)]
+        places = (near, self.clause, self.text) if self.fact else (near,)
+        return next(filter(None, (WORDS.found("periods", place) for place in places)), set())
+
+    @cached_property
+    def nature(self) -> str:
+        return nature(self.text, self.figure)
 
     @cached_property
     def is_offer(self) -> bool:
@@ -100,40 +107,35 @@ class Figures:
         )
 
     def _fits(self, claim: Said, source: Said, beside: list[Figure]) -> bool:
-        kind, shared = claim.figure.kind, self._shared(claim, source)
         same = bool(set(claim.products) & set(source.products))
-        if not same and source.named and claim.named:
+        if not same and claim.products and source.products and not self._means_that_one(claim, source):
             return False
-        if not same and source.products and claim.products:
-            # One side only implies its product, which may be mistaken, so the words decide.
-            distinct = {term for name in source.named for term in self._distinctive(name)}
-            if not (
-                distinct & set(claim.words) if source.named and kind != "quantity" else shared and not source.is_offer
-            ):
-                return False
-        if kind == "money" and claim.period and claim.period.isdisjoint(source.period or {"once"}):
-            return False
-        if kind in ("percent", "date", "code") and (claim.is_offer or source.is_offer):
+        if claim.figure.kind == "money":
+            return self._same_amount(claim, source, same=same)
+        if claim.figure.kind != "quantity" and (claim.is_offer or source.is_offer):
             return self._same_offer(claim, source, beside)
-        if kind == "money" and is_surcharge(source.text, source.figure) != is_surcharge(claim.text, claim.figure):
-            return shared and not (claim.named and is_surcharge(source.text, source.figure))
-        if kind == "money" and same and source.named:
-            return (
-                source.is_offer == lexicon.WORDS.has("benefit", claim.clause) or self._is_price(claim, source) or shared
-            )
-        if kind == "money" and (
-            claim.named
-            or (claim.is_offer != source.is_offer
-            and lexicon.WORDS.has("benefit", claim.clause)
-            and not source.named)
-        ):
-            return shared and not (claim.is_offer and not source.is_offer and WORDS.has("saving", claim.clause))
-        if same and (kind != "percent" and (kind != "quantity" or claim.figure.unit)):
+        if same and (claim.figure.kind in ("date", "code") or (claim.figure.unit and source.figure.unit)):
             return True
-        return shared or (kind == "money" and bool(source.named)) or self._related(claim, source)
+        return self._shared(claim, source) or self._related(claim, source)
 
-    def _is_price(self, claim: Said, source: Said) -> bool:
-        return not source.is_offer and not WORDS.has("saving", claim.clause)
+    def _means_that_one(self, claim: Said, source: Said) -> bool:
+        """Their products differ, but one that is only implied may be mistaken: then the words decide."""
+        if not source.named:
+            return self._shared(claim, source) and not source.is_offer
+        if claim.named:
+            return False
+        if claim.figure.kind == "quantity":
+            return self._shared(claim, source)
+        return any(self._distinctive(name) & claim.words.keys() for name in source.named)
+
+    def _same_amount(self, claim: Said, source: Said, *, same: bool) -> bool:
+        if claim.period and claim.period.isdisjoint(source.period):
+            return False
+        if claim.nature != source.nature:  # "Grinding is $2" holds, "The workshop is $30" does not
+            return "saving" not in (claim.nature, source.nature) and not claim.named and self._shared(claim, source)
+        if (same and source.named) or self._shared(claim, source):
+            return True
+        return not claim.named and (bool(source.named) or self._related(claim, source))
 
     def _same_offer(self, claim: Said, source: Said, beside: list[Figure]) -> bool:
         """An offer's share, code and last day belong together, and a customer's 35% is no discount."""
@@ -160,17 +162,23 @@ class Figures:
         rivals = (source for source in self._nearby(claim) if not claim.figure.matches(source.figure))
         if claim.named and set(claim.named) & set(best.products):
             rivals = (rival for rival in rivals if set(claim.named) & set(rival.named))
-        bar = self._score(claim, best) * 1.5 + 0.45
-        return any(self._score(claim, rival) > bar and rival.is_offer == best.is_offer for rival in rivals)
+        score = self._score(claim, best)
+
+        def bar(rival: Said) -> float:
+            """Between two products' prices, one telling word decides: "large dog", "small dog"."""
+            return score + 0.45 + 0.5 * score * (not (rival.named and best.named) or bool(claim.named))
+
+        return any(self._score(claim, rival) > bar(rival) and rival.is_offer == best.is_offer for rival in rivals)
 
     def _nearby(self, claim: Said) -> Iterator[Said]:
+        """The figures of the same sort in the facts that share its rarest words."""
         rarest = sorted(claim.words, key=self._sources.weight, reverse=True)
-        facts = list(dict.fromkeys(fact for term in rarest for fact in self._sources.having.get(term, ())))[:_RIVALS]
-        for fact in facts:
+        facts = list(dict.fromkeys(fact for term in rarest for fact in self._sources.having.get(term, ())))
+        for fact in facts[:_RIVALS]:
             for figure in fact.figures:
-                if figure.kind == claim.figure.kind and not figure.spelled:
-                    if figure.kind == "money" or figure.unit == claim.figure.unit:
-                        yield self._said(fact, figure)
+                same_sort = figure.kind == claim.figure.kind and figure.unit == claim.figure.unit
+                if same_sort and not figure.spelled:
+                    yield self._said(fact, figure)
 
     def _sum(self, claim: Said) -> list[Fact]:
         """A product's price plus a surcharge whose condition the claim states."""
@@ -207,7 +215,7 @@ class Figures:
     @cached_property
     def _all_surcharges(self) -> list[Said]:
         prices = ((fact, figure) for fact in self._sources.facts for figure in fact.figures if figure.kind == "money")
-        return [self._said(fact, figure) for fact, figure in prices if is_surcharge(fact.text, figure)]
+        return [self._said(fact, figure) for fact, figure in prices if nature(fact.text, figure) == "surcharge"]
 
     def _distinctive(self, name: str) -> set[str]:
         """The words of a product's name and row that no other product's has."""

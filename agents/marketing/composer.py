@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from string import Formatter
 from typing import Any
@@ -16,6 +17,7 @@ from agents.marketing.strategy import relation
 from agents.marketing.words import WORDS
 
 _PREVIEW = 110  # characters
+_SUBJECT = 70  # bytes, so that Chinese is shorter
 
 
 @dataclass
@@ -41,7 +43,7 @@ class Composer:
         return Draft(
             subject=subject + emoji,
             alternatives=alternatives[:2],
-            preview=self._preview(),
+            preview=self._preview(subject),
             body="\n\n".join(filter(None, body)),
             call_to_action=call,
         )
@@ -55,68 +57,88 @@ class Composer:
         return {"opening": opening + " ✨" * self.manner.emoji, **sections, "call": self._call()}
 
     def _products(self) -> str:
-        lead = (
-            self._frame("bridge", "products") if self.products and self.findings.purpose in ("story", "offer") else ""
-        )
-        listed = bool(self.manner.bullet) and len({product.fact for product in self.products}) > 1
-        lines = list(dict.fromkeys(self._product(product, listed=listed) for product in self.products))
-        if listed:
-            return "\n".join(filter(None, [lead, *(f"{self.manner.bullet} {line}" for line in lines)]))
-        return "\n".join(filter(None, [lead, "\n\n".join(lines)]))
+        if not self.products:
+            return ""
+        lead = self._frame("bridge", "products") if self.findings.purpose in ("story", "offer") else ""
+        lines = list(dict.fromkeys(map(self._product, self.products)))
+        if len(lines) > 1 and self.manner.bullet:
+            told = "\n".join(f"{self.manner.bullet} {line}".replace("\n", "\n  ") for line in lines)
+        else:
+            told = "\n\n".join(lines)
+        return f"{lead}\n{told}".strip()
 
-    def _product(self, product: Product, *, listed: bool) -> str:
-        fact, colon = product.fact, self.frames["colon"]
-        if not fact.passage.cells:
-            told = self._joined(fact.with_antecedents())
-            if lower(product.name) in lower(told):
-                return told if fact.text[-1] not in ".。" or not listed else told
-            return (
-                f"{product.name}{colon}{told}"
-                if len(told) > 40
-                else f"{product.name}{self.frames['dash']}{product.price_text}"
-            )
-        cells = [(head, value) for head, value in fact.passage.cells[1:] if not WORDS.has("back_office", head)]
-        prices = [(head, value) for head, value in cells if _is_price(head, value)]
-        details = [
-            value if WORDS.has("describing", head) or not head else f"{head}{colon}{value}"
-            for head, value in cells
-            if (head, value) not in prices
-        ]
-        price = self.frames["comma"].join(
-            value if len(prices) == 1 and not WORDS.found("periods", head) else f"{value} ({head})"
-            for head, value in prices
+    def _product(self, product: Product) -> str:
+        fact, headline = (
+            product.fact,
+            self.frames["dash"].join(filter(None, [product.name, self._price(product.price_text)])),
         )
+        if fact.passage.cells:
+            return self._row(product)
+        # A single product keeps the paragraph that describes it.
+        beside = [f for f in self._kept if f.paragraph == fact.paragraph] if len(self.products) == 1 else []
+        facts = sorted({*fact.with_antecedents(), *beside}, key=_place)
+        if not _is_sentence(fact.text):  # a line of a price list
+            says_more = len(fact.text) > len(headline) + 3 and lower(product.name) in lower(fact.text)
+            return fact.text if says_more else headline
+        told = self._joined(facts)
+        if lower(product.name) in lower(told) or (
+            len(self.products) == 1 and self.findings.purpose in ("product", "invitation")
+        ):
+            return told
+        return f"{product.name}{self.frames['colon']}{told}"
+
+    def _row(self, product: Product) -> str:
+        """The name and price, and under them the rest of the row."""
+        cells = [(head, value) for head, value in product.fact.passage.cells[1:] if not WORDS.has("back_office", head)]
+        prices = [(head, self._price(value)) for head, value in cells if _is_price(head, value)]
+        bare = len(prices) == 1 and not WORDS.found("periods", prices[0][0])
+        price = self.frames["comma"].join(value if bare or not head else f"{value} ({head})" for head, value in prices)
         headline = self.frames["dash"].join(filter(None, [product.name, price]))
-        if self.manner.brevity > 1 or len(self.products) > 12 or (listed and self.manner.brevity) or not details:
-            return headline
-        stop = self.frames["stop"]
-        described = (stop + self.gap).join(_capital(detail.rstrip(".。")) for detail in details[:4]) + stop
-        return f"{headline}\n{'  ' * listed}{described}"
+        details = [self._detail(head, value) for head, value in cells if not _is_price(head, value)]
+        terse = len(self.products) > 10 or self.manner.brevity > (len(self.products) == 1)
+        return headline if terse or not details else f"{headline}\n{self.gap.join(details[:4])}"
+
+    def _price(self, text: str) -> str:
+        """4.500.000đ reads better than a price list's 4.500 nghìn đồng."""
+        for pattern, spelling in self.frames["respelled"]:
+            text = re.sub(pattern, spelling, text)
+        return text
+
+    @cached_property
+    def _kept(self) -> list[Fact]:
+        """The selling points that this length allows, each paragraph's in their own order."""
+        points = [fact for fact in self._of("point") if fact not in self.priced]
+        count = (len(points), 1, 0)[min(self.manner.brevity, 2)] + 2 * (self.findings.purpose == "news")
+        kept = {part for fact in points[:count] for part in fact.with_antecedents()} - self.priced
+        paragraphs = [fact.paragraph for fact in points]
+        if self.findings.purpose == "news":  # in the documents' order, within the best section first
+            sections = [fact.section for fact in points]
+            return sorted(kept, key=lambda fact: (sections.index(fact.section), fact.paragraph, _place(fact)))
+        return sorted(kept, key=lambda fact: (paragraphs.index(fact.paragraph), _place(fact)))
 
     def _points(self) -> str:
-        points = [fact for fact in self._of("point") if fact not in self.priced]
-        keep = (len(points), 2, 0)[min(self.manner.brevity, 2)] + (self.findings.purpose == "news")
-        kept = {part for fact in points[:keep] for part in fact.with_antecedents()} - self.priced
-        first = {paragraph: rank for rank, paragraph in reversed(list(enumerate(f.paragraph for f in points)))}
-        ordered = sorted(kept, key=lambda fact: (first[fact.paragraph], _place(fact)))
-        groups = [self._joined(list(group)) for _, group in groupby(ordered, lambda fact: fact.paragraph)]
-        if not groups or self.findings.purpose == "news":
-            return "\n\n".join(groups)
-        if len(groups) > 1 and self.manner.bullet:
-            return "\n".join([self._frame("bridge", "points"), *(f"{self.manner.bullet} {group}" for group in groups)])
-        return self.gap.join(groups)
+        only = self.products[0] if len(self.products) == 1 else None
+        told = only.fact.paragraph if only and _is_sentence(only.fact.text) and not only.fact.passage.cells else None
+        points = [fact for fact in self._kept if fact.paragraph != told]
+        prose = [f for f in points if (f.products or self.findings.purpose == "news") and f.passage.kind != "item"]
+        listed = self._paragraphs([fact for fact in points if fact not in prose])
+        if len(listed) > 1 and self.manner.bullet:
+            listed = [
+                "\n".join([self._frame("bridge", "points"), *(f"{self.manner.bullet} {point}" for point in listed)])
+            ]
+        return "\n\n".join(filter(None, [*self._paragraphs(prose), self.gap.join(listed)]))
 
     def _story(self) -> str:
         story, leading = self._of("story"), self.findings.purpose == "story"
         if not story or (self.manner.brevity and not leading):
             return ""
-        paragraphs = [self._joined(list(group)) for _, group in groupby(story, lambda fact: fact.paragraph)]
+        paragraphs = self._paragraphs(story)
         told = "\n\n".join(paragraphs[: 1 if self.manner.brevity else None])
         return told if leading else f"{self._frame('bridge', 'story')}{self.gap}{told}"
 
     def _offer(self) -> str:
         offers = [fact for fact in self._of("offer") if fact not in self.priced]
-        groups = [self._joined(list(group)) for _, group in groupby(offers, lambda fact: fact.paragraph)]
+        groups = self._paragraphs(offers)
         if len(groups) > 1 and self.manner.bullet:
             groups = [f"{self.manner.bullet} {group}" for group in groups]
         gives = any(lexicon.WORDS.has("benefit", fact.text) for fact in offers)
@@ -137,18 +159,29 @@ class Composer:
         }
         return f"{lead}{self.gap}{self._filled(self.frames['call']['ways'], ways)[0]}"
 
-    def _preview(self) -> str:
-        cells = self.products[0].fact.passage.cells if len(self.products) == 1 else []
-        described = [value for head, value in cells[1:] if WORDS.has("describing", head) and len(value) > 8]
-        if described and self.findings.purpose in ("product", "invitation") and len(described[0]) <= _PREVIEW:
-            return _capital(described[0].rstrip(".。")) + str(self.frames["stop"])
+    def _preview(self, subject: str) -> str:
+        described = self._description()
+        if (
+            self.findings.purpose in ("product", "invitation")
+            and 0 < len(described) <= _PREVIEW
+            and described[1:] not in subject
+        ):
+            return _stopped(described, self.frames["stop"])
         return self._filled(self.frames["preview"][self.findings.purpose])[0]
+
+    def _description(self) -> str:
+        cells = self.products[0].fact.passage.cells if len(self.products) == 1 else []
+        described = (value.rstrip(".。") for head, value in cells[1:] if WORDS.has("describing", head))
+        return max((value for value in described if len(value) > 7), key=len, default="")
 
     def _blanks(self) -> dict[str, str]:
         blanks = {"company": self.findings.company, "you": self.manner.address or " "}
         if len(self.products) == 1:
-            blanks |= {"name": self.products[0].name, "price": self.products[0].price_text}
-            if sum(figure.kind == "money" for figure in self.products[0].fact.figures) > 1:
+            blanks |= {"name": self.products[0].name, "price": self._price(self.products[0].price_text)}
+            blanks["it"], described = self._in_a_sentence(blanks["name"]), self._description()
+            blanks["tagline"] = described if len(f"{blanks['name']}{described}".encode()) <= _SUBJECT else ""
+            stated = {self.products[0].fact, *(fact for fact in self.findings.facts if fact.from_user)}
+            if sum(figure.kind == "money" for fact in stated for figure in fact.figures) > 1:
                 del blanks["price"]  # it would be only one of several
         elif self.products:
             blanks |= {"first": self.products[0].name, "second": self.products[1].name}
@@ -156,7 +189,7 @@ class Composer:
         for fact in self._of("offer")[:1]:
             if saving := WORDS.pattern("headline_saving").search(lower(fact.text)):
                 blanks["saving"] = _small(fact.text[saving.start() : saving.end()])
-                blanks["offered"] = fact.products[0] if len(fact.products) == 1 else ""
+                blanks["offered"] = self._in_a_sentence(fact.products[0]) if len(fact.products) == 1 else ""
         for fact in self._of("story")[:1]:
             blanks["customer"] = (re.split("[:：] ?", fact.heading)[1:] or [""])[0]
         for fact in self._of("point")[:1]:
@@ -164,6 +197,14 @@ class Composer:
                 fact.heading if 2 <= len(fact.heading) <= 32 and self.findings.company not in fact.heading else ""
             )
         return blanks
+
+    def _in_a_sentence(self, name: str) -> str:
+        """ "the Office Crate" if the documents say so, and "our nail trim" for what is no proper name."""
+        named = self.frames["article"] + name
+        if any(lower(named) in lower(fact.text) for fact in self.findings.facts) and named[0].islower():
+            return str(named)
+        is_plain = " " in name and name[1:] == name[1:].lower() and not re.search(r"\d", name)
+        return self.frames["our"] + _small(name) if is_plain else name
 
     def _frame(self, kind: str, name: str) -> str:
         return self._filled(self.frames[kind][name][self.manner.tone])[0]
@@ -180,12 +221,22 @@ class Composer:
     def _of(self, role: str) -> list[Fact]:
         return [fact for fact in self.findings.facts if fact.role == role]
 
+    def _paragraphs(self, facts: list[Fact]) -> list[str]:
+        return [self._joined(list(group)) for _, group in groupby(facts, lambda fact: fact.paragraph)]
+
     def _joined(self, facts: list[Fact]) -> str:
-        stop = self.frames["stop"]
-        texts = (_capital(fact.text) for fact in facts)
-        return self.gap.join(
-            text if re.search('[.!?。！？]["”)]?$', text) else text.rstrip(";；,") + stop for text in texts
-        )
+        return self.gap.join(_stopped(self._spoken(fact), self.frames["stop"]) for fact in facts)
+
+    def _spoken(self, fact: Fact) -> str:
+        """A row of a table of offers, as a line of prose."""
+        if not fact.passage.cells:
+            return fact.text
+        (_, name), *cells = fact.passage.cells
+        return name + self.frames["colon"] + self.gap.join(self._detail(head, value) for head, value in cells)
+
+    def _detail(self, head: str, value: str) -> str:
+        labelled = head and not WORDS.has("describing", head)
+        return _stopped(f"{head}{self.frames['colon']}{value}" if labelled else value, self.frames["stop"])
 
 
 def _is_price(head: str, value: str) -> bool:
@@ -198,9 +249,17 @@ def _place(fact: Fact) -> int:
     return _place(fact.previous) + 1 if fact.previous else 0
 
 
+def _is_sentence(text: str) -> bool:
+    return bool(re.search('[.!?。！？]["”)]?$', text))
+
+
+def _stopped(text: str, stop: str) -> str:
+    return _capital(text if _is_sentence(text) else text.rstrip(";；,") + stop)
+
+
 def _capital(text: str) -> str:
     first = text.split(" ")[0]
-    return text[0].upper() + text[1:] if first.islower() and not re.search("[./@]", first) else text
+    return text[0].upper() + text[1:] if first.islower() and not re.search(r"[.@]\w", first) else text
 
 
 def _small(text: str) -> str:

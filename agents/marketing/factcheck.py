@@ -41,7 +41,9 @@ class Checker:
         for line in text.splitlines():
             for sentence in [line.strip()] if self._quoted(line, about) else sentences(line):
                 yield self.check(sentence, about, reworded=reworded)
-                about = tuple(mention.product for mention in self._sources.mentions(sentence)) or about
+                quoted = self._quoted(sentence, about)
+                if not (quoted and quoted.passage.cells):
+                    about = tuple(mention.product for mention in self._sources.subjects(sentence)) or about
 
     def weakest(self, text: str) -> Claim:
         """One verdict for a few sentences: any fault, or else the best that can be said."""
@@ -50,11 +52,10 @@ class Checker:
 
     def check(self, sentence: str, about: tuple[str, ...] = (), *, reworded: bool = True) -> Claim:
         """`reworded` also looks for a source that says the same in other words."""
-        if quoted := self._quoted(sentence, about):
-            if not _PLACEHOLDER.search(sentence):
-                return Claim(sentence, "verified", phrase("marketing.check.quoted"), (quoted,))
         if blank := _PLACEHOLDER.search(sentence):
             return Claim(sentence, "unsupported", phrase("marketing.check.placeholder", text=blank[0]))
+        if quoted := self._quoted(sentence, about):
+            return Claim(sentence, "verified", phrase("marketing.check.quoted"), (quoted,))
         found = self._checkable(sentence)
         facts: list[Fact] = []
         for figure in found:
@@ -76,8 +77,9 @@ class Checker:
     def _quoted(self, sentence: str, about: tuple[str, ...]) -> Fact | None:
         """The source that it copies, unless "It costs $45" has been moved under another product."""
         for fact in self._verbatim.get(_plain(sentence), ()):
-            moved = about and fact.products and not set(about) & set(fact.products)
-            if not (moved and fact.leans and fact.figures and not self._sources.mentions(fact.text)):
+            moved = about and fact.products and set(about).isdisjoint(fact.products)
+            nameless = fact.passage.cells or (fact.leans and not self._sources.mentions(fact.text))
+            if not (moved and nameless and (fact.passage.cells or fact.figures)):
                 return fact
         return None
 
@@ -85,7 +87,8 @@ class Checker:
     def _verbatim(self) -> dict[str, list[Fact]]:
         found: dict[str, list[Fact]] = {}
         for fact in self._sources.facts:
-            parts = [value for _, value in fact.passage.cells[1:] if len(value) > 12 and not figures(value)]
+            cells = [(value, f"{head}:{value}") for head, value in fact.passage.cells[1:]]
+            parts = [part for value, labelled in cells for part in (labelled, *sentences(value)) if len(part) > 3]
             for text in {fact.text, *parts, *([] if fact.passage.cells else sentences(fact.text))}:
                 if fact.passage.kind != "heading" and (key := _plain(text)):
                     found.setdefault(key, []).append(fact)
@@ -103,14 +106,12 @@ class Checker:
         ]
 
     def _stranger(self, claim: Said) -> Phrase | None:
-        """A price for something that the sources never name."""
-        if claim.figure.kind == "money" and not claim.named:
-            for name in _NAME.findall(claim.clause):
-                words = [word for word in terms(name) if " " not in word]
-                if " " in name and words and not all(word in self._sources.having for word in words):
-                    if detect(claim.text) in {fact.passage.language for fact in self._sources.facts}:
-                        return phrase("marketing.check.missing", figure=name)
-        return None
+        """A price for something that the sources never name. In a translation, though, every name is new."""
+        if claim.figure.kind != "money" or claim.named or detect(claim.text) not in self._sources.languages:
+            return None
+        names = (name for name in _NAME.findall(claim.clause) if " " in name)
+        unknown = (name for name in names if any(t not in self._sources.having for t in terms(name) if " " not in t))
+        return next((phrase("marketing.check.missing", figure=name) for name in unknown), None)
 
     def _promises(self, sentence: str) -> Iterator[tuple[str, re.Match[str]]]:
         names = self._sources.mentions(sentence)
@@ -179,4 +180,4 @@ def _contradicts(sentence: str, source: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"^[\W_]+(?<![$€£¥])|[\s.。!！；]+$|\s+", "", without_address(lower(text)))
+    return re.sub(r"^[\W_]+(?<![$€£¥])|[\s.。!！；]+$|\s+", "", without_address(lower(text).replace("：", ":")))

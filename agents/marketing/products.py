@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from agents.library import lexicon
 from agents.library.figures import Figure
@@ -12,7 +13,7 @@ from agents.marketing.facts import SIGNATURE, Fact
 from agents.marketing.words import IS_CHINESE, WORDS, clause, terms
 
 _SEPARATOR = re.compile(rf"\s*(?:,? {WORDS.source('and')} |,\s|[，、/]|{WORDS.source('list_and')})\s*")
-_PRICED = re.compile(rf"{WORDS.source('costs')}|[:：(（]|\s[-—|]|[-—|]\s|\d|$")
+_PRICED = re.compile(rf"{WORDS.source('costs')}|[:：]|[(（](?=[^)）]*\d)|\s[-—|]|[-—|]\s|\d(?! [-—|])")
 _PER = re.compile(rf" ?{WORDS.source('per')}")
 _PER_FIRST = re.compile(rf"{WORDS.source('per_first')} ?$")
 
@@ -39,6 +40,11 @@ class Product:
         return frozenset(terms(f"{self.fact.heading}, {cells[0][0] if cells else ''}"))
 
     @cached_property
+    def description_terms(self) -> frozenset[str]:
+        cells = self.fact.passage.cells
+        return frozenset(terms(", ".join(value for _, value in cells))) if cells else self.fact.terms
+
+    @cached_property
     def name_terms(self) -> frozenset[str]:
         return frozenset(terms(self.name))
 
@@ -59,18 +65,22 @@ def products_in(facts: list[Fact]) -> Iterator[Product]:
 
 def is_price(text: str, figure: Figure) -> bool:
     """Not a surcharge, a saving, a threshold or a delivery fee."""
+    return not nature(text, figure) and not WORDS.has("no_price", _around(text, figure, 45))
+
+
+def nature(text: str, figure: Figure) -> str:
+    """`surcharge` or `saving`, if an amount is either."""
+    return next((kind for kind in ("surcharge", "saving") if WORDS.has(kind, _around(text, figure, 28))), "")
+
+
+def _around(text: str, figure: Figure, reach: int) -> str:
     start, end = clause(text, figure.start, figure.end)
-    before, after = text[start : figure.start], text[figure.end : end]
-    return not (is_surcharge(text, figure) or WORDS.has("no_price", f"{before[-45:]}0{after[:20]}"))
-
-
-def is_surcharge(text: str, figure: Figure) -> bool:
-    return WORDS.has("surcharge", f"{text[max(figure.start - 28, 0) : figure.start]}0{text[figure.end :][:12]}")
+    return f"{text[start : figure.start][-reach:]}§{text[figure.end : end][:20]}"
 
 
 def is_list(text: str, spans: list[tuple[int, int]]) -> bool:
     """Whether only commas and "and" stand between the spans."""
-    return all(_SEPARATOR.fullmatch(lower(text[a[1] : b[0]])) for a, b in zip(spans, spans[1:], strict=False))  # noqa: RUF007
+    return all(_SEPARATOR.fullmatch(lower(text[one[1] : other[0]])) for one, other in pairwise(spans))
 
 
 def _listed(fact: Fact, prices: list[Figure]) -> list[Product]:
@@ -87,7 +97,7 @@ def _listed(fact: Fact, prices: list[Figure]) -> list[Product]:
             lead = list(WORDS.pattern("leads_in").finditer(lower(first)))
             names = [first[lead[-1].end() if lead else 0 :], *middle, WORDS.pattern("trails").split(last)[0]]
             return [
-                Product(name.strip(" :："), fact, price)
+                Product(name.strip(" :：,，"), fact, price)
                 for name, price in zip(names, prices, strict=True)
                 if name.strip()
             ]
@@ -97,31 +107,28 @@ def _listed(fact: Fact, prices: list[Figure]) -> list[Product]:
 def _each(fact: Fact, prices: list[Figure]) -> Iterator[Product]:
     for price in prices:
         start, end = clause(fact.text, price.start, price.end)
-        opening = fact
-        while opening.previous and (opening.leans or not _subject(opening.text)):
-            opening = opening.previous
-        alone = price is prices[0]
-        candidates = [
-            _subject(fact.text[: price.start])
-            if len(prices) == 1 and not re.search("[,，;；]", fact.text[:start])
-            else "",
-            _subject(fact.text[start : price.start]),
-            _title(fact.text[start:end]),
-            *([_subject(fact.text[: price.start]), _title(fact.text[: price.start])] if alone else []),
-        ]
-        if alone and _is_name(fact.heading) and (fact.leans or lower(fact.heading) in lower(fact.passage.text)):
-            candidates.insert(0, fact.heading if lower(fact.heading) in lower(opening.text) else "")
-        if alone:
-            candidates += [_subject(opening.text) if opening is not fact else "", _heading_name(fact)]
-        if name := next(filter(None, candidates), ""):
+        name = _subject(fact.text[start : price.end]) or _title(fact.text[start:end])
+        if price is prices[0]:
+            name = _subject(fact.text[: price.end]) or name or _title(fact.text[: price.start]) or _introduced(fact)
+        if name:
             yield Product(name, fact, price)
+
+
+def _introduced(fact: Fact) -> str:
+    """What "It costs $45" is said of: the subject of its paragraph, or else its heading."""
+    while fact.previous and (fact.leans or not _subject(fact.text)):
+        fact = fact.previous
+    subject, heading = _subject(fact.text), re.sub(r"^\d+[.)、] ?", "", fact.heading)
+    if _is_name(heading) and not (subject and (_title(subject) or heading in subject)):
+        return heading
+    return subject
 
 
 def _subject(text: str) -> str:
     """The name that a sentence or a line of a price list opens with."""
     article = WORDS.pattern("article").match(lower(text))
     text = text[article.end() if article else 0 :].strip()
-    end = _PRICED.search(lower(text), 1)
+    end = _PRICED.search(lower(text))
     name = text[: end.start() if end else 0].strip(" ,，-–—|$€£¥")
     return name if _is_name(name) else ""
 
@@ -140,12 +147,12 @@ def _title(text: str) -> str:
     return " ".join(longest) if len(longest) > 1 and _is_name(" ".join(longest)) else ""
 
 
-def _heading_name(fact: Fact) -> str:
-    name = re.sub(r"^\d+[.)、] ?", "", fact.heading)
-    return name if _is_name(name) else ""
-
-
 def _is_name(name: str) -> bool:
-    short = 2 <= len(name) <= 14 if IS_CHINESE.search(name) else 0 < len(name.split()) <= 7
+    short = (
+        2 <= len(name) <= 14
+        if IS_CHINESE.search(name)
+        else 0 < len(name.split()) <= 7 and name.count("(") == name.count(")")
+    )
     telling = [term for term in terms(WORDS.pattern("generic").sub("|", lower(name))) if term[0] != "#"]
-    return short and bool(telling) and not WORDS.opens("no_name", name) and not re.search("[,，。:：]", name)
+    is_phrase = WORDS.opens("no_name", name) or (WORDS.has("no_name_part", name) and not name.istitle())
+    return short and bool(telling) and not is_phrase and not re.search("[,，。:：]", name)

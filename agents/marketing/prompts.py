@@ -27,7 +27,7 @@ Rules:
 - structure orders the sections that there are facts for: products, points, story, offer.
 
 Example. Topic: "Our rye bread". Recipient: "Cafe owners". Facts: 1 "Rye loaf – Price: $6", 2 "We bake at dawn."
-{"key_message": "Rye bread baked at dawn, for $6.", "tone": "formal", "points": [2, 1], "structure": ["points", "products"]}
+{"key_message": "Baked at dawn, for $6.", "tone": "formal", "points": [2, 1], "structure": ["points", "products"]}
 """
 
 WRITER = """

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain
 
 from agents.core.locales import LANGUAGES, Problem, grammar
 from agents.core.tables import read_table
@@ -35,7 +36,7 @@ def recipient_of(text: str) -> Recipient:
     if IS_CHINESE.search(name):
         is_name = 2 <= len(name) <= 3 and WORDS.opens("surname", name)
     else:
-        plural = len(name) > 7 and WORDS.has("plural", words[-1]) if words else False
+        plural = len(name) > 6 and bool(re.search(WORDS.source("plural") + "$", lower(name)))
         is_name = 0 < len(words) <= 4 and not plural and all(word[0].isupper() for word in words)
     if is_name and not WORDS.has("audience", name) and not re.search(r"[\d\[\]{}]", name):
         return person
@@ -44,14 +45,15 @@ def recipient_of(text: str) -> Recipient:
 
 def read_recipients(name: str, data: bytes) -> tuple[list[Recipient], list[int]]:
     """The people in a spreadsheet, each once, and the lines that have no usable e-mail address."""
-    table = read_table(name, data, max_rows=MAX_RECIPIENTS)
-    columns = {
-        kind: table.find(head for code in LANGUAGES for head in grammar("marketing", code)["columns"][kind])
-        for kind in ("name", "first_name", "last_name", "title")
+    headings = {
+        kind: [head for code in LANGUAGES for head in grammar("marketing", code)["columns"][kind]]
+        for kind in ("name", "first_name", "last_name", "title", "email")
     }
+    table = read_table(name, data, max_rows=MAX_RECIPIENTS, headings=chain(*headings.values()))
+    columns = {kind: table.find(heads) for kind, heads in headings.items()}
     rows = list(zip(table.lines, table.rows, strict=True))
     if any(map(_ADDRESS.search, table.header)):  # there is no header
-        rows.insert(0, (1, table.header))
+        rows.insert(0, (1, table.first))
     counts = [sum(bool(_ADDRESS.search(row[at])) for _, row in rows) for at in range(len(table.header))]
     if not any(counts):
         raise Problem("marketing.recipients.no_addresses", name=name)

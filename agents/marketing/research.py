@@ -1,12 +1,14 @@
 """Research: which facts of the sources bear on a topic, if they cover it at all."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+from agents.core.language import detect
 from agents.core.locales import Phrase, phrase
 from agents.core.settings import now
 from agents.core.steps import LanguageStep
+from agents.library import lexicon
 from agents.library.search import search
 from agents.marketing import prompts
 from agents.marketing.facts import DETAILS, Fact, similarities
@@ -15,11 +17,12 @@ from agents.marketing.selection import Selection
 from agents.marketing.sources import Sources
 from agents.marketing.state import Brief, Chosen, Findings, Purpose
 from agents.marketing.topic import read_topic
+from agents.marketing.words import terms
 
 PASSAGES = 30  # that the library is asked for
 SHOWN = 50  # facts that a model chooses from, beside the products of an "all"
 MAX_PRODUCTS = 100
-COVERED = 0.62  # the share of a topic's words that the documents must have
+COVERED = 0.65  # the share of a topic's words that the documents must have
 
 
 class Inquiry:
@@ -30,7 +33,7 @@ class Inquiry:
         hits = {hit.passage: rank for rank, hit in enumerate(search(company_id, [brief.topic], PASSAGES)[0])}
         found = [fact for fact in sources.facts if fact.passage.id in hits or fact.passage.document == DETAILS]
         self.nearest = sorted(found, key=lambda fact: hits.get(fact.passage.id, -1))
-        self.topic = read_topic(brief.topic.replace(company, " "), sources, self.nearest)
+        self.topic = read_topic(brief.topic.replace(company, " "), brief.recipient, sources, self.nearest)
         self.closeness = dict(zip(self.nearest, similarities(self.topic.text, self.nearest), strict=True))
         spoken = Counter(f.passage.language for f in self.nearest[:12] if not f.from_user and not f.passage.cells)
         written = Counter(fact.passage.language for fact in self.nearest if not fact.from_user)
@@ -40,43 +43,40 @@ class Inquiry:
     @cached_property
     def products(self) -> list[Product]:
         """Those that the topic names, describes, or takes in with "all"."""
-        topic, everything = self.topic, list(self.sources.products.values())
-        typed = [name for fact in self.nearest if fact.from_user for name in fact.products]
-        if topic.named and "all" not in topic.wishes:
-            return [self.sources.products[name] for name in topic.named]
-        said: dict[str, set[str]] = {}
-        for word in topic.terms:
-            for fact in self.sources.having.get(word, ()):
-                for name in fact.products if fact.role != "story" else ():
-                    said.setdefault(name, set()).add(word)
-        scores = {product: self._fit(product, said.get(product.name, set())) for product in everything}
-        best = max(scores.values(), default=0)
-        if "all" in topic.wishes:
-            kinds = [p for p in everything if topic.terms & (p.name_terms | p.kind_terms | p.fact.terms)]
-            return kinds or everything
-        if typed:
-            return [self.sources.products[name] for name in dict.fromkeys(typed)]
-        general = max(
-            (self._overlap(fact.terms) for fact in self.nearest if not fact.products and fact.role != "story"),
-            default=0,
-        )
-        if not topic.terms - {"#price"} and not topic.wishes & {"offer", "story", "about"}:
-            return everything[:6]
-        if best < 0.3 or best < general * 0.9:
-            return []
-        tied = [product for product in everything if scores[product] >= best * 0.8]
-        closest = max(self.closeness.get(product.fact, 0) for product in tied)
-        of_a_kind = all(topic.terms & (product.kind_terms | product.name_terms) for product in tied)
-        return [p for p in tied if of_a_kind or self.closeness.get(p.fact, 0) >= closest - 0.08][:8]
+        everything, words = list(self.sources.products.values()), self.topic.terms - {"#price"}
+        if "all" in self.topic.wishes:
+            return [p for p in everything if words & (p.name_terms | p.kind_terms | p.description_terms)] or everything
+        named = [self.sources.products[name] for name in self.topic.named]
+        # "The dumpling class" is not about dumplings.
+        named = [p for p in named if not any(p.name_terms < words & other.name_terms for other in everything)]
+        typed = dict.fromkeys(name for fact in self.nearest if fact.from_user for name in fact.products)
+        if named or typed:
+            return named or [self.sources.products[name] for name in typed]
+        if not words:
+            return [] if self.topic.wishes & {"offer", "story", "about"} or self.brief.details else everything[:8]
+        return self._described(words) or self._meant()
+
+    def _meant(self) -> list[Product]:
+        """With no word to go by, as across languages: the product whose price line is the closest fact of all."""
+        closest = max(self.closeness, key=self.closeness.__getitem__)
+        return [product for product in self.sources.products.values() if product.fact is closest]
 
     @cached_property
     def facts(self) -> list[Fact]:
         """What built-in would write from; nothing if the topic is not covered."""
         topic = self.topic
         closest = max(self.closeness.values(), default=0)
-        if not (topic.named or topic.known_share >= COVERED or (topic.known_share >= 0.4 and closest >= 0.66)):
+        close = 0.66 if detect(topic.text) in self.sources.languages else 0.45  # words translate badly one by one
+        if not (
+            topic.named
+            or topic.points_at_product
+            or topic.known_share >= COVERED
+            or (topic.known_share >= 0.4 and closest >= close)
+        ):
             return []
-        return Selection(self.sources, topic, self.products[:MAX_PRODUCTS], self.closeness, self.language).facts()
+        return Selection(
+            self.sources, topic, self.products[:MAX_PRODUCTS], self.closeness, self.language, self.company
+        ).facts()
 
     @cached_property
     def candidates(self) -> list[Fact]:
@@ -100,7 +100,9 @@ class Inquiry:
         wishes, roles = self.topic.wishes, {fact.role for fact in facts}
         if "story" in roles and facts[0].role == "story":
             return "story"
-        if "offer" in roles and "offer" in wishes and "perhaps" not in wishes and len(products) < 2:
+        asked = "offer" in roles and "offer" in wishes and "perhaps" not in wishes
+        reduced = any(f.from_user and f.role == "offer" and _is_reduction(f, products) for f in facts)
+        if (asked or reduced) and len(products) < 2:
             return "offer"
         if len(products) == 1:
             return "invitation" if "invitation" in wishes or "#event" in products[0].name_terms else "product"
@@ -114,20 +116,43 @@ class Inquiry:
         if facts and len(self.products) > MAX_PRODUCTS:
             yield phrase("marketing.notices.many", count=len(self.products), limit=MAX_PRODUCTS)
 
-    def _fit(self, product: Product, said: set[str]) -> float:
-        """How well a product answers the topic's words: by its name most, then by what is said of it."""
-        words = self.topic.terms - {"#price"}
-        in_name = words & product.name_terms
-        in_row = words & (product.fact.terms | product.kind_terms) - in_name
-        weight = self.sources.weight
-        return (
-            2 * sum(map(weight, in_name))
-            + 1.3 * sum(map(weight, in_row))
-            + 0.9 * sum(map(weight, (said & words) - in_name - in_row))
-        )
+    def _described(self, words: set[str]) -> list[Product]:
+        """The products that answer the topic's words best: by name most, then by their row, then by what is said."""
+        said = defaultdict(set)
+        for word in words:
+            for fact in self.sources.having.get(word, ()):
+                for name in fact.products if fact.role != "story" else ():
+                    said[name].add(word)
+        for fact in self.nearest:
+            for name in fact.products if fact.role != "story" else ():
+                said[name].update(terms(fact.heading))
 
-    def _overlap(self, words: Iterable[str]) -> float:
-        return self.sources.overlap(self.topic.terms - {"#price"}, words)
+        def fit(product: Product) -> float:
+            places = (
+                (2, product.name_terms),
+                (1.3, product.description_terms | product.kind_terms),
+                (0.8, said[product.name]),
+            )
+            return sum(self.sources.weight(w) * next((worth for worth, own in places if w in own), 0) for w in words)
+
+        scores = {product: fit(product) for product in self.sources.products.values()}
+        general = (fact for fact in self.nearest if not fact.products and fact.role == "point")
+        best = max(scores.values(), default=0)
+        rivalry = (self.sources.overlap(words, fact.terms.union(terms(fact.heading))) for fact in general)
+        by_name = any(words & product.name_terms for product in scores)
+        if best < 0.3 or best < (0.5 if by_name else 0.85) * max(rivalry, default=0):
+            return []
+        tied = [product for product, score in scores.items() if score >= best * 0.8]
+        if all(words & (product.kind_terms | product.name_terms) for product in tied):  # "our classes"
+            return tied[:8]
+        closest = max(self.closeness.get(product.fact, 0) for product in tied)
+        return [product for product in tied if self.closeness.get(product.fact, 0) >= closest - 0.08][:8]
+
+
+def _is_reduction(typed: Fact, products: list[Product]) -> bool:
+    """A discount, or a new price for a product that has one."""
+    repriced = any(f.kind == "money" for f in typed.figures) and any(not p.fact.from_user for p in products)
+    return repriced or lexicon.WORDS.has("benefit", typed.text)
 
 
 def suggestions(sources: Sources) -> list[str]:

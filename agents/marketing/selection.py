@@ -1,6 +1,8 @@
 """Built-in's choice of facts for an email: prices, selling points, a story, an offer and a way to respond."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from agents.core.settings import now
 from agents.library import lexicon
@@ -10,6 +12,7 @@ from agents.marketing.sources import Sources
 from agents.marketing.topic import Topic
 from agents.marketing.words import WORDS, terms
 
+_FEW = 500  # sentences: beyond them, only those near the topic are considered
 _LONGEST = 360  # characters of a sentence that still reads well in an email
 
 
@@ -20,25 +23,28 @@ class Selection:
     products: list[Product]
     closeness: dict[Fact, float]  # to the topic, for the facts that the search found
     language: str
+    company: str
 
     def facts(self) -> list[Fact]:
         """The most important first."""
-        wishes = self.topic.wishes
-        story, offers = self._story(), self._offers()
-        leads_with_story = bool(story) and self._asks_for(story) and not self.products
-        if not self.products and (leads_with_story or "offer" in wishes):
-            about = dict.fromkeys(name for fact in (story if leads_with_story else offers) for name in fact.products)
-            self.products = [self.sources.products[name] for name in about][:3]
-            offers = self._offers()
-        prices = [product.fact for product in self.products]
+        wishes, story = self.topic.wishes, self._story()
+        story_leads = bool(story) and self._asks_for(story) and not self.topic.named and "all" not in wishes
+        if story_leads or (not self.products and "offer" in wishes):
+            about = dict.fromkeys(name for fact in (story if story_leads else self._offers()) for name in fact.products)
+            self.products = [self.sources.products[name] for name in about][:3] or self.products[
+                : len(self.products) == 1
+            ]
+        prices, offers = [product.fact for product in self.products], self._offers()
         typed = [fact for fact in self.sources.facts if fact.passage.document == DETAILS]
-        is_news = not (prices or leads_with_story or ("offer" in wishes and offers))
-        if is_news and wishes & {"offer", "story"} and not self.topic.terms and not typed:
-            return []  # an offer or a story is all that was asked for, and there is none
-        points = self._points(6 if is_news else 1 if leads_with_story else 2 if len(prices) > 2 else 4, is_news=is_news)
-        chosen = [*story, *prices] if leads_with_story else [*prices, *points, *story]
-        chosen = list(dict.fromkeys([*chosen, *typed, *offers, *points]))
-        return [*chosen, *(fact for fact in self._contact() if fact not in chosen)] if chosen else []
+        if story_leads:
+            chosen = [*story, *prices, *self._points()[:1]]
+        elif prices or typed or ("offer" in wishes and offers):
+            chosen = [*prices, *self._points(), *story]
+        else:  # an offer or a story may be all that was asked for, and there is none
+            chosen = self._news() if self.topic.terms or not wishes & {"offer", "story"} else []
+        if not (chosen or typed or offers):
+            return []
+        return list(dict.fromkeys([*chosen, *typed, *offers, *self._contact()]))
 
     @property
     def _names(self) -> set[str]:
@@ -55,7 +61,7 @@ class Selection:
     def _asks_for(self, story: list[Fact]) -> bool:
         told = self.sources.overlap(self.topic.terms, {term for fact in story for term in fact.terms})
         others = (self.sources.overlap(self.topic.terms, f.terms) for f in self.closeness if f.role != "story")
-        return "story" in self.topic.wishes or told > max(others, default=0) * 1.5 + 0.5
+        return "story" in self.topic.wishes or (not self.products and told > max(others, default=0) * 1.5 + 0.5)
 
     def _story(self) -> list[Fact]:
         """The one that the topic asks for, or that is about the product."""
@@ -103,42 +109,54 @@ class Selection:
         meant = {p.name for p in self.sources.products.values() if words & p.kind_terms}
         return not meant or bool(meant & self._names)
 
-    def _points(self, count: int, *, is_news: bool) -> list[Fact]:
+    def _points(self) -> list[Fact]:
+        """What is said of the products, then what the topic asks about, then reasons to choose the company."""
         names, prices = self._names, {product.fact for product in self.products}
-        sections = {fact.section for fact in prices}
         described = {term for p in self.products for term in p.name_terms | p.fact.terms | p.kind_terms} - {"#price"}
-        scores: dict[Fact, float] = {}
-        for fact in self._usable("point"):
-            own, relevance = bool(names & set(fact.products)), self._relevance(fact) if fact in self.closeness else 0
-            asked = (
-                self.sources.overlap(self.topic.terms - described, fact.terms | set(terms(fact.heading)))
-                if relevance
-                else 0
-            )
-            if fact in prices or (fact.products and not own and not (is_news and asked)) or not _reads_well(fact):
-                continue
-            if WORDS.has("small_print", f"{fact.text}\n{fact.heading}") and asked < 0.5 and not own:
-                continue
-            if WORDS.has("restriction", fact.text) and asked < 1:
-                continue
-            beside = fact.section in sections and self.sources.overlap(described, fact.terms) > 0.2
-            sells = WORDS.has("selling", fact.heading) or WORDS.opens("selling", fact.text)
-            own = own and (len(names) < 3 or names <= set(fact.products))
-            if own or beside or asked or sells or (is_news and relevance > 0.4):
-                if own or beside or not fact.products or is_news:
-                    scores[fact] = (
-                        relevance + asked + 1.5 * own + beside + 0.2 * sells * (1 + 3 * ("about" in self.topic.wishes))
-                    )
-        ranked = sorted(scores, key=lambda fact: -scores[fact])
-        if is_news and ranked:  # the best sentence's section tells one story, where scattered ones would not
-            ranked = [fact for fact in ranked if scores[fact] >= scores[ranked[0]] * 0.6]
-            around = [f for f in self._usable("point") if f.section == ranked[0].section and _reads_well(f)]
-            near = [f for f in around if f.heading or f.paragraph == ranked[0].paragraph]
-            ranked = [*ranked[:3], *(f for f in near if not WORDS.has("restriction", f.text)), *ranked[3:]]
-        else:  # general selling points only fill up
-            bearing = [fact for fact in ranked if scores[fact] >= 1]
-            ranked = bearing + [fact for fact in ranked if scores[fact] < 1][: max(2 - len(bearing), 0)]
-        return list(dict.fromkeys(part for fact in ranked for part in fact.with_antecedents()))[:count]
+        ranked = sorted((fact for fact in self._sayable if fact not in prices), key=lambda fact: -self._relevance(fact))
+        own = [f for f in ranked if names & set(f.products) and (len(names) < 3 or names <= set(f.products))]
+        general = [f for f in ranked if not f.products and (self._wants_small_print or not _is_small_print(f))]
+        asked = [
+            f
+            for f in general
+            if self.sources.overlap(self.topic.terms - described - set(terms(self.company)), f.terms) >= 0.6
+        ]
+        sections = {fact.section for fact in prices}
+        beside = [f for f in general if f.section in sections and self.sources.overlap(described, f.terms) > 0.2]
+        beside += [f for f in general if f.previous in beside]
+        bearing = list(dict.fromkeys([*own[:4], *asked[:2], *beside[:2]]))[:5]
+        reasons = [fact for fact in general if _sells(fact) and fact not in bearing]
+        return _whole([*bearing, *reasons[: max(2 - len(bearing), 0)]])
+
+    def _news(self) -> list[Fact]:
+        """The sentences that answer the topic best, with those around them, as scattered ones would not read."""
+        if "about" in self.topic.wishes or not self.topic.terms:
+            about = [fact for fact in self._sayable if WORDS.has("selling", fact.passage.heading)]
+            return _whole((about or [fact for fact in self._sayable if _sells(fact)])[:5])
+        ranked = sorted((fact for fact in self._sayable if fact in self.closeness), key=lambda f: -self._relevance(f))
+        best = [fact for fact in ranked[:3] if self._relevance(fact) >= self._relevance(ranked[0]) * 0.75]
+        if not best:
+            return []
+        around = [
+            f for f in self._sayable if f.section == best[0].section and (f.heading or f.paragraph == best[0].paragraph)
+        ]
+        nearby = sorted(around, key=lambda fact: abs(around.index(fact) - around.index(best[0])))
+        return _whole([*best, *nearby])[:6]
+
+    @cached_property
+    def _sayable(self) -> list[Fact]:
+        """Sentences fit for an email. A restriction is one only when the topic asks about the small print."""
+        points = self._usable("point")
+        if len(points) > _FEW:
+            near = {fact.paragraph for fact in self.closeness}
+            points = [fact for fact in points if fact.paragraph in near or self._names & set(fact.products)][:_FEW]
+        return [
+            f for f in points if _reads_well(f) and (self._wants_small_print or not WORDS.has("restriction", f.text))
+        ]
+
+    @cached_property
+    def _wants_small_print(self) -> bool:
+        return WORDS.has("small_print", self.topic.text)
 
     def _contact(self) -> list[Fact]:
         def fit(fact: Fact) -> tuple[bool, ...]:
@@ -147,6 +165,21 @@ class Selection:
 
         contacts = [f for f in self._usable("contact") if not f.products or self._names & set(f.products)]
         return [max(contacts, key=fit)] if contacts else []
+
+
+def _whole(facts: list[Fact]) -> list[Fact]:
+    return list(dict.fromkeys(part for fact in facts for part in fact.with_antecedents()))
+
+
+def _is_small_print(fact: Fact) -> bool:
+    return WORDS.has("small_print", f"{fact.text}\n{fact.heading}")
+
+
+def _sells(fact: Fact) -> bool:
+    """It stands under "Why us", or is how a document introduces itself. The company's history sells nothing."""
+    opens_document = fact.passage.paragraph <= 1 and not re.search(r"(?<!\d)(19|20)\d\d(?!\d)", fact.text)
+    under_heading = fact.passage.paragraph > 1 and WORDS.has("selling", fact.heading)
+    return not fact.leans and (opens_document or under_heading or WORDS.opens("selling", fact.text))
 
 
 def _reads_well(fact: Fact) -> bool:

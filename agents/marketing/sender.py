@@ -1,7 +1,7 @@
 """A company's saved signature and style, and the name that it goes by."""
 
-import os.path
 import re
+from itertools import chain, combinations, takewhile
 from typing import NamedTuple
 
 from sqlalchemy.orm import Session
@@ -57,10 +57,19 @@ def trading_name(company_id: str, sources: Sources) -> str:
     spelled = re.compile(r"\b" + r"\W*".join(re.split(r"[ _-]+", name)) + r"\b")
     for text in [*titles, *(fact.text for fact in sources.facts[:500] if fact.role != "contact")]:
         if found := spelled.search(unaccent(lower(text))):
-            return text[found.start() : found.end()]
-    shared = (os.path.commonprefix([one, other]).strip(" :：-") for one in titles for other in titles if one < other)
-    common = max(shared, key=len, default="") if len(titles) <= 30 else ""
+            return spelling.title() if (spelling := text[found.start() : found.end()]).isupper() else spelling
+    shared = (_shared_start(one, other) for one, other in combinations(titles, 2))
+    repeated = (
+        title for title in titles if any(f.text.startswith(title) and f.text != title for f in sources.facts[:500])
+    )
+    common = max(chain(shared, repeated), key=len, default="") if len(titles) <= 30 else ""
     return common if len(common) >= 3 and not common.isascii() else re.sub("[_-]", " ", name).title()
+
+
+def _shared_start(one: str, other: str) -> str:
+    return "".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))).strip(
+        " :：-"
+    )
 
 
 def _save(company_id: str, **columns: object) -> None:

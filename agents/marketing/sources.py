@@ -41,6 +41,7 @@ class Sources:
         self._names: dict[tuple[str, ...], str] = dict(base._names) if base else {}
         for product in products_in(added):
             self._learn(product)
+        self.languages: set[str] = {entry.language for entry in entries} | (base.languages if base else set())
         self._lengths = sorted({len(name) for name in self._names}, reverse=True)
         having = defaultdict(list)
         for fact in added:
@@ -63,17 +64,30 @@ class Sources:
         found, words, at = [], tokens(text), 0
         stems = [stem(word[0]) for word in words]
         while at < len(words):
-            fitting = (n for n in self._lengths if at + n <= len(words) and tuple(stems[at : at + n]) in self._names)
+            fitting = (n for n in self._lengths if at + n <= len(words) and self._names.get(tuple(stems[at : at + n])))
             if length := next(fitting, 0):
                 name = self._names[tuple(stems[at : at + length])]
                 found.append(Mention(words[at].start(), words[at + length - 1].end(), name))
             at += length or 1
         return found
 
+    def subjects(self, text: str) -> list[Mention]:
+        """The same, less those that another one's row lists: the spring rolls on a platter."""
+        found = self.mentions(text)
+        rows = [product.fact for mention in found if (product := self.products[mention.product]).fact.passage.cells]
+        parts = {
+            m.product
+            for row in rows
+            if len(found) > 1
+            for m in self.mentions(row.text)
+            if m.product not in row.products
+        }
+        return [mention for mention in found if mention.product not in parts] or found
+
     def owners(self, text: str, figure: Figure, others: list[Figure]) -> tuple[str, ...]:
         """The products named in a sentence that one of its figures is said of."""
         groups: list[list[Mention]] = []
-        for mention in self.mentions(text):
+        for mention in self.subjects(text):
             if groups and is_list(text, [groups[-1][-1][:2], mention[:2]]):
                 groups[-1].append(mention)
             else:
@@ -100,19 +114,25 @@ class Sources:
         elif key and not known and (product.fact.passage.cells or not self._is_known_by_another_name(key)):
             self.products[product.name], self._names[key] = product, product.name
             short = tuple(stem(word[0]) for word in tokens(re.split(r"[(（]", product.name)[0]))
-            if short:
-                self._names.setdefault(short, product.name)
+            if short and short != key:  # "Groom" stands for "Groom (small dog)" until there is another
+                self._names[short] = "" if short in self._names else product.name
 
     def _is_known_by_another_name(self, key: tuple[str, ...]) -> bool:
         """ "A bag of Highland Ember" is no new product."""
         parts = (key[start:end] for start in range(len(key)) for end in range(start + 2, len(key) + 1))
-        return any(part in self._names and self.products[self._names[part]].fact.passage.cells for part in parts)
+        return any(self._names.get(part) and self.products[self._names[part]].fact.passage.cells for part in parts)
 
     def _about(self, fact: Fact) -> tuple[str, ...]:
-        text = fact.passage.cells[0][1] if fact.passage.cells else fact.text
-        named = tuple(dict.fromkeys(mention.product for mention in self.mentions(text)))
-        if named or fact.passage.cells:
-            return named
-        if fact.previous and fact.previous.products and not WORDS.has("general", fact.text):
-            return fact.previous.products
-        return tuple(mention.product for mention in self.mentions(fact.heading))
+        if fact.passage.cells:
+            return tuple(
+                mention.product for mention in self.mentions(fact.passage.cells[0][1]) or self.mentions(fact.text)
+            )
+        mentions = self.subjects(fact.text)
+        before = fact.previous.products if fact.previous and not WORDS.has("general", fact.text) else ()
+        if before and not re.search(r"\d", fact.text):  # "You will fold dumplings" is still about the dumpling class
+            mentions = [m for m in mentions if not (fact.text[m.start].islower() or m.product in before[0])]
+        return (
+            tuple(dict.fromkeys(m.product for m in mentions))
+            or before
+            or tuple(m.product for m in self.mentions(fact.heading))
+        )

@@ -1,6 +1,8 @@
 """Reads a topic: what it asks for, and how much of it the documents know."""
 
+import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from agents.core.encoder import encode
 from agents.core.language import detect
@@ -8,10 +10,12 @@ from agents.core.locales import LANGUAGES, grammar
 from agents.core.text import unaccent
 from agents.library.lexicon import lower
 from agents.marketing.facts import Fact
+from agents.marketing.products import Product
 from agents.marketing.sources import Sources
 from agents.marketing.words import IS_CHINESE, WORDS, runs, term, terms, tokens, units
 
-SAME_WORD = 0.83  # the cosine between a word and its synonym or translation
+SAME_WORD = 0.85  # the cosine between a word and its synonym or translation
+_ASIDE = 0.45
 _VOCABULARY = 350  # words of the nearest facts that an unknown word is compared with
 
 
@@ -23,43 +27,69 @@ class Topic:
     terms: set[str] = field(default_factory=set)  # its telling words, as the documents have them
     unknown: list[str] = field(default_factory=list)  # those that the documents lack
     known_share: float = 1.0
+    points_at_product: bool = False
 
 
-def read_topic(text: str, sources: Sources, nearest: list[Fact]) -> Topic:
+def read_topic(text: str, recipient: str, sources: Sources, nearest: list[Fact]) -> Topic:
     text = _with_accents(text, nearest)
     mentions = sources.mentions(text)
     topic = Topic(text, WORDS.found("wishes", text), list(dict.fromkeys(mention.product for mention in mentions)))
     subject = lower(text)
-    for mention in mentions:
-        subject = subject[: mention.start] + "|" * (mention.end - mention.start) + subject[mention.end :]
-    for pattern in WORDS.pattern("about_the_email"), *WORDS.concepts("wishes").values():
-        subject = pattern.sub("|", subject)
-    topic.terms = {word for word in terms(subject) if word in sources.having}
-    _weigh(topic, runs(WORDS.pattern("occasion").sub("|", subject)), sources, nearest)
+    for wish in reversed(WORDS.concepts("wishes").values()):
+        subject = wish.sub("|", subject)
+    in_names = {word for product in sources.products.values() for word in product.name_terms}
+    topic.terms = {word for word in terms(subject, ("about_the_email",)) if word in sources.having}
+    topic.terms |= {word for word in terms(subject) if word in in_names}
+    if at := re.search(re.escape(unaccent(lower(recipient.strip()))) or "(?!)", unaccent(subject)):
+        subject = f"{subject[: at.start()]}|{subject[at.end() :]}"
+    found = [run for run in runs(subject, ("incidental", "about_the_email")) if run != ["#price"]]
+    _weigh(topic, found, _known(topic, found, sources, nearest, in_names))
+    main = next((run for run in found if run[0][0] != "#"), [])
+    topic.points_at_product = any(_points_at(main, product) for product in sources.products.values())
     return topic
 
 
-def _weigh(topic: Topic, found: list[list[str]], sources: Sources, nearest: list[Fact]) -> None:
+def _points_at(main: list[str], product: Product) -> bool:
+    """Whether the topic's main words are a product's own, or start its name: "decaf", "mật ong nguyên chất"."""
+    words = terms(("" if main and IS_CHINESE.match(main[0]) else " ").join(main))
+    starts_name = len(main) > 1 and lower(product.name).startswith(" ".join(main[:2])) and not "".join(main).isascii()
+    return starts_name or (bool(words) and product.description_terms.issuperset(words))
+
+
+def _known(
+    topic: Topic, found: list[list[str]], sources: Sources, nearest: list[Fact], in_names: set[str]
+) -> list[list[bool]]:
+    """For each word or syllable, whether the documents have it. The synonyms found join the topic's terms."""
     paired = _is_paired(detect(topic.text))
-    in_names = {word for product in sources.products.values() for word in product.name_terms}
-    known = [[word in in_names and (len(word) > 3 or not paired) for word in run] for run in found]
+    # A foreign word in a Vietnamese topic is whole by itself.
+    known = [
+        [(len(w) > 3 and w in in_names) or (len(w) > 5 and term(w) in sources.having) for w in run] for run in found
+    ]
     lacking = []
     for run, marks in zip(found, known, strict=True):
         for span, word in units(run, paired=paired):
             if term(word) in sources.having or (len(word) == 1 and any(word in fact.text for fact in nearest)):
-                marks[span.start : span.stop] = [True] * len(span)
+                marks[span] = [True] * len(marks[span])
             elif word[0] != "#":
                 lacking.append((marks, span, word))
-        for at, word in enumerate(run):  # a foreign word is whole by itself
-            marks[at] = marks[at] or (len(word) > 5 and term(word) in sources.having)
-    lacking = [(marks, span, word) for marks, span, word in lacking if not any(marks[at] for at in span)]
-    for (marks, span, _), synonym in zip(lacking, _synonyms([word for *_, word in lacking], nearest), strict=True):
+    # The encoder's sense of a chance pair of syllables is noise, so one side must be a whole word.
+    spoken = [fact for fact in nearest if not (paired and _is_paired(fact.passage.language))]
+    lacking = [(marks, span, word) for marks, span, word in lacking if not any(marks[span])]
+    for (marks, span, _), synonym in zip(lacking, _synonyms([word for *_, word in lacking], spoken), strict=True):
         if synonym:
-            marks[span.start : span.stop] = [True] * len(span)
+            marks[span] = [True] * len(marks[span])
             topic.terms.update(terms(synonym))
+    return known
+
+
+def _weigh(topic: Topic, found: list[list[str]], known: list[list[bool]]) -> None:
+    """The first telling run says what the email is about. The rest mostly say for whom or why, and count for less."""
+    paired = _is_paired(detect(topic.text))
+    main = next((at for at, run in enumerate(found) if run[0][0] != "#"), len(found))
     total = missing = 0.0
-    for run, marks in zip(found, known, strict=True):
-        weight = 0.5 if paired or (run[0][0] == "#" and marks[0]) else 1  # a syllable, or as broad a word as "course"
+    for at, (run, marks) in enumerate(zip(found, known, strict=True)):
+        weight = 0.5 if paired or run[0][0] == "#" else 1  # a syllable, or as broad a word as "course"
+        weight *= 1 if at <= main else _ASIDE
         total, missing = total + weight * len(run), missing + weight * marks.count(False)
         gap = "" if IS_CHINESE.match(run[0]) else " "
         stretches = gap.join("|" if mark else word for word, mark in zip(run, marks, strict=True)).split("|")
@@ -95,8 +125,9 @@ def _with_accents(text: str, nearest: list[Fact]) -> str:
         return text
     known = [*(str(grammar("marketing", code)) for code in LANGUAGES), *(f"{f.heading} {f.text}" for f in nearest)]
     words = [word[0] for source in known for word in tokens(source)]
-    spelling = {unaccent(word): word for word in words}
-    pairs = {(unaccent(a), unaccent(b)): (a, b) for a, b in zip(words, words[1:], strict=False)}  # noqa: RUF007
+    common = (word[0] for code in LANGUAGES for word in tokens(grammar("marketing", code)["common"]))
+    spelling = {unaccent(word): word for word in (*words, *common)}
+    pairs = {(unaccent(a), unaccent(b)): (a, b) for a, b in pairwise(words)}
     typed = [word[0] for word in tokens(text)]
     restored = [spelling.get(word, word) for word in typed]
     at = 0

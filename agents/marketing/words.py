@@ -18,25 +18,26 @@ def tokens(text: str) -> list[re.Match[str]]:
     return list(_TOKEN.finditer(lower(text)))
 
 
-def runs(text: str) -> list[list[str]]:
+def runs(text: str, ignoring: tuple[str, ...] = ()) -> list[list[str]]:
     """Unbroken runs of telling words. Synonyms, in any language, become one word that starts with #."""
     marked = _SYNONYM.sub(lambda match: f"|#{str(match.lastgroup).upper()}|", lower(text))
-    found = _RUN.findall(WORDS.pattern("common").sub("|", marked).lower())
-    return [list(run) if IS_CHINESE.match(run) else run.split() for run in found]
+    for key in *ignoring, "common":
+        marked = WORDS.pattern(key).sub("|", marked)
+    return [list(run) if IS_CHINESE.match(run) else run.split() for run in _RUN.findall(marked.lower())]
 
 
-def units(run: list[str], *, paired: bool) -> list[tuple[range, str]]:
+def units(run: list[str], *, paired: bool) -> list[tuple[slice, str]]:
     """The words of a run, and where each stands. Chinese and Vietnamese make most of theirs from two syllables."""
     if paired and len(run) > 1:
         gap = "" if IS_CHINESE.match(run[0]) else " "
-        return [(range(at, at + 2), gap.join(run[at : at + 2])) for at in range(len(run) - 1)]
-    return [(range(at, at + 1), word) for at, word in enumerate(run)]
+        return [(slice(at, at + 2), gap.join(run[at : at + 2])) for at in range(len(run) - 1)]
+    return [(slice(at, at + 1), word) for at, word in enumerate(run)]
 
 
-def terms(text: str) -> list[str]:
+def terms(text: str, ignoring: tuple[str, ...] = ()) -> list[str]:
     """In the order of the text."""
     found: list[str] = []
-    for run in runs(text):
+    for run in runs(text, ignoring):
         if not IS_CHINESE.match(run[0]):
             found += [term(word) for word in run if len(word) > 1]
         if IS_CHINESE.match(run[0]) or (len(run) > 1 and not "".join(run).isascii()):

@@ -1,0 +1,1 @@
+"""The parts of the email generator's page."""
