@@ -27,7 +27,8 @@ ADVERTOOLS = """
 import re, sys, advertools
 url, out = sys.argv[1:]
 off = dict.fromkeys(["COOKIES_ENABLED", "TELNETCONSOLE_ENABLED", "REMOTE_CONTROL_ENABLED", "LOG_ENABLED"], False)
-advertools.crawl(url, out, follow_links=True, include_url_regex="^" + re.escape(url), custom_settings=off)
+scope = {"allowed_domains": ["127.0.0.1"], "include_url_regex": "^" + re.escape(url)}
+advertools.crawl(url, out, follow_links=True, custom_settings=off, **scope)
 print(sum(1 for _ in open(out, "rb")))
 """
 

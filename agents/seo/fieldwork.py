@@ -1,20 +1,21 @@
 """The fetching done for one question. Its tools share it, and it reaches only what the user named."""
 
 import threading
-from collections.abc import Sequence
 from functools import partial
 
 from anyio.from_thread import BlockingPortalProvider
 
 from agents.core.context import Context
 from agents.core.locales import Problem, phrase
-from agents.seo import audits, demo
+from agents.core.text import fold, unaccent
+from agents.seo import audits, demo, words
 from agents.seo.crawler import urls
 from agents.seo.crawler.crawl import crawl
 from agents.seo.crawler.replies import Trail, trail
 from agents.seo.crawler.site import Site, why_unread
 from agents.seo.crawler.timing import Phases
 from agents.seo.crawler.visit import Options, Visit, Work
+from agents.seo.question import Question
 from agents.seo.report import Report, report_on
 
 TIMED_REQUESTS = 5
@@ -29,13 +30,15 @@ class Unreadable(Problem):
 
 
 class Fieldwork:
-    def __init__(self, named: Sequence[str], subject: str, options: Options, context: Context) -> None:
+    def __init__(self, question: Question, options: Options, context: Context) -> None:
         self._context = context
         self._visits: list[Visit] = []
-        for address in sorted(named[::-1], key=lambda address: address != subject):  # a path is on the first
+        for address in sorted(
+            question.named, key=lambda address: address != question.page
+        ):  # a bare path is on the first
             if not self._holder(urls.typed(address)[0]):
                 self._visits.append(Visit(address, options, demo.addresses()))
-        self._subject = subject
+        self._question = question
         self._reports: dict[tuple[str, bool], tuple[Site, Report]] = {}
         self._recording = threading.Lock()
         self._loop = BlockingPortalProvider()  # one event loop for all the tools that are running
@@ -84,25 +87,37 @@ class Fieldwork:
                 audits.record(context.company_id, audited[1])
         return audited
 
+    def forget(self) -> None:
+        """Let go of the pages, once the question is answered."""
+        self._visits, self._reports = [], {}
+
     def _locate(self, address: str) -> tuple[Visit, str]:
         """The visit and the URL for an address or a path that the user or a model gave."""
-        address = address.strip() or self._subject
-        if not self._visits:
-            raise Refused("seo.problems.not_named")
-        if address.startswith("/") and not address.startswith("//"):
-            visit = self._visits[0]
+        address = address.strip() or self._question.page
+        is_path = address.startswith("/") and not address.startswith("//")
+        try:
+            spellings = [] if is_path else urls.typed(address)
+        except Problem as problem:
+            raise Refused(problem.phrase.key, **problem.phrase.values) from None
+        if visit := next(iter(self._visits), None) if is_path else self._holder(spellings[0]):
             self._attempt(visit)
-            arrived = trail(visit.replies, visit.start).url
-            candidates = [urls.resolve(arrived if visit.scope.holds(arrived) else visit.start, address) or ""]
-        else:
-            try:
-                candidates = urls.typed(address)
-            except Problem as problem:
-                raise Refused(problem.phrase.key, **problem.phrase.values) from None
-        if (holder := self._holder(candidates[0])) is None:
-            raise Refused("seo.problems.not_named")
-        self._attempt(holder)
-        return holder, next((url for url in candidates if url[:5] == holder.start[:5]), candidates[0])
+            if is_path:
+                url = urls.resolve(visit.landing, address) or ""
+            else:
+                url = next((url for url in spellings if url[:5] == visit.start[:5]), spellings[0])
+            if visit.scope.holds(url):
+                return visit, (address == self._question.page and self._called_by_name(visit)) or url
+        raise Refused("seo.problems.not_named")
+
+    def _called_by_name(self, visit: Visit) -> str | None:
+        """For "the menu page": the link of the start page whose text or path is that name."""
+        page, wording = trail(visit.replies, visit.start).page, unaccent(fold(self._question.wording))
+        for link, text in page.links.items() if page else ():
+            for name in filter(None, (text, urls.readable(link, visit.landing).strip("/").replace("-", " "))):
+                phrases = (unaccent(fold(form.format(name))) for form in words.everywhere("page", "called"))
+                if visit.scope.holds(link) and any(said in wording for said in phrases):
+                    return link
+        return None
 
     def _holder(self, url: str) -> Visit | None:
         return next((visit for visit in self._visits if visit.scope.holds(url)), None)

@@ -14,6 +14,7 @@ from agents.seo import words
 
 _SCALES = {"seconds": ("ms", 1000.0), "mb": ("kb", 1024.0), "bytes": ("kb", 1 / 1024)}
 _NEED_NO_UNIT = ("score", "status", "broken")
+_STATUSES = ("301", "302", "403", "404", "410", "500", "502", "503")
 _PROBLEMS = ("errors", "warnings", "notices")
 _NOT_PROSE = re.compile(
     r"https?://[!-~]+|\b[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}[!-~]*|(?<!\w)/[a-z][!-~]*|“[^”]*”|\"[^\"]*\""
@@ -32,18 +33,22 @@ class Quantity(NamedTuple):
 
 def vet(answer: str, observed: Iterable[str]) -> tuple[str, list[str]]:
     """The answer without its false sentences, and those sentences."""
-    facts = [quantity for line in observed for sentence in sentences(line) for quantity in _quantities(sentence)]
+    facts = [quantity for line in observed for sentence in _sentences(line) for quantity in _quantities(sentence)]
     kept, dropped = [], []
     for line in answer.splitlines():
         marker = _MARKER.match(line)
         start = marker.end() if marker else 0
-        false = [s for s in sentences(line[start:]) if not all(_holds(claim, facts) for claim in _quantities(s))]
+        false = [s for s in _sentences(line[start:]) if not all(_holds(claim, facts) for claim in _quantities(s))]
         for sentence in false:
             line = re.sub(rf"{re.escape(sentence)} ?", "", line, count=1)
         dropped += false
         if line[start:].strip() or not false:
             kept.append(line.rstrip())
     return "\n".join(kept).strip(), dropped
+
+
+def _sentences(line: str) -> list[str]:
+    return [sentence for part in re.split(r"(?<=ms\.) ", line) for sentence in sentences(part)]  # not Ms. Smith
 
 
 def _holds(claim: Quantity, facts: list[Quantity]) -> bool:
@@ -64,17 +69,30 @@ def _holds(claim: Quantity, facts: list[Quantity]) -> bool:
 
 def _quantities(sentence: str) -> Iterator[Quantity]:
     text = _words("out_of_100").sub(" points ", _NOT_PROSE.sub(" ", fold(sentence)))
+    text = _part_of_whole().sub(r"\g<whole> \g<unit>, \g<part> \g<unit>", text)  # "2 of 18 links" is two claims
+    earlier = ""
     for clause in _words("clause_ends").split(text):
         for found in _quantity().finditer(clause):
             before, after = clause[: found.start()], clause[found.end() :]
-            is_advice = _words("advice").search(before) or _words("norm").search(after[:24])
-            if is_advice and not _words("stated").search(before):
+            if _words("norm").search(after[:24]) or (
+                _words("advice").search(before) and not _words("stated").search(before)
+            ):
                 continue
-            unit = found.lastgroup if found.lastgroup not in ("number", "numeral") else ""
-            subject = "score" if unit == "points" else _subject(clause, found)
+            unit, subject = _kind(found, _subject(clause, found), _last_subject(earlier))
             if unit or (subject in _NEED_NO_UNIT and found["number"]):
                 bound = next((name for name in ("under", "over") if _words(name).search(before)), "")
-                yield _measure(found, "" if unit in (None, "points") else str(unit), subject, bound)
+                yield _measure(found, unit, subject, bound)
+        earlier += clause
+
+
+def _kind(found: re.Match[str], subject: str, earlier_subject: str) -> tuple[str, str]:
+    """A quantity's unit and subject. Scores and status codes have no unit."""
+    unit = "" if found.lastgroup in ("number", "numeral") else str(found.lastgroup)
+    if unit == "points" or (unit == "percent" and subject == "score"):
+        return "", "score"
+    if unit in ("errors", "pages", "") and found["number"] in _STATUSES:  # "a 404 error"
+        return "", "status" if unit or subject else ""
+    return unit, subject or (earlier_subject if unit == "characters" else "")
 
 
 def _measure(found: re.Match[str], unit: str, subject: str, bound: str) -> Quantity:
@@ -103,6 +121,10 @@ def _subject(clause: str, quantity: re.Match[str]) -> str:
     return str(nearest.lastgroup) if nearest else ""
 
 
+def _last_subject(text: str) -> str:
+    return ["", *(str(found.lastgroup) for found in _any_of("subjects").finditer(text))][-1]
+
+
 @cache
 def _words(name: str) -> re.Pattern[str]:
     return re.compile(words.pattern("claims", name))
@@ -119,8 +141,17 @@ def _numerals() -> dict[str, int]:
     return {word: value for table in words.everywhere("claims", "numerals") for word, value in table.items()}
 
 
+def _numeral() -> str:
+    return "|".join(word if words.HAS_HAN.match(word) else rf"\b{word}\b" for word in _numerals())
+
+
+@cache
+def _part_of_whole() -> re.Pattern[str]:
+    unit = "|".join(words.pattern("claims", "units", name) for name in ("links", "images", "pages"))
+    return re.compile(rf"(?P<part>\d+|{_numeral()})(?:{_words('of').pattern})(?P<whole>\d+) ?(?P<unit>{unit})")
+
+
 @cache
 def _quantity() -> re.Pattern[str]:
-    numeral = "|".join(word if words.HAS_HAN.match(word) else rf"\b{word}\b" for word in _numerals())
     unit = f"[ -]*(?:{words.pattern('claims', 'fillers')})*?(?:{_any_of('units').pattern})(?![a-zà-ỹ])"
-    return re.compile(f"(?:(?P<number>{_NUMBER})|(?<![第这每下上同哪十])(?P<numeral>{numeral}))(?:{unit})?")
+    return re.compile(f"(?:(?P<number>{_NUMBER})|(?<![第这每下上同哪十])(?P<numeral>{_numeral()}))(?:{unit})?")

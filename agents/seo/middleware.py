@@ -13,6 +13,7 @@ from langgraph.runtime import Runtime, get_runtime
 from agents.core import events
 from agents.core.locales import Phrase, phrase
 from agents.core.middleware import answered_by
+from agents.core.steps import as_data
 from agents.seo import grounding, observations
 from agents.seo.answers import compose
 from agents.seo.fieldwork import Refused, Unreadable
@@ -75,7 +76,7 @@ class Actions(Hook):
             outcome, result = refusal.phrase, ToolMessage(str(refusal), tool_call_id=call["id"], status="error")
         except Unreadable as why:
             seen = observations.unreadable(why.phrase)
-            result = ToolMessage(seen.for_model(), tool_call_id=call["id"], artifact=seen)
+            result = ToolMessage(as_data(seen.lines()), tool_call_id=call["id"], artifact=seen)
         if result.artifact:
             result.artifact.tool, outcome = call["name"], result.artifact.summary
         raw = "\n".join(result.artifact.lines()) if result.artifact else result.text

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from agents.core.locales import Phrase, phrase
-from agents.core.steps import as_data
 from agents.seo import keywords
 from agents.seo.checks.links import is_broken
 from agents.seo.checks.responses import SLOW_SECONDS
@@ -36,9 +35,6 @@ class Observation:
                 return [*kept, phrase("seo.seen.cut").text("en")]
             kept.append(said)
         return kept
-
-    def for_model(self) -> str:
-        return as_data(self.lines())
 
 
 def of_timing(trail: Trail, samples: list[Phases]) -> Observation:
@@ -177,7 +173,10 @@ def fix_in_full(group: Group) -> Phrase:
 
 def evidence(group: Group, report: Report, number: int = 0) -> Phrase:
     finding = group.findings[number]
-    return phrase("seo.seen.evidence", url=report.show(finding.url)[:200], evidence=finding.evidence[0])
+    where = report.show(finding.url)[:200]
+    return phrase(
+        "seo.seen.evidence", url=phrase("seo.seen.home") if where == "/" else where, evidence=finding.evidence[0]
+    )
 
 
 def _page_facts(page: Page) -> dict[str, Phrase]:

@@ -7,7 +7,7 @@ from functools import cache
 
 from agents.core.language import detect
 from agents.core.text import HAN, fold, unaccent
-from agents.seo import words
+from agents.seo import meaning, words
 
 # What each topic covers: the checks whose names hold one of these.
 TOPICS = {
@@ -46,6 +46,7 @@ class Question:
     page: str = ""  # the address or path that it is about
     rival: str = ""  # the one to compare it with
     named: tuple[str, ...] = ()  # every address that the user has typed so far; nothing else may be fetched
+    wording: str = ""  # its words, in which a page may be called by name: "the menu page"
     wants: frozenset[str] = field(default_factory=frozenset)  # timing, keyword, links, compare, audit or advice
     topics: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
@@ -62,58 +63,67 @@ def opening(address: str, language: str) -> Question:
 
 def read(text: str, last: Question) -> Question:
     """Read a question in the light of the last one."""
-    text = unicodedata.normalize("NFC", text[:MAX_LENGTH])
-    addresses, keywords, rest = _take_apart(text)
+    addresses, keywords, rest = _take_apart(unicodedata.normalize("NFC", text))
+    wants, topics = _requests(rest, has_keyword=bool(keywords), pages=len(addresses))
+    goes_on = _says(rest, "follow_up", "goes_on") or not words.tokens(rest)
+    page, rival = addresses[0] if addresses else last.page, last.rival
+    if "compare" in (wants or (last.wants if goes_on else ())):
+        page, rival = [last.page, *(addresses[:2] or [rival])][-2:]
+    asked = Question(
+        page=page,
+        rival=rival,
+        named=tuple(dict.fromkeys([*last.named, *(address for address in addresses if address[0] != "/")])),
+        wording="" if addresses else rest if _says(rest, "page", "word") or not goes_on else last.wording,
+        wants=frozenset(wants),
+        topics=topics,
+        keywords=keywords or (last.keywords if "keyword" in wants else ()),
+        extent=next((extent for extent in ("page", "site") if _says(rest, "extent", extent)), ""),
+        language=detect(rest, last.language),
+    )
+    if follow_up := (last.wants or last.topics) and _follow_up(asked, last, rest, goes_on, bool(addresses)):
+        return follow_up
+    if wants or topics or _says(rest, "follow_up", "beyond"):
+        return asked
+    guess = "advice" if addresses and not words.tokens(rest) else meaning.nearest(rest)
+    if guess in TOPICS:
+        return replace(asked, topics=(guess,))
+    return replace(asked, wants=frozenset({guess} - {"", "other"}))
+
+
+def _requests(rest: str, *, has_keyword: bool, pages: int) -> tuple[set[str], tuple[str, ...]]:
+    if _says(rest, "follow_up", "beyond") and not has_keyword:
+        return set(), ()
     wants = {want for want in words.everywhere("wants")[0] if _says(rest, "wants", want)}
     topics = tuple(topic for topic in TOPICS if _says(rest, "topics", topic))
-    extent = next((extent for extent in ("page", "site") if _says(rest, "extent", extent)), "")
-    goes_on = _says(rest, "follow_up", "goes_on") or not words.tokens(rest)
-    if keywords:
-        wants = wants - {"advice", "audit"} | {"keyword"}
-    elif _says(rest, "follow_up", "beyond"):
-        wants, topics = set(), ()
-    elif len(addresses) > 1 and not wants - {"timing"}:
-        wants.add("compare")
-    if topics or wants - {"advice", "audit"}:  # in "check my links", checking is not a request of its own
-        wants -= set() if _says(rest, "follow_up", "also") else {"advice", "audit"}
-    if "compare" in wants and not addresses and not last.rival and len(wants) + len(topics) > 1:
-        wants.remove("compare")
-
-    page, rival = addresses[0] if addresses else last.page, last.rival
-    if "compare" in wants or (goes_on and not wants and "compare" in last.wants):
-        page, rival = [last.page, *(addresses[:2] or [rival])][-2:]
-    named = tuple(dict.fromkeys([*last.named, *(address for address in addresses if not address.startswith("/"))]))
-    asked = Question(
-        page, rival, named, frozenset(wants), topics, keywords, extent, language=detect(rest, last.language)
-    )
-    return _as_follow_up(asked, last, rest, goes_on, bool(addresses))
+    wants |= {want for want, implied in (("keyword", has_keyword), ("compare", pages > 1)) if implied}
+    if "audit" in wants:
+        wants.discard("advice")
+    # In "check my links", checking is no request of its own.
+    if (topics or wants - {"advice", "audit"}) and not _says(rest, "follow_up", "also"):
+        wants -= {"advice", "audit"}
+    return wants, topics
 
 
-def _as_follow_up(asked: Question, last: Question, rest: str, goes_on: bool, has_address: bool) -> Question:
-    subject = {"wants": last.wants, "topics": last.topics, "keywords": last.keywords}
-    again = replace(asked, extent=asked.extent or last.extent, **subject)  # type: ignore[arg-type]
-    is_bare = not (asked.wants - {"advice"} or asked.topics or has_address)
-    if not (last.wants or last.topics):
-        return replace(asked, wants=frozenset({"advice"})) if has_address and len(words.tokens(rest)) < 4 else asked
-    if is_bare and _says(rest, "follow_up", "more"):
-        return replace(again, recalls="more", position=(last.position if last.recalls == "more" else 0) + 1)
-    if is_bare and _says(rest, "follow_up", "explain"):
-        ordinals = range(len(words.everywhere("follow_up", "ordinals")[0]))
-        position = next((n + 1 for n in ordinals if _says(rest, "follow_up", "ordinals", n)), 0)
-        return replace(again, recalls="explain", position=position)
-    if goes_on and "keyword" in last.wants and not asked.wants and asked.topics:  # "And the title?"
-        return replace(again, topics=asked.topics)
-    if goes_on and "keyword" in last.wants and not asked.topics and asked.keywords:  # "And for 'noodles'?"
-        return replace(asked, topics=last.topics)
-    if "keyword" in asked.wants and not asked.keywords:
-        return replace(asked, keywords=last.keywords)
-    if not (asked.wants or asked.topics) and (
-        has_address or _says(rest, "follow_up", "again") or (goes_on and asked.extent)
-    ):
+def _follow_up(asked: Question, last: Question, rest: str, goes_on: bool, has_address: bool) -> Question | None:
+    """The last question again, with whatever this one changes."""
+    again = replace(asked, wants=last.wants, topics=last.topics, keywords=last.keywords)
+    again = replace(again, extent=asked.extent or last.extent)
+    if not (asked.wants - {"advice"} or asked.topics or has_address):
+        if _says(rest, "follow_up", "more"):
+            return replace(again, recalls="more", position=(last.position if last.recalls == "more" else 0) + 1)
+        if _says(rest, "follow_up", "explain"):
+            position = next((n + 1 for n in range(3) if _says(rest, "follow_up", "ordinals", n)), 0)
+            return replace(again, recalls="explain", position=position)
+    if goes_on and "keyword" in last.wants and asked.wants <= {"keyword"} and (asked.topics or asked.keywords):
+        return replace(again, topics=asked.topics or last.topics, keywords=asked.keywords or last.keywords)
+    if asked.wants or asked.topics:
+        return None
+    if has_address or _says(rest, "follow_up", "again") or (goes_on and (asked.extent or _says(rest, "page", "word"))):
         return again
-    if last.wants == {"keyword"} and not (last.keywords or asked.wants or asked.topics):  # we asked which keyword
-        return replace(again, keywords=(rest.strip(" ?.!。？")[:80],))
-    return asked
+    if "keyword" in last.wants and (goes_on or not last.keywords):  # "What about coffee?", or we asked which keyword
+        keyword = _pattern(rest == unaccent(rest), "follow_up", "goes_on").sub("", rest).strip(" ?.!。？，,")
+        return replace(again, keywords=(keyword[:80],)) if words.tokens(keyword) else again
+    return None
 
 
 def _take_apart(text: str) -> tuple[list[str], tuple[str, ...], str]:
@@ -132,7 +142,7 @@ def _take_apart(text: str) -> tuple[list[str], tuple[str, ...], str]:
 
     def take_keyword(found: re.Match[str]) -> str:
         quoted = (found[1] or found[2]).strip()
-        if _ADDRESS.fullmatch(quoted) and not _says(text[: found.start()], "keyword", "comes_next"):
+        if _ADDRESS.fullmatch(quoted) and not _says(text, "keyword", "signs"):
             return f" {quoted} "
         keywords.append(quoted)
         return " "

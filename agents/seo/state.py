@@ -49,7 +49,7 @@ class AuditContext(Context):
 
     @cached_property
     def fieldwork(self) -> Fieldwork:
-        return Fieldwork(self.question.named, self.question.page, self.options, self)
+        return Fieldwork(self.question, self.options, self)
 
     @property
     def recalled(self) -> list[Observation]:

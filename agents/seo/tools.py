@@ -7,6 +7,7 @@ from langchain_core.tools import BaseTool, tool
 from langgraph.runtime import get_runtime
 from pydantic import Field, StringConstraints
 
+from agents.core.steps import as_data
 from agents.seo import observations
 from agents.seo.fieldwork import Fieldwork
 from agents.seo.observations import Observation
@@ -68,4 +69,4 @@ def _fieldwork() -> Fieldwork:
 
 
 def _result(observation: Observation) -> Result:
-    return observation.for_model(), observation
+    return as_data(observation.lines()), observation

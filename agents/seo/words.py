@@ -2,16 +2,17 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from agents.core.locales import LANGUAGES, grammar
-from agents.core.text import HAN, fold
+from agents.core.text import HAN
 
 HAS_HAN = re.compile(f"[{HAN}]")
 _TOKEN = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _WORD_EDGE = r"(?:(?<![a-z0-9\u00e0-\u1ef9])|(?![a-z0-9\u00e0-\u1ef9]))"  # unlike \b, also beside Chinese
-_EDGES = re.compile(r"^\W+|\W+$")
+_ORNAMENTS = " .,:!?>»›→⟶➔+-–—…()[]|。！：》【】＞"
+_OPENING = 2000  # characters in which a Chinese text shows itself
 
 
 def tokens(text: str) -> list[str]:
@@ -21,11 +22,12 @@ def tokens(text: str) -> list[str]:
 
 def split(text: str) -> list[str]:
     """As `tokens`, but quick on long texts: outside Chinese, punctuation stays on its word."""
-    return tokens(text) if not text.isascii() and HAS_HAN.search(text) else text.split()
+    return tokens(text) if HAS_HAN.search(text, 0, _OPENING) else text.split()
 
 
 def count(text: str) -> int:
-    return len(split(text))
+    """Of a text whose white space has been collapsed."""
+    return len(tokens(text)) if HAS_HAN.search(text, 0, _OPENING) else text.count(" ") + bool(text)
 
 
 def width(text: str) -> int:
@@ -49,13 +51,9 @@ def pattern(*path: str | int) -> str:
     return either.replace(r"\b", _WORD_EDGE)
 
 
-@lru_cache(maxsize=4096)
-def is_stock_link(text: str) -> bool:
-    return _EDGES.sub("", fold(text)) in _stock("links")
-
-
-def is_stock_title(text: str) -> bool:
-    return _EDGES.sub("", fold(text)) in _stock("titles")
+def is_stock(text: str, kind: str) -> bool:
+    """Whether a cleaned text is one of the stock `links` or `titles`, which say nothing."""
+    return text.lower().strip(_ORNAMENTS) in _stock(kind)
 
 
 @cache

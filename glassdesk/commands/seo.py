@@ -2,6 +2,8 @@
 
 import asyncio
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -47,9 +49,13 @@ def audit(
         urls.typed(site)  # refuse a bad one before any is crawled
     for site in sites:
         if question:
-            report, answer = _ask(owner.id, site, question, options)
+            answer, audit_site = _ask(owner.id, site, question, options)
         else:
-            report, answer = _crawl(owner.id, site, options), ""
+            answer, audit_site = "", partial(_crawl, owner.id, site, options)
+        if question and not (as_json or output):
+            console.show(False, {}, answer)
+            continue
+        report = audit_site()
         if output:
             from agents.seo import export
 
@@ -70,14 +76,14 @@ def _crawl(company_id: str, site: str, options: Options) -> Report:
     return report
 
 
-def _ask(company_id: str, site: str, question: str, options: Options) -> tuple[Report, str]:
-    """The answer, and the widest report that the agent made; if it made none, that of the page."""
-    from agents.seo.graph import ask, exchange_of  # slow to import, and a plain audit needs none of it
+def _ask(company_id: str, site: str, question: str, options: Options) -> tuple[str, Callable[[], Report]]:
+    """The answer, and a way to audit the site that fetches only what the agent did not."""
+    from agents.seo.graph import ask  # slow to import, and a plain audit needs none of it
     from agents.seo.state import AuditContext
 
     context = console.context(AuditContext, company_id, text=question, address=site, options=options)
-    exchange = exchange_of(ask(context).execute())
-    return exchange.report or context.fieldwork.audit(site)[1], exchange.answer
+    answer = ask(context).execute().state["answer"]
+    return answer, lambda: context.fieldwork.audit(site, whole_site=True, keep=True)[1]
 
 
 def _record(report: Report) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from agents.seo.checks.rule import CHECKS, Finding, Severity, run_checks
 # Of equally costly faults, those of an earlier area are fixed first.
 AREAS = [
     module.__name__.rpartition(".")[2]
-    for module in (indexing, links, responses, head, content, addresses, sitemaps, media, languages)
+    for module in (indexing, links, head, content, media, responses, addresses, sitemaps, languages)
 ]
 
 __all__ = ["AREAS", "CHECKS", "Finding", "Severity", "run_checks"]

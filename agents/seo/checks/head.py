@@ -46,7 +46,7 @@ def title_long(page: Page, site: Site) -> Found:
 
 @rule("notice", each=pages)
 def title_vague(page: Page, site: Site) -> Found:
-    if page.title and (words.width(page.title) < TITLE_WIDTHS[0] or words.is_stock_title(page.title)):
+    if page.title and (words.width(page.title) < TITLE_WIDTHS[0] or words.is_stock(page.title, "titles")):
         yield {"title": page.title}
 
 

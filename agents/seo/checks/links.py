@@ -6,7 +6,6 @@ from urllib.parse import unquote
 from agents.seo.checks.rule import Found, FoundAt, bodies, rule, site_rule, whole
 from agents.seo.crawler import urls
 from agents.seo.crawler.page import Page
-from agents.seo.crawler.replies import Trail
 from agents.seo.crawler.scope import looks_local
 from agents.seo.crawler.site import Site
 
@@ -18,12 +17,8 @@ def is_broken(link: str, site: Site) -> bool:
     """Other sites often turn robots away, so only their plain failures count."""
     trail = site.trail(link)
     if site.scope.holds(link) and (trail.broken or site.scope.holds(trail.url)):
-        return _is_silent(trail) or (trail.status >= 400 and trail.status not in (401, 403, 429))
+        return trail.is_dead or (trail.status >= 400 and trail.status not in (401, 403, 429))
     return trail.status in (404, 410) or 500 <= trail.status < 600 or bool(trail.end and trail.end.failure == "dns")
-
-
-def _is_silent(trail: Trail) -> bool:
-    return bool(trail.broken or (trail.end and trail.end.failure not in ("", "private")))
 
 
 def _broken_links(page: Page, site: Site, *, internal: bool) -> Found:
@@ -58,7 +53,7 @@ def link_fragment_missing(site: Site) -> FoundAt:
     for page in site.pages:
         for link, fragments in page.fragments.items():
             target = site.trail(link).page
-            if target is None or target.needs_javascript or site.replies[target.url].truncated:
+            if target is None or target.needs_javascript or target.truncated:
                 continue
             known = ids(target)
             for fragment in (fragment.partition(":~:")[0] for fragment in fragments if fragment not in known):

@@ -17,8 +17,7 @@ def image_alt_missing(page: Page, site: Site) -> Found:
 def resource_broken(page: Page, site: Site) -> Found:
     for url in page.files:
         trail = site.trail(url)
-        silent = trail.broken or (trail.end and trail.end.failure not in ("", "private"))
-        if silent or trail.status in (404, 410) or 500 <= trail.status < 600:
+        if trail.is_dead or trail.status in (404, 410) or 500 <= trail.status < 600:
             yield {"address": site.show(url), "why": trail.outcome}
 
 

@@ -6,7 +6,6 @@ from agents.seo.checks.rule import Found, FoundAt, answers, pages, rule, site_ru
 from agents.seo.crawler import urls
 from agents.seo.crawler.page import Page
 from agents.seo.crawler.replies import Reply
-from agents.seo.crawler.robots import Robots
 from agents.seo.crawler.site import Site
 
 SLOW_SECONDS = 0.8
@@ -14,28 +13,21 @@ GOOGLEBOT_READS = 2 * 2**20
 WORTH_COMPRESSING = 10 * 1024
 
 
-def _unanswered(site: Site) -> list[tuple[str, Reply | Robots]]:
-    """The pages that gave no answer. If robots.txt found the host down, that stands for the page behind it."""
-    found: list[tuple[str, Reply | Robots]] = [(reply.url, reply) for reply in site.answers if reply.failure]
-    for url in dict.fromkeys(site.trail(url).url for url in site.tried):
-        if site.scope.holds(url) and (robots := site.robots.get(urls.home(url))) and robots.site_is_down:
-            found.append((url, robots))
-    return found
-
-
 def _was_asked(site: Site) -> bool:
-    return bool(site.answers or _unanswered(site) or site.trail(site.start).hops)
+    return bool(site.answers or site.trail(site.start).hops)
 
 
-def _met_https(site: Site) -> bool:
-    return any(url.startswith("https") for url in [*(reply.url for reply in site.answers), *dict(_unanswered(site))])
+def _https_failures(site: Site) -> dict[str, str]:
+    """By home page, for the https hosts that its pages stand on, or would; empty where all went well."""
+    homes = {f"https://{urls.host(reply.url)}/" for reply in site.answers}
+    failures = {home: site.robots[home].failure for home in sorted(homes) if home in site.robots}
+    return {home: failure for home, failure in failures.items() if failure in ("", "tls")}
 
 
-@site_rule("error", when=_was_asked)
-def fetch_failed(site: Site) -> FoundAt:
-    for url, silent in _unanswered(site):
-        if silent.failure not in ("tls", "private"):
-            yield url, {"why": silent.outcome}
+@rule("error", each=answers)
+def fetch_failed(reply: Reply, site: Site) -> Found:
+    if reply.failure not in ("", "tls", "private"):
+        yield {"why": reply.outcome}
 
 
 @rule("error", each=answers)
@@ -119,10 +111,9 @@ def https_missing(page: Page, site: Site) -> Found:
         yield {}
 
 
-@site_rule("error", when=_met_https)
+@site_rule("error", when=_https_failures)
 def tls_invalid(site: Site) -> FoundAt:
-    for home in dict.fromkeys(urls.home(url) for url, silent in _unanswered(site) if silent.failure == "tls"):
-        yield home, {"host": urls.host(home)}
+    return ((home, {"host": urls.host(home)}) for home, failure in _https_failures(site).items() if failure)
 
 
 @rule("warning", each=lambda site: [page for page in site.pages if page.url.startswith("https:")])

@@ -84,9 +84,9 @@ class Pace:
 class Client:
     """Open it with `async with`; several tasks may do so at once, and share its connections."""
 
-    def __init__(self, scope: Scope, deadline: float) -> None:
+    def __init__(self, scope: Scope) -> None:
         self.paces: defaultdict[str, Pace] = defaultdict(Pace)
-        self.deadline = deadline
+        self.deadline = 0.0  # no wait may outlast it
         self._scope = scope
         self._users = 0
 

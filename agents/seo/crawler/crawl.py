@@ -59,7 +59,7 @@ class _Walk:
 
     async def run(self) -> None:
         await self._read([self.start], depth=0)
-        if self.visit.robots[self.home].unreachable or not (self.pages or self.visit.may_crawl(self.home)):
+        if not (self.pages or self.visit.may_crawl(self.home)):
             return
         await self._probe_site()
         self._queue([self.home], depth=1)

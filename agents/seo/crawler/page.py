@@ -37,9 +37,10 @@ class Text:
 @dataclass(slots=True, eq=False)
 class Page:
     url: str
-    lang: str | None = None
-    charset_fault: Phrase | None = None
+    truncated: bool  # only its start was read
+    charset_fault: Phrase | None
 
+    lang: str | None = None
     titles: list[str] = field(default_factory=list)
     descriptions: list[str] = field(default_factory=list)
     viewport: str = ""

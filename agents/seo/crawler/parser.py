@@ -4,14 +4,12 @@ import re
 import sys
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
-from w3lib import encoding
 
-from agents.core.locales import Phrase, phrase
 from agents.seo import words
-from agents.seo.crawler import syntax, urls
+from agents.seo.crawler import markup, syntax, urls
 from agents.seo.crawler.client import Response
 from agents.seo.crawler.page import Image, Page, Reference, Text
 
@@ -27,9 +25,8 @@ _CLICK_HANDLERS = ("onclick", "onmousedown", "onmouseup")
 
 
 def parse(url: str, response: Response) -> Page:
-    codec, html = encoding.html_to_unicode(response.headers.get("Content-Type"), response.body)
-    reader = _Reader(url, html)
-    reader.page.charset_fault = _charset_fault(response, codec, html)
+    html, truncated, charset_fault = markup.decode(response)
+    reader = _Reader(Page(url, truncated, charset_fault), html)
     reader.read_headers(response)
     reader.read_metadata()
     reader.read_scripts()
@@ -44,13 +41,13 @@ def clean(text: str | None, limit: int | None = MAX_TEXT) -> str:
 
 
 class _Reader:
-    def __init__(self, url: str, html: str) -> None:
-        self.page = Page(url)
+    def __init__(self, page: Page, html: str) -> None:
+        self.page = page
         self.html = html
         self.tree = LexborHTMLParser(html, scripting=True)  # as in Google's renderer, <noscript> is inert
         base = self.tree.css_first("base[href]")
-        named = base and urls.resolve(url, base.attributes["href"] or "")
-        self.base = named if named and urls.is_web(named) else url
+        named = base and urls.resolve(page.url, base.attributes["href"] or "")
+        self.base = named if named and urls.is_web(named) else page.url
         self.page.lang = self.tree.root.attributes.get("lang") if self.tree.root else None
 
     def read_headers(self, response: Response) -> None:
@@ -107,40 +104,21 @@ class _Reader:
 
     def read_links(self) -> None:
         page = self.page
-        ids = [sys.intern(node.id or "") for node in self.tree.css("[id]")]
-        targets: dict[str, str | None] = {}
-        fragments: defaultdict[str, dict[str, None]] = defaultdict(dict)
-        for node in self.tree.css("a, area"):
+        ids = [node.id or "" for node in self.tree.css("[id]")]
+        anchors: dict[tuple[str, str], None] = {}  # each href and text once: long pages repeat them a great deal
+        for node in self.tree.tags("a") + self.tree.tags("area"):
             attributes = node.attributes
-            if name := attributes.get("name"):
-                ids.append(name)
-            if "href" not in attributes:
-                if any(handler in attributes for handler in _CLICK_HANDLERS):
-                    page.uncrawlable_links.append(clean(node.text(), 80) or "<a onclick>")
-                continue
-            href = attributes["href"] or ""
-            address, _, fragment = href.partition("#")
-            if address not in targets:
-                targets[address] = urls.resolve(self.base, address)
-            url = targets[address]
-            if url is None or url.startswith("javascript:"):
-                page.uncrawlable_links.append(clean(href, 80))
-                continue
-            text = node.text().strip() or _name(node)
-            if not text:
-                page.unnamed_links.append(clean(href, 200))
-            elif len(text) < 40 and words.is_stock_link(text):
-                page.generic_links.append(clean(text))
-            if not urls.is_web(url):
-                continue
-            if not page.links.get(url):
-                page.links[url] = sys.intern(clean(text, 80))
-            if fragment:
-                fragments[url][sys.intern(fragment.rstrip())] = None
-            if "rel" in attributes and "nofollow" in _lower(attributes, "rel"):
-                page.nofollow_links.append(url)
-        page.ids = tuple(ids)
-        page.fragments = {url: tuple(found) for url, found in fragments.items()}
+            if "name" in attributes:
+                ids.append(attributes["name"] or "")
+            if "href" in attributes:
+                href = attributes["href"] or ""
+                anchors[href, node.text().strip() or _name(node)] = None
+                if "rel" in attributes and "nofollow" in _lower(attributes, "rel"):
+                    page.nofollow_links.append(urls.resolve(self.base, href) or "")
+            elif any(handler in attributes for handler in _CLICK_HANDLERS):
+                page.uncrawlable_links.append(clean(node.text(), 80) or "<a onclick>")
+        page.ids = tuple(map(sys.intern, ids))
+        self._sort_links(anchors)
 
     def read_text(self) -> None:
         page, body = self.page, self.tree.body
@@ -157,6 +135,28 @@ class _Reader:
         main_text, other_text = clean(main_text, None), clean(other_text, None)
         page.main_text, page.other_text, page.words = Text(main_text), Text(other_text), words.count(main_text)
         page.is_empty = not (main_text or other_text or has_media)
+
+    def _sort_links(self, anchors: Iterable[tuple[str, str]]) -> None:
+        page = self.page
+        targets: dict[str, str | None] = {}
+        fragments = defaultdict(list)
+        for href, written in anchors:
+            address, _, fragment = href.partition("#")
+            if address not in targets:
+                targets[address] = urls.resolve(self.base, address)
+            url = targets[address]
+            if url is None or url.startswith("javascript:"):
+                page.uncrawlable_links.append(clean(href, 80))
+                continue
+            if not (text := clean(written, 80)):
+                page.unnamed_links.append(clean(href, 200))
+            elif words.is_stock(text, "links"):
+                page.generic_links.append(text)
+            if urls.is_web(url):
+                page.links[url] = page.links.get(url) or sys.intern(text)
+                if fragment:
+                    fragments[url].append(sys.intern(fragment.rstrip()))
+        page.fragments = {url: tuple(dict.fromkeys(found)) for url, found in fragments.items()}
 
     def _meta(self, attributes: Attributes) -> str:
         """Read a meta tag, and return its kind if it counts only in the head."""
@@ -244,20 +244,3 @@ def _take_text(node: LexborNode) -> str:
     text = node.text(separator=" ")
     node.decompose(recursive=False)
     return text
-
-
-def _charset_fault(response: Response, codec: str, html: str) -> Phrase | None:
-    declarations = (
-        encoding.read_bom(response.body)[0],
-        encoding.http_content_type_encoding(response.headers.get("Content-Type")),
-        encoding.html_body_declared_encoding(response.body[:1024]),
-    )
-    declared = sorted({"gb18030" if name == "gbk" else name for name in declarations if name})
-    if not declared:
-        return phrase("checks.reasons.no_charset")
-    if len(declared) > 1:
-        return phrase("checks.reasons.charsets_differ", names=", ".join(declared))
-    written = response.body.count("\ufffd".encode(declared[0], "ignore") or b"\0\0\0\0") if "\ufffd" in html else 0
-    if html.count("\ufffd") > written + response.truncated:
-        return phrase("checks.reasons.bad_bytes", name=codec)
-    return None

@@ -27,7 +27,6 @@ class Reply:
     looks_like_html: bool = False
     size: int = 0  # bytes; of HTML, after decompression
     compressed: bool = False
-    truncated: bool = False
     rules: frozenset[str] = frozenset()  # the robots rules that bind Googlebot, from headers and meta tags
     page: Page | None = None
 
@@ -49,6 +48,11 @@ class Trail(NamedTuple):
     @property
     def status(self) -> int:
         return self.end.status if self.end else 0
+
+    @property
+    def is_dead(self) -> bool:
+        """It was followed, and no answer came of it."""
+        return bool(self.broken or (self.end and self.end.failure not in ("", "private")))
 
     @property
     def outcome(self) -> Phrase:
@@ -80,7 +84,6 @@ def reply_of(url: str, method: str, response: Response) -> Reply:
         looks_like_html=response.looks_like_html,
         size=int(stated) if stated.isdecimal() and not page else len(response.body),
         compressed=response.headers.get("Content-Encoding", "identity").lower() != "identity",
-        truncated=response.truncated and page is not None,
         rules=(page.rules if page else frozenset()).union(*header_rules),
         page=page,
     )

@@ -53,7 +53,7 @@ class Site:
         found = self.trail(url)
         if self.blocking_line(url) or self.blocking_line(found.url):
             return phrase("checks.reasons.disallowed")
-        if found.broken or (found.end and found.status != 200 and found.end.failure != "private"):
+        if found.is_dead or found.status not in (0, 200):
             return found.outcome
         return phrase("checks.reasons.noindex") if found.end and "noindex" in found.end.rules else None
 
@@ -108,7 +108,7 @@ class Site:
         """Why the crawl is not the whole site; empty if it is."""
         found = [phrase(f"seo.gaps.{limit}", count=self.budget, left=len(self.waiting)) for limit in self.limits]
         for reply in self.answers:
-            if (reply.truncated or reply.failure == "drip") and len(found) < 5:
+            if ((reply.page and reply.page.truncated) or reply.failure == "drip") and len(found) < 5:
                 found.append(phrase(f"seo.gaps.{reply.failure or 'endless'}", url=self.show(reply.url)))
         if not self.trail(self.start).page and not {"stopped", "time"} & set(self.limits):
             found.insert(0, why_unread(self.trail(self.start), self.robots))
@@ -129,8 +129,6 @@ def why_unread(found: Trail, robots: dict[str, Robots]) -> Phrase:
         return phrase("seo.gaps.unreachable", url=url, why=found.outcome)
     if rules.failure == "private":
         return phrase("seo.gaps.private", url=url)
-    if rules.site_is_down:
-        return phrase("seo.gaps.unreachable", url=url, why=rules.outcome)
     if rules.unreachable:
         return phrase("seo.gaps.no_robots", why=rules.outcome)
     if rules.group(TOKEN).allows(found.url):

@@ -39,7 +39,7 @@ class Visit:
         self._spellings = urls.typed(address)
         self.start = self._spellings[0]
         self.scope = Scope(self.start, [*demo_sites, *(self._spellings if options.local else ())])
-        self.client = Client(self.scope, time.monotonic() + BASE_SECONDS + SECONDS_A_PAGE * options.pages)
+        self.client = Client(self.scope)
         self.replies: dict[str, Reply] = {}
         self.robots: dict[str, Robots] = {}  # by home page
         self.sitemaps: dict[str, Sitemap] = {}
@@ -47,6 +47,12 @@ class Visit:
         self.led_to: set[str] = set()  # other hosts to which the start page, robots.txt or a sitemap led
         self.absent_path = f"glassdesk-no-such-page-{uuid4().hex[:12]}"
         self._locks: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    @property
+    def landing(self) -> str:
+        """Where the start page leads."""
+        arrived = trail(self.replies, self.start).url
+        return arrived if self.scope.holds(arrived) else self.start
 
     async def attempt(self, work: Work | None, stopping: Callable[[], bool]) -> str:
         """Arrive, then do the work until it ends, the user stops it or time runs out. Returns why it was cut short."""
@@ -57,6 +63,7 @@ class Visit:
                 if work:
                     await work()
 
+        self.client.deadline = time.monotonic() + BASE_SECONDS + SECONDS_A_PAGE * self.options.pages
         task = asyncio.create_task(whole())
         while not task.done() and not stopping() and time.monotonic() < self.client.deadline:
             await asyncio.wait([task], timeout=0.1)
@@ -76,7 +83,7 @@ class Visit:
     async def _arrive(self) -> None:
         """Settle https or http, and take in the host to which the start page redirects."""
         for url in self._spellings:
-            if (await self.robots_for(url)).failure not in ("refused", "reset", "private"):
+            if (await self.robots_for(url)).failure not in ("refused", "reset", "tls", "private"):
                 self.start = url
                 break
         found = await self.follow(self.start, leading=True)
@@ -90,7 +97,8 @@ class Visit:
             if step is None or not urls.is_web(step) or len(step) > urls.MAX_LENGTH:
                 break
             if leading or self.scope.holds(step):
-                await self.robots_for(step)
+                if (rules := await self.robots_for(step)).site_is_down:
+                    self.replies[step] = Reply(step, "GET", failure=rules.failure)
                 if not self.may_crawl(step):
                     break
                 step = (await self._once(step, method)).location

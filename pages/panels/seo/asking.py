@@ -22,8 +22,11 @@ def show() -> None:
         st.session_state[key("seo.address")] = ""
         _try(EXAMPLES[0])
     with st.form(key("seo.form"), border=False):
-        st.text_input(t("seo.page.address"), placeholder="example.com", key=key("seo.address"), persist_state="session")
-        st.text_input(
+        address, question = st.columns([2, 3])
+        address.text_input(
+            t("seo.page.address"), placeholder="example.com", key=key("seo.address"), persist_state="session"
+        )
+        question.text_input(
             t("seo.page.question"),
             placeholder=t("seo.page.question_hint"),
             max_chars=MAX_LENGTH,
@@ -52,7 +55,6 @@ def _options() -> None:
 
 def _examples() -> None:
     """They submit the form, so that they take an address that was only just typed."""
-    st.caption(t("seo.page.examples"))
     with st.container(horizontal=True, gap="xsmall", key="seo_examples"):
         for name in EXAMPLES + (DEMO_EXAMPLES if demo.name_of(_address()) else ()):
             st.form_submit_button(t(f"seo.examples.{name}"), on_click=_try, args=(name,))

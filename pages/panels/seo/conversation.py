@@ -1,5 +1,8 @@
 """The questions and their answers. Each run carries the exchanges before it, so the latest run is the conversation."""
 
+from html import escape
+from itertools import pairwise
+
 import streamlit as st
 
 from agents.seo import demo
@@ -13,16 +16,17 @@ from pages.components.session import is_guest, t
 
 def show() -> None:
     run = live.current(AGENT)
-    if run is None:
+    if run is None or not isinstance(run.context, AuditContext):
         st.info(t("seo.page.empty"), icon=":material/lightbulb:")
         return
     *earlier, latest = _exchanges()
     with st.container(border=True, key="seo_answer"):
-        st.markdown(f"**{safe.escape(latest.text)}**")
+        st.caption(f":material/chat: {safe.escape(latest.text)}")
         if run.running:
             live.follow(run)
         else:
-            st.text(latest.answer)
+            run.context.fieldwork.forget()
+            _draw(latest.answer)
             live.outcome(run)
     if demo.name_of(latest.question.page):
         link = "" if is_guest() else f" [{t('seo.page.open_site')}]({urls.home(latest.question.page)})"
@@ -30,8 +34,8 @@ def show() -> None:
     if earlier:
         with st.expander(t("seo.page.earlier", count=len(earlier))):
             for exchange in reversed(earlier):
-                st.markdown(f"**{safe.escape(exchange.text)}**")
-                st.text(exchange.answer)
+                st.caption(f":material/chat: {safe.escape(exchange.text)}")
+                _draw(exchange.answer)
 
 
 def about(address: str) -> tuple[Exchange, ...]:
@@ -43,6 +47,17 @@ def about(address: str) -> tuple[Exchange, ...]:
 
 def latest_report() -> Report | None:
     return next(filter(None, (exchange.report for exchange in reversed(_exchanges()))), None)
+
+
+def _draw(answer: str) -> None:
+    """Plain text, in which bullets hang under the line that leads them."""
+    lines = [*answer.splitlines(), ""]
+    kinds = ["bullet" if line.startswith(("• ", "- ", "* ")) else "line" for line in lines]
+    paragraphs = (
+        f'<p class="{kind} before-{following}">{escape(line[2:] if kind == "bullet" else line)}</p>'
+        for line, (kind, following) in zip(lines, pairwise(kinds), strict=False)
+    )
+    st.html(f'<div class="seo-answer">{"".join(paragraphs)}</div>')
 
 
 def _exchanges() -> list[Exchange]:
