@@ -8,19 +8,22 @@ from agents.core.locales import Problem
 HAN = "\u3400-\u4dbf\u4e00-\u9fff"  # for use inside a character class
 # Without this short list, the detector mistakes short Vietnamese and Chinese files for other code pages.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1258", "cp1252"]
+_MOST_DISORDER = 3  # the default of 0.2 rules out UTF-8 that is full of emoji
 _MARKS = re.compile("[\u0300-\u036f]")
 _SENTENCE_END = re.compile(
     r"(?<=[。！？；])(?![”’」）。！？])|(?<=[。！？][”’」])|(?<=[.!?])\s+|(?<=[.!?][\"”’)])\s+|\n"
     rf"|(?<=[{HAN}][!?])(?=[{HAN}])"
 )
-_ABBREVIATION = re.compile(r"\b(?:mr|mrs|ms|dr|st|vs|e\.g|i\.e|tp|approx|incl)\.$", re.IGNORECASE)
+_ABBREVIATION = re.compile(r"(?<!\d )\b(?:mr|mrs|ms|dr|st|vs|e\.g|i\.e|tp|approx|incl)\.$", re.IGNORECASE)
 
 
 def decode(data: bytes) -> str:
     """The text of a user's file, in NFC."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    # The detector scores how orderly each reading looks, and may rank a wrong one above valid UTF-8.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_DISORDER, preemptive_behaviour=False)
+    match = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
     if match is None:
         raise Problem("core.problems.not_text")
     return unicodedata.normalize("NFC", str(match))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.core.language import detect
-from agents.core.text import fold, sentences, unaccent
+from agents.core.text import decode, fold, sentences, unaccent
 
 prose = st.text('Aa đĐ ỞởệÁ好。！.!?"”\n19', max_size=60)
 
@@ -15,6 +15,7 @@ prose = st.text('Aa đĐ ỞởệÁ好。！.!?"”\n19', max_size=60)
     [
         ["It costs $4.50 at lantern.example.com.", "Really?", "Yes!"],
         ["Ask Dr. Lee, e.g. on Monday.", 'He said "no."', "Fine."],
+        ["It took 120 ms.", "Ask Ms. Lee."],
         ["Giao tại TP. Huế nhé.", "Giá 1.200.000đ."],
         ["很好吃！！", "他说：“不行。”", "下次再来。"],
     ],
@@ -33,6 +34,11 @@ def test_sentences_lose_nothing_and_are_quoted_as_typed(text):
 def test_folding_is_stable_and_unaccenting_keeps_positions(text):
     assert fold(fold(text)) == fold(text) == fold(f" {text.upper()} ")
     assert len(unaccent(text)) == len(text)
+
+
+@pytest.mark.parametrize("text", ["😡😡😡\n★★★★★", "éé", "A seat is €38 – or €12.", "Set charset=gb18030 for 好"])
+def test_valid_utf_8_is_read_as_utf_8(text):
+    assert decode(text.encode()) == text
 
 
 def test_folding_keeps_accents_and_unaccenting_drops_them():
