@@ -6,8 +6,6 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from langchain_core.runnables.config import var_child_runnable_config
-
 from agents.core.connection import Connection
 from agents.core.events import Event, ModelCall, Note, Progress, Retry, StepEnded, StepStarted, Token
 from agents.core.locales import DEFAULT_LANGUAGE, Value, phrase
@@ -56,6 +54,8 @@ class Recorder:
 
 
 def _current_node() -> str:
+    from langchain_core.runnables.config import var_child_runnable_config  # slow, and not every command runs a graph
+
     config = var_child_runnable_config.get() or {}
     return str(config.get("metadata", {}).get("langgraph_checkpoint_ns", "")).partition(":")[0]
 
