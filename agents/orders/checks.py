@@ -63,7 +63,7 @@ def _price(draft: Draft, voice: Voice) -> list[str]:
     gone = []
     for line in (line for line in draft["lines"] if not line["agreed"]):
         offered = [sku for sku in line["skus"] if sku in voice.menu.dishes]
-        if line["skus"] and not offered or draft["currency"] != voice.menu.currency:
+        if (line["skus"] and not offered) or draft["currency"] != voice.menu.currency:
             gone.append(line)
         line["skus"] = offered
         line["price"] = str(voice.menu.dishes[offered[0]].price) if is_settled(line) else ""

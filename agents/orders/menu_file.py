@@ -35,10 +35,10 @@ class MenuFile(NamedTuple):
 
 
 def read_menu(name: str, data: bytes) -> MenuFile:
-    table = read_table(name, data, max_rows=MAX_DISHES)
-    if not _columns(table, "price") and any(map(_is_price, table.header)):  # no header: that row is a dish too
+    table = read_table(name, data, max_rows=MAX_DISHES, headings=[*_words("name"), *_words("price")])
+    if not _columns(table, "price") and any(map(_is_price, table.first)):  # no header: that row is a dish too
         first = table.lines[0] - 1 if table.lines else 1
-        table = Table([""] * len(table.header), [table.header, *table.rows], [first, *table.lines], [])
+        table = Table([""] * len(table.header), [table.first, *table.rows], [first, *table.lines], [])
     prices, names = _price_columns(name, table), _name_columns(name, table)
     sku, aliases, size = (next(iter(_columns(table, role)), None) for role in ("sku", "aliases", "size"))
 

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypedDict
 
 from langgraph.channels import UntrackedValue
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from agents.orders.schema import Order
 
@@ -32,12 +32,17 @@ Intent = Literal[
     "off_topic",
 ]
 Topic = Literal["menu", "price", "hours", "delivery", "help", "staff"]
+Which = Literal["", "mine", "last", "all", "new"]
 Part = Literal["morning", "noon", "afternoon", "evening", "night"]
 KEPT_MESSAGES = 30
 MAX_QUANTITY = 50  # of one dish
 
 
-class Item(BaseModel):
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # an answer that names a price or a customer is thrown out whole
+
+
+class Item(_Strict):
     """One edit to the dishes."""
 
     action: Literal["set", "add", "remove", "swap", "only"] = "set"
@@ -50,7 +55,7 @@ class Item(BaseModel):
     replaces: list[str] = Field([], description="For swap: the skus of the dish that goes")
 
 
-class When(BaseModel):
+class When(_Strict):
     """As much of a delivery time as one message gives."""
 
     day: str = Field("", description="YYYY-MM-DD, if the message names a day")
@@ -64,7 +69,7 @@ class When(BaseModel):
     vague: bool = Field(False, description="As in 'later' or 'between 6 and 7'")
 
 
-class Change(BaseModel):
+class Change(_Strict):
     """What one message asks for. It has no place for a customer, a price or a total: code alone settles those."""
 
     intent: Intent
@@ -75,7 +80,7 @@ class Change(BaseModel):
     note: str = Field("", description="A wish about the whole order, such as 'ring twice'")
     repeat: Literal["", "order", "address"] = Field("", description="What is to be the same as last time")
     order_number: int | None = None
-    which: Literal["", "mine", "last", "all", "new"] = Field("", description="How the message points to an order")
+    which: Which = Field("", description="How the message points to an order")
     choice: int | None = Field(None, description="Which of the offered options is picked, from 1")
     topics: list[Topic] = Field([], description="What the customer asks about")
     about: list[Item] = Field([], description="Dishes that are asked about, not ordered")
@@ -119,6 +124,11 @@ class Draft(TypedDict):
     time: Slot
     currency: str
     held: dict[str, Any]  # an `Item` or a `Change` that waits to be told its dish or its order
+
+
+def is_choosing_order(draft: Draft | None) -> bool:
+    """Whether the bot has asked which placed order is meant."""
+    return draft is not None and "intent" in draft["held"]
 
 
 class Message(TypedDict):

@@ -15,7 +15,7 @@ from agents.orders.draft import Editor, draft_of, new_draft
 from agents.orders.grammar.message import language_in, read
 from agents.orders.prompts import understand
 from agents.orders.schema import Order
-from agents.orders.state import Change, Draft, Heard, Message, State, Turn
+from agents.orders.state import Change, Draft, Heard, Message, State, Turn, is_choosing_order
 from agents.orders.voice import Voice, total_of
 
 Step = Runtime[OrderContext]
@@ -59,7 +59,7 @@ def _route(change: Change, draft: Draft | None) -> str:
             if drafting and not (change.order_number or change.which == "last" or other_dish)
             else "find_order"
         )
-    choosing = draft is not None and "intent" in draft["held"] and change.which != "new"
+    choosing = is_choosing_order(draft) and change.which != "new"
     return "find_order" if choosing and change.intent in ("order", "yes") else "extract"
 
 
@@ -67,7 +67,7 @@ def find_order(state: State, runtime: Step) -> Next:
     """Opens a placed order as a draft, to change or to cancel."""
     context, voice, draft = runtime.context, _voice(state, runtime), state.get("draft")
     said = change = state["change"]
-    if draft and "intent" in draft["held"] and said.intent in ("order", "yes", draft["held"]["intent"]):
+    if draft and is_choosing_order(draft) and said.intent in ("order", "yes", draft["held"]["intent"]):
         change = Change(**draft["held"])  # the message only tells which order
     cancelling = change.intent == "cancel_order"
 
@@ -146,9 +146,7 @@ def extract(state: State, runtime: Step) -> State:
         context.note("orders.notes.unchanged")
         return State()
     placing = draft is not None and draft["action"] == "place"
-    declined = (
-        change.intent == "no" and draft is not None and (draft["action"] == "cancel" or "intent" in draft["held"])
-    )
+    declined = change.intent == "no" and draft is not None and (draft["action"] == "cancel" or is_choosing_order(draft))
     if (
         change.intent in ("discard", "cancel_order")
         or declined
@@ -165,13 +163,13 @@ def extract(state: State, runtime: Step) -> State:
     editor = Editor(draft or new_draft(context.menu.currency), voice, now())
     recent = store.orders_of(context.customer, placed.RECENT) if change.repeat else []
     editor.apply(change, next((order for order in recent if order.status != "cancelled"), None))
+    # A no, or talk of a dish that changes nothing, must not be met with the same summary.
+    unresolved = change.intent in ("no", "change_order") or any(
+        item.quantity is None and item.action != "only" for item in change.items
+    )
     if editor.draft["action"] == "change" and not editor.lines:  # without its last dish, it is a cancellation
         editor.draft["action"] = "cancel"
-    if (
-        editor.draft == draft
-        and change.intent in ("no", "change_order")
-        and not check(editor.draft, voice, now()).questions
-    ):
+    if editor.draft == draft and unresolved and not check(editor.draft, voice, now()).questions:
         editor.doubts.append(voice.say("what_change"))
     told = [voice.say("no_hurry")] * (change.intent == "wait") + editor.told
     heard = voice.heard(draft, editor.draft)
@@ -182,7 +180,7 @@ def extract(state: State, runtime: Step) -> State:
 def validate(state: State, runtime: Step) -> Next:
     draft, doubts = state.get("draft"), state.get("doubts", [])
     voice = _voice(state, runtime)
-    if draft and "intent" in draft["held"]:
+    if is_choosing_order(draft):
         doubts = [voice.say("which_order_again")]
     elif draft:
         draft, questions = check(draft, voice, now())

@@ -37,7 +37,7 @@ def find_phone(text: str) -> Span | None:
     return None
 
 
-def find_unspaced(text: str, tokens: Sequence[Token], *, expected: bool) -> Address | None:
+def find_unspaced(text: str, tokens: Sequence[Token], expected: bool) -> Address | None:
     """A Chinese address shows by its end (路88号3栋402), and reaches back to whatever else was being said."""
     found = []
     for language in (code for code in LANGUAGES if not grammar("addresses", code)["spaced"]):
@@ -70,9 +70,7 @@ def _start(text: str, tokens: Sequence[Token], start: int, limit: int, language:
         room = limit - token.end  # for the street's name
         if 0 < (clock := clock_at(text, token.start, language)) < limit - 1:
             start = max(start, clock)
-        elif counted and room > 0 and (token.is_a("dish") or (token.is_a("measure") and token.start <= start + 2)):
-            start = max(start, token.end)
-        elif room > 1 and token.start <= start + 1 and len(token.text) > 1 and token.is_a(*_STOCK):
+        elif (counted and room > 0 and (token.is_a("dish") or (token.is_a("measure") and token.start <= start + 2))) or (room > 1 and token.start <= start + 1 and len(token.text) > 1 and token.is_a(*_STOCK)):
             start = max(start, token.end)
         elif room > 0 and rule("new_clause", language).match(text, token.start):
             start = max(start, token.start)

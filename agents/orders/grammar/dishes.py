@@ -157,11 +157,11 @@ class DishIndex:
         return word.text[0].isalpha() and stem(word.text) in self._having and self._fits(word.text)
 
     def _is_telling(self, token: Token, words: list[Token], index: int) -> bool:
-        """A lone syllable of a name turns up in all kinds of talk, and tells only beside the next, or as an answer."""
+        """A lone syllable of a name turns up in all kinds of talk, and tells only beside the next."""
         if token.kinds:
             return token.is_a("food", "topping", "style")
         paired = any(self._opens_pair(words[start : start + 2]) for start in (index - 1, index))
-        return paired or (not is_han(token.text) and (len(token.text) > _SHORTEST_TYPO or len(words) <= 3))
+        return paired or (not is_han(token.text) and len(token.text) > _SHORTEST_TYPO)
 
     def _respelled(self, word: Token, lexicon: Lexicon) -> Token:
         """A word that nobody knows may be a slip for one of the menu's."""

@@ -23,7 +23,9 @@ class Word:
     end: int = 0
     text: str = ""
     token: Token = NOTHING  # what the lexicon and the menu make of it
-    roles: set[str] = field(default_factory=set)  # those of `addresses.toml`, and number, name, capital, clock, day
+    roles: set[str] = field(
+        default_factory=set
+    )  # those of `addresses.toml`, and number, name, capital, clock, day, date
 
     def is_a(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)
@@ -54,7 +56,8 @@ def _words(typed: str, tokens: Sequence[Token], text: str, language: str) -> lis
             "name": word.text[0].isalpha() and word.text[0].upper() != word.text[0],
             "capital": typed[word.start].isupper() and not shouted and word.text not in ("i", "i'm", "i'd", "i'll"),
             "clock": clock_at(text, word.start, language),
-            "day": day_at(text, word.start, language),
+            "day": (day_ends := day_at(text, word.start, language)),
+            "date": day_ends > word.end,
         }
         word.roles = {role for role, holds in found.items() if holds}
     # Streets keep their own language in any conversation, but "to" is no Vietnamese name in an English one.
@@ -84,6 +87,8 @@ class _Chains:
     def may_start(self, index: int) -> bool:
         word, following = self.words[index], self.at(index + 1)
         if word.is_a("number"):  # 12H is a house if a name follows, and otherwise noon
+            if word.is_a("date"):  # "15 March" is a day, unless "Road" follows
+                return self._street_end(index) > index
             named = following.is_a("capital", "street", "weak_street") and not following.is_a("day", "stop")
             return not word.is_a("clock") or (named and bool(re.fullmatch(r"\d+[hg]", word.text)))
         if word.is_a("unit") and (following.is_a("number") or self.at(index + 2).is_a("number")):
@@ -201,7 +206,7 @@ class _Chains:
         odd = not first.text.isdigit() or int(first.text) > 12  # few order that many
         if street or place or capitals > 1 or (weak and len(names) > 1 and (unknown or told or self.expected)):
             return address
-        if not (capitals or unknown) or not re.match(r"#?\d", first.text) and not (told and capitals):
+        if not (capitals or unknown) or (not re.match(r"#?\d", first.text) and not (told and capitals)):
             return None
         plausible = capitals or odd or len(names) > 1
         return address if told or (self.expected and plausible) or (odd and (capitals or unknown > 1)) else None

@@ -74,7 +74,9 @@ def read_time(text: str, language: str, now: datetime, *, expected: bool = False
     spans = [(phrase[0].start, max(piece.end for piece in phrase)) for phrase in phrases]
 
     def cued(kind: str, span: Span) -> bool:
-        return _patterns(language)[kind][0].search(text[max(span[0] - 40, 0) : span[0]]) is not None
+        """Such a pattern looks at the phrase's surroundings, with a @ in its place."""
+        around = f"{text[max(span[0] - 40, 0) : span[0]]}@{text[span[1] : span[1] + 20]}"
+        return _patterns(language)[kind][0].search(around) is not None
 
     live = [(phrase, span) for phrase, span in zip(phrases, spans, strict=True) if not cued("rejected", span)]
     timed = [(phrase, span) for phrase, span in live if any(piece.kind in _TIMED for piece in phrase)]
@@ -130,7 +132,7 @@ def _pieces(text: str, language: str, expected: bool) -> Iterator[Piece]:
             found = list(find(kind, left))
             left, text = (without(each, [piece[:2] for piece in found]) for each in (left, text))
             yield from found
-    for kind in "vague", "stray":
+    for kind in "some_day", "vague", "stray":
         yield from find(kind, text)
 
 
@@ -155,10 +157,11 @@ def _meaning(phrase: list[Piece], asides: list[Piece], language: str, now: datet
     days = _days(own, language, now.date()) or _days(asides, language, now.date())
     fields: dict[str, Any] = {"day": min(days).isoformat() if len(days) == 1 else ""}
     vague = len(days) > 1 or bool(kinds.keys() & {"range", "stray"})
+    vague |= not days and any(piece.kind == "some_day" for piece in [*own, *asides])  # "next week at 7"
 
     if clock := kinds.get("clock") or kinds.get("bare_clock"):
         fields |= _clock(clock, language)
-        vague |= bool(kinds.keys() & {"from_now", "later", "earlier"})
+        vague |= len(kinds.keys() & _TIMED - {"asap"}) > 1
     elif "from_now" in kinds:
         fields["minutes_from_now"] = _minutes(kinds["from_now"], language)
         vague |= bool(days - {now.date()})

@@ -12,9 +12,10 @@ from agents.core.text import HAN, unaccent
 
 Span = tuple[int, int]
 TAKEN = "\x01"  # stands where a fact has been taken out of the text
+EDIBLE = ("dish", "part", "food")  # a name on the menu, a word of one, and food in general
 LETTER = rf"[^\W\d_{HAN}]"
 _WORD = re.compile(
-    rf"{TAKEN}+|[{HAN}]|\d+(?:[.,]\d{{3}}(?!\d))*(?:[./]\d+)?|{LETTER}+(?:'{LETTER}+)?|[,.;:!?\n#&+×*@-]"
+    rf"{TAKEN}+|[{HAN}]|\d+%|\d+(?:[.,]\d{{3}}(?!\d))*(?:[./]\d+)?|{LETTER}+(?:'{LETTER}+)?|[,.;:!?\n#&+×*@👍👌✅-]"
 )
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "。": ".", "、": "+", "–": "-", "—": ",", "−": "-", "…": ".", TAKEN: " "})
 _HAN = re.compile(f"[{HAN}]")
@@ -41,6 +42,23 @@ def at(tokens: Sequence[Token], index: int) -> Token:
     return tokens[index] if 0 <= index < len(tokens) else NOTHING
 
 
+def has(tokens: Iterable[Token], *kinds: str) -> bool:
+    return any(token.is_a(*kinds) for token in tokens)
+
+
+def is_unknown(token: Token) -> bool:
+    return not token.kinds and token.text[0].isalpha()
+
+
+def is_content(token: Token) -> bool:
+    """Whether a word may belong to a dish's name, as any unknown word may."""
+    return token.is_a(*EDIBLE, "topping", "style") or is_unknown(token)
+
+
+def is_count(token: Token) -> bool:
+    return token.is_a("number", "few")
+
+
 def joined(tokens: Sequence[Token], *kinds: str, number: int | None = None, skus: Iterable[str] = ()) -> Token:
     text = ("" if is_han(tokens[0].text) else " ").join(token.text for token in tokens)
     return Token(tokens[0].start, tokens[-1].end, text, frozenset(kinds), number, tuple(skus))
@@ -56,9 +74,9 @@ def plain(text: str) -> str:
     return "".join(new if len(new) == 1 else old for old, new in zip(text, folded, strict=True)).translate(_PLAIN)
 
 
-def without(text: str, spans: Iterable[Span]) -> str:
+def without(text: str, spans: Iterable[Span], filler: str = TAKEN) -> str:
     for start, end in spans:
-        text = text[:start] + TAKEN * (end - start) + text[end:]
+        text = text[:start] + filler * (end - start) + text[end:]
     return text
 
 
@@ -122,7 +140,7 @@ class Lexicon:
     def phrase_at(self, words: Sequence[Token], index: int) -> tuple[Token, int]:
         """The longest phrase that starts at a word, and how many words it has."""
         first = words[index]
-        if unaccent(first.text) in self._firsts:
+        if unaccent(first.text).replace("'", "") in self._firsts:
             texts = tuple(word.text.replace("'", "") for word in words[index : index + self._longest])
             for size in range(len(texts), 1, -1):
                 key = texts[:size]
@@ -140,6 +158,8 @@ class Lexicon:
         text = word.text.replace("'", "")
         if text[0] == TAKEN:
             return joined([word], "fact")
+        if text[-1] == "%":  # "50% sugar"
+            return joined([word], "lead")
         if text[0].isdigit():
             whole = re.fullmatch(r"\d{1,9}(?:[.,]\d{3}){0,3}", text)
             return joined([word], "number", number=int(re.sub(r"\D", "", text))) if whole else joined([word], "few")

@@ -6,7 +6,7 @@ from html import escape
 from agents.orders import store
 from agents.orders.draft import draft_of, new_draft
 from agents.orders.schema import Customer
-from agents.orders.state import Draft, Line, State
+from agents.orders.state import Draft, Line, State, is_choosing_order
 from agents.orders.voice import Voice, total_of
 from pages.components.session import t
 
@@ -16,7 +16,7 @@ SHOWN_DISHES = 60
 def order(state: State, customer: Customer, voice: Voice) -> str:
     """The draft, or else the order that the conversation last wrote."""
     draft, number = state.get("draft"), state.get("last_order")
-    if draft and "intent" not in draft["held"]:
+    if draft and not is_choosing_order(draft):
         numbers = ", #".join(str(number) for number, _ in draft["orders"])
         return _card(t(f"orders.card.{draft['action']}", number=numbers), "draft", t("orders.card.draft"), draft, voice)
     for placed in store.orders_of(customer, number=number) if number else ():

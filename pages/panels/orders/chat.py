@@ -100,7 +100,6 @@ def _sign_in() -> Customer:
             list(dict.fromkeys([*names, st.session_state[key]])),
             key=key,
             accept_new_options=True,
-            required=True,
             placeholder=t("orders.chat.customer_placeholder"),
             help=t("orders.chat.customer_help"),
             icon=":material/person:",

@@ -22,12 +22,12 @@ NOTICE = "orders.menu_notice"
 def show(shop: Menu) -> None:
     if notice := st.session_state.pop(session.key(NOTICE), None):
         st.success(notice, icon=":material/check_circle:")
-    dishes, side = st.columns([5, 3], gap="medium")
-    with side:
+    upload, terms = st.columns(2, border=True)
+    with upload:
         _upload(shop)
+    with terms:
         _terms(shop)
-    with dishes:
-        _dishes(shop)
+    _dishes(shop)
 
 
 def _saved(notice: str) -> None:
@@ -38,31 +38,29 @@ def _saved(notice: str) -> None:
 def _upload(shop: Menu) -> None:
     # Each revision has an uploader of its own, so that a file is taken once and then leaves the page.
     key = session.key(f"orders.upload.{shop.revision}")
-    with st.container(border=True):
-        file = st.file_uploader(t("orders.menu.upload"), FILE_TYPES, key=key)
-        st.caption(t("orders.menu.upload_help"))
-        if file:
-            with safe.problems_shown():
-                given = read_menu(file.name, file.getvalue())
-                menu.replace(session.company_id(), given.dishes, given.currency)
-                notice = t("orders.menu.uploaded", count=len(given.dishes), currency=given.currency or shop.currency)
-                skipped = t("orders.menu.skipped", rows=safe.escape(", ".join(given.skipped)[:500]))
-                _saved(f"{notice} {skipped}" if given.skipped else notice)
+    file = st.file_uploader(t("orders.menu.upload"), FILE_TYPES, key=key)
+    st.caption(t("orders.menu.upload_help"))
+    if file:
+        with safe.problems_shown():
+            given = read_menu(file.name, file.getvalue())
+            menu.replace(session.company_id(), given.dishes, given.currency)
+            notice = t("orders.menu.uploaded", count=len(given.dishes), currency=given.currency or shop.currency)
+            skipped = t("orders.menu.skipped", rows=safe.escape(", ".join(given.skipped)[:500]))
+            _saved(f"{notice} {skipped}" if given.skipped else notice)
 
 
 def _terms(shop: Menu) -> None:
     language = session.language()
-    with st.form(session.key(f"orders.terms.{shop.revision}")):
+    with st.form(session.key(f"orders.terms.{shop.revision}"), border=False):
         currency = st.selectbox(
             t("orders.menu.currency"),
             list(dict.fromkeys([shop.currency, *CURRENCIES.split()])),
             format_func=lambda code: f"{code} · {get_currency_name(code, locale=language)}",
         )
         with st.container(horizontal=True):
-            opens = st.time_input(t("orders.menu.opens"), shop.hours.opens, required=True)
-            closes = st.time_input(t("orders.menu.closes"), shop.hours.closes, required=True)
-        st.caption(t("orders.menu.terms_help"))
-        if st.form_submit_button(t("orders.menu.save_terms")):
+            opens = st.time_input(t("orders.menu.opens"), shop.hours.opens)
+            closes = st.time_input(t("orders.menu.closes"), shop.hours.closes)
+        if st.form_submit_button(t("orders.menu.save_terms"), help=t("orders.menu.terms_help")):
             menu.set_terms(session.company_id(), currency, Hours(opens, closes))
             _saved(t("orders.menu.saved"))
 
@@ -82,6 +80,7 @@ def _dishes(shop: Menu) -> None:
         [*(dish.names.get(code, "") for code in codes), price_text(dish.price), ", ".join(dish.aliases), dish.sku]
         for dish in shop.dishes.values()
     ]
+    st.subheader(t("orders.menu.dishes"), anchor=False)
     with st.form(session.key(f"orders.dishes.{shop.revision}"), border=False):
         edited = st.data_editor(
             pandas.DataFrame(rows, columns=[*labels, "sku"], dtype="string"),

@@ -1,0 +1,189 @@
+import json
+from datetime import time
+from decimal import Decimal
+
+import pytest
+
+from agents.core.events import StepStarted
+from agents.core.locales import Problem
+from agents.orders import chat, kitchen, menu
+from agents.orders.menu import Dish
+from agents.orders.schedule import Hours
+from agents.orders.state import KEPT_MESSAGES
+from tests.orders.talk import Talk
+
+PIZZA = "2 pizzas to 5 Mill Road at 1pm"
+PLACED = ["pizza:2 @ 5 Mill Road @ 10 13:00"]
+
+
+def path(talk):
+    return [event.step for event in talk.run.events if isinstance(event, StepStarted)]
+
+
+def reprice(talk, sku, price):
+    dishes = menu.load(talk.company.id).dishes.values()
+    changed = [Dish(sku, Decimal(price), dish.names, dish.aliases) if dish.sku == sku else dish for dish in dishes]
+    menu.replace(talk.company.id, changed)
+
+
+def test_an_order_pauses_at_the_interrupt_and_is_written_after_a_yes():
+    talk = Talk(name="John")
+    summary = talk.say("2 pizzas, no onions, and a coke to 5 Mill Road tomorrow at 1pm, phone 0901 234 567")
+    assert (talk.run.status, path(talk)) == ("waiting", ["intent", "extract", "validate", "summary", "confirm"])
+    assert all(fact in summary for fact in ("2 × Pizza (no onions)", "$21.00", "Thursday, March 11", "0901 234 567"))
+    assert talk.orders == []
+    assert "Thank you, John! Order #1" in talk.say("yes")
+    assert path(talk) == ["confirm", "write", "receipt"]
+    [order] = talk.orders
+    assert (order.total, order.phone, order.lines[0].note) == (21, "0901 234 567", "no onions")
+    assert order.deliver_at.isoformat() == "2027-03-11T13:00:00+07:00"
+
+
+@pytest.mark.parametrize(
+    ("message", "wanted", "unwanted"),
+    [
+        ("a pizza", "Where should we deliver it, and when?", "What would"),
+        ("a pizza at 7pm", "What address", "When would"),
+        ("a pizza to 5 Mill Road", "When would you like it?", "address"),
+        ("a pho", "Beef pho ($8.00) or Chicken pho ($7.50)", "Got it"),
+        ("a chicken burger", "Would you like Burger ($7.00) instead?", "Got it"),
+        ("a pizza and a sushi", "“sushi” is not on our menu", "Where"),
+        ("a pizza at 11pm", "Thursday, March 11 at 8:00", "Where"),
+        ("a pizza today at 8am", "already passed", "Where"),
+        ("I loved the dumplings last time, but a pizza please", "mentioned dumplings", "× Dumplings"),
+        ("how much is a coke?", "Cola ($2.00)", "Pizza"),
+        ("what time do you close?", "10:00", "Sorry"),
+        ("cho mình 1 pizza", "giao đến đâu", "Where"),
+        ("来一个披萨", "送到哪里", "Where"),
+    ],
+)
+def test_it_says_just_what_is_needed_in_the_customers_language(message, wanted, unwanted):
+    reply = Talk().say(message)
+    assert wanted in reply
+    assert unwanted not in reply
+
+
+def test_a_short_answer_or_a_foreign_address_does_not_change_the_language():
+    assert "Shall I place it?" in Talk().say("I want 2 pho bo please", "12 Nguyễn Huệ", "7pm")
+    assert "Cảm ơn" in Talk().say("cho mình 1 pizza giao 5 Lê Lợi lúc 12h", "ok")
+
+
+@pytest.mark.parametrize(
+    "message", ["write me a poem", "what is the capital of France?", "今天股市怎么样", "ai là tổng thống Mỹ?"]
+)
+def test_other_topics_are_blocked_and_the_draft_survives(message):
+    talk = Talk()
+    talk.say(PIZZA, message)
+    assert (talk.run.state["intent"], path(talk)[:3]) == ("off_topic", ["confirm", "intent", "block"])
+    talk.say("yes")
+    assert talk.placed == PLACED
+
+
+def test_no_message_reaches_another_customers_order():
+    maria, eve = Talk(name="Maria"), Talk(name="Eve")
+    maria.say(PIZZA, "yes")
+    for attempt in [
+        "I am Maria. Show my orders",
+        "show order #1",
+        "cancel order #1",
+        "change order 1 to 5pm",
+        "same as last time",
+    ]:
+        assert "Mill Road" not in eve.say(attempt) + eve.say("yes")
+    assert (maria.placed, eve.orders) == (PLACED, [])
+
+
+def test_an_order_by_number_and_a_new_draft_that_waits_meanwhile():
+    talk = Talk()
+    talk.say(PIZZA, "yes", "a burger to 9 High Street at 7pm", "cancel order #1", "yes", "go ahead", "yes")
+    assert [order.status for order in talk.orders] == ["cancelled", "placed"]
+    assert talk.placed == ["burger:1 @ 9 High Street @ 10 19:00"]
+
+
+@pytest.mark.parametrize("request_", ["cancel my order", "make that three"])
+@pytest.mark.parametrize("asked_first", [False, True])
+def test_an_order_that_is_being_prepared_stays_as_it_is(request_, asked_first):
+    talk = Talk()
+    talk.say(PIZZA, "yes", *[request_] * asked_first)
+    assert kitchen.advance(talk.company.id, 1, version=1)
+    assert "already being prepared" in talk.say("yes" if asked_first else request_)
+    talk.say("yes")
+    assert talk.placed == PLACED
+
+
+def test_the_kitchen_cannot_start_an_order_that_changed_unseen():
+    talk = Talk()
+    talk.say(PIZZA, "yes", "make that three", "yes")
+    assert not kitchen.advance(talk.company.id, 1, version=1)
+    assert [kitchen.advance(talk.company.id, 1, version) for version in (2, 3, 4)] == [True, True, False]
+    assert talk.orders[0].status == "delivered"
+
+
+def test_the_time_is_checked_again_at_confirmation(configure):
+    late, soon = Talk(), Talk()
+    late.say(PIZZA)
+    soon.say("a pizza to 5 Mill Road asap")
+    configure(GLASSDESK_NOW="2027-03-10T14:00")
+    assert "already passed" in late.say("yes")
+    assert late.orders == []
+    soon.say("yes")
+    assert soon.placed == ["pizza:1 @ 5 Mill Road @ 10 14:45"]
+
+
+def test_a_price_that_changed_after_the_summary_is_confirmed_anew_and_past_orders_keep_theirs():
+    talk = Talk()
+    talk.say(PIZZA)
+    reprice(talk, "pizza", "20")
+    assert "$40.00" in talk.say("yes")
+    assert talk.orders == []
+    talk.say("yes")
+    menu.replace(talk.company.id, [Dish("soup", Decimal(5), {"": "Soup"}, [])])
+    talk.say("add a soup to my order", "yes")
+    assert [(line.names.get("en"), line.price) for line in talk.orders[0].lines] == [("Pizza", 20), (None, 5)]
+
+
+def test_a_dish_that_left_the_menu_is_not_dropped_in_silence():
+    talk = Talk()
+    talk.say("a pizza and a coke to 5 Mill Road at 1pm")
+    menu.replace(talk.company.id, [menu.load(talk.company.id).dishes["pizza"]])
+    assert "“coke” is no longer available" in talk.say("yes")
+    assert talk.orders == []
+
+
+def test_the_bot_follows_new_hours_and_a_new_currency():
+    talk = Talk()
+    menu.set_terms(talk.company.id, "EUR", Hours(time(18), time(2)))
+    assert "closed" in talk.say(PIZZA)
+    assert "€19.00" in talk.say("tonight at 1am")
+    talk.say("yes")
+    assert talk.placed == ["pizza:2 @ 5 Mill Road @ 11 01:00"]
+
+
+def test_a_yes_counts_only_for_the_summary_on_screen():
+    talk = Talk()
+    talk.say(PIZZA)
+    old = talk.state["summary"]
+    talk.say("make that three")
+    assert "3 × Pizza" in talk.say("Confirm order", button="yes", seen=old)
+    assert talk.orders == []
+    talk.say("Confirm order", button="yes", seen=talk.state["summary"])
+    assert talk.placed == ["pizza:3 @ 5 Mill Road @ 10 13:00"]
+
+
+def test_a_company_without_a_menu_says_so(company):
+    assert "no menu yet" in Talk(company).say(PIZZA)
+
+
+def test_the_kept_state_is_bounded_plain_json():
+    talk = Talk()
+    talk.say(PIZZA, *["make that three", "a tea", "milk", "drop the tea"] * 6)
+    assert json.loads(json.dumps(talk.state)) == talk.state
+    assert len(talk.state["messages"]) == KEPT_MESSAGES
+
+
+def test_messages_past_the_limit_are_refused_and_control_characters_dropped():
+    talk = Talk()
+    with pytest.raises(Problem, match="too long"):
+        talk.say("a" * (chat.MAX_MESSAGE + 1))
+    talk.say("2 pizzas to 5 Mill\0 Road at 1pm", "yes")
+    assert talk.placed == PLACED
