@@ -10,9 +10,15 @@ SCALES: dict[str, int] = {
     word: factor for language in LANGUAGES for word, factor in grammar("language", language)["scales"].items()
 }
 _SCALE = "|".join(sorted(SCALES, key=len, reverse=True))
-_NUMBER = r"\d{1,3}(?:(?P<group>[., '])\d{3}(?!\d))(?:(?P=group)\d{3}(?!\d))*(?:[.,]\d+)?|\d+(?:[.,]\d+)?"
-# For folded text. Digits straight after a scale are its decimals: 1tr2 is 1.2 million.
-AMOUNT = re.compile(rf"(?P<number>{_NUMBER})(?: ?(?P<scale>{_SCALE})(?:(?P<rest>\d{{1,3}})(?!\d)|(?![a-zà-ỹ])))?")
+_NUMBER = (
+    r"\d{1,3}(?:(?P<group>[., '])\d{3}(?!\d))(?:(?P=group)\d{3}(?!\d))*(?:[.,]\d+)?|\d+(?:[.,]\d+)?|(?<=[$€£])\.\d+"
+)
+_ENDS = r"(?![a-zà-ỹ])"
+# Digits after a scale are its decimals (1tr2, "1 triệu 2" at a phrase's end), unless they have their own (3万5千).
+_GAP = rf"(?: (?=\d{{1,3}}(?: ?(?:{_SCALE}){_ENDS}|$|[.,;]\D)))?"
+_REST = rf"{_GAP}(?P<rest>\d{{1,3}})(?!\d)(?: ?(?P<small>{_SCALE}){_ENDS})?"
+# For text in lower case.
+AMOUNT = re.compile(rf"(?P<number>{_NUMBER})(?: ?(?P<scale>{_SCALE})(?:{_REST}|{_ENDS}))?")
 
 
 def value_of(match: re.Match[str]) -> Decimal:
@@ -21,6 +27,8 @@ def value_of(match: re.Match[str]) -> Decimal:
     if match["group"] and not number.startswith("0"):
         number = number.replace(match["group"], "")
     value = Decimal(re.sub(r"[.,' ](?=.*[.,' ])", "", number).replace(",", ".").replace(" ", "").replace("'", ""))
+    if match["small"]:
+        return value * SCALES[match["scale"]] + int(match["rest"]) * SCALES[match["small"]]
     if match["rest"]:
         value += Decimal(f"0.{match['rest']}")
     return value * SCALES.get(match["scale"], 1)

@@ -54,7 +54,8 @@ def parse(markdown: str, page: int | None = None, *, quotes: str = "") -> Iterat
         elif token.type == "inline" and "tr" in tags:
             grid[-1].append(" ".join(_text(token, page).replace("<br>", " ").split()))
         elif token.type in ("inline", "fence") and (text := _text(token, page)):
-            if inside and inside[-1].type == "heading_open":
+            is_sentence = page and text[-1] in ".。"  # a PDF's headings are guessed from the size of their letters
+            if inside and inside[-1].type == "heading_open" and not is_sentence:
                 yield Block(text, page, level=int(inside[-1].tag[1]), hold=hold)
             elif "li" in tags or hold:
                 yield Block(text, page, item="li" in tags, hold=hold)
@@ -83,7 +84,8 @@ def _paragraph(text: str, page: int | None, *, bold: bool) -> Iterator[Block]:
 
 
 def _text(token: Token, page: int | None) -> str:
-    parts, link, struck = [], "", False
+    parts: list[str] = []
+    link, struck = "", False
     for child in token.children or [token]:
         if child.tag == "s":  # an old price, crossed out
             struck = child.nesting > 0

@@ -91,13 +91,15 @@ def remove(company_id: str, name: str) -> None:
     _forget(company_id)
 
 
-def release(company_id: str, passage_id: int, released: bool = True) -> None:
-    """Override the library's holding a passage back, or take that back."""
+def release(company_id: str, passage_ids: list[int], released: bool = True) -> None:
+    """Override the library's holding passages back, or take that back."""
+    own = select(Document.id).filter_by(company_id=company_id)
     with writing() as session:
-        own = select(Passage).join(Document).where(Passage.id == passage_id, Document.company_id == company_id)
-        if passage := session.scalar(own):
-            passage.released = released
-            session.execute(update(Document).filter_by(id=passage.document_id).values(revision=Document.revision + 1))
+        for some in (passage_ids[start : start + 5000] for start in range(0, len(passage_ids), 5000)):
+            session.execute(
+                update(Passage).where(Passage.id.in_(some), Passage.document_id.in_(own)).values(released=released)
+            )
+        session.execute(update(Document).filter_by(company_id=company_id).values(revision=Document.revision + 1))
 
 
 def _stored(company_id: str) -> list[Document]:

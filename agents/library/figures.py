@@ -146,6 +146,8 @@ def _counts_things(text: str, end: int) -> bool:
 
 def _spelled(text: str) -> _Found:
     for match in _SPELLED.finditer(text):
+        if WORDS.pattern("percent_first").match(text, match.start()):
+            continue
         total = group = 0
         words = re.findall(_NUMERAL, match[0])
         if len(words) == 2 and WORDS.opens("measures.year", words[1]):  # "năm" is both five and year

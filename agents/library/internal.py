@@ -1,72 +1,67 @@
-"""Finds what must never reach a customer or a model: internal matter, and text that gives orders to an AI."""
+"""Holds back what must never reach a customer or a model: internal matter, and text that gives orders to an AI."""
 
 import re
 from pathlib import PurePath
 
 from agents.library.blocks import PLAIN, STYLED
-from agents.library.lexicon import WORDS, lower
+from agents.library.lexicon import WORDS
+from agents.library.marks import is_aside, is_bare, is_marked
 from agents.library.pieces import Piece, heading_above, introduced_end, section_end
 
-_STAMP = WORDS.source("stamp")
-# "Internal" marks a secret only as a label: "Internal: ...", "(internal)". Doors and disks can be internal too.
-_LABEL = re.compile(
-    rf"(?:^|[:：] ?)\W*{_STAMP}\s*(?:[:：,，!|\]】)）]|[-—] |[.。]?$)"
-    rf"|[(\[（【]\s*{_STAMP}\s*[)\]）】,，:：-]|[-—|] {_STAMP}\W*$"
-)
+_MARGIN_LINE = 90  # characters of a page's header or footer
 
 
 def hold_internal(name: str, pieces: list[Piece]) -> None:
-    if _is_marked(title := re.sub(r"[-_.]+", " ", PurePath(name).stem)) or WORDS.has("internal_file", title):
+    if is_marked(title := re.sub(r"[-_.]+", " ", PurePath(name).stem)) or WORDS.has("internal_file", title):
         _hold(pieces, "internal")
     for at, piece in enumerate(pieces):
-        if piece.hold:
+        if piece.hold and not _is_in_margin(pieces, at):
             continue
         if WORDS.has("instruction", piece.text):
             end = section_end(pieces, at, piece.block.level) if piece.block.level else introduced_end(pieces, at)
             _hold(pieces[at:end], "instruction")
-        elif any(map(_is_marked, [piece.text, *(value for _, value in piece.cells)])):
+        elif is_marked(piece.text):
             _hold(_reach(pieces, at), "internal")
         elif WORDS.has("costs_us", piece.text):
             piece.hold = "internal"
 
 
-def _is_marked(text: str) -> bool:
-    lowered = lower(text)
-    return bool(WORDS.pattern("internal").search(lowered) or _LABEL.search(lowered))
-
-
 def _reach(pieces: list[Piece], at: int) -> list[Piece]:
     """What a mark covers."""
-    piece, block = pieces[at], pieces[at].block
-    if piece.cells:
+    piece, level = pieces[at], pieces[at].block.level
+    bare, introduces = is_bare(piece.text), piece.text.endswith((":", "："))
+    if piece.cells or (is_aside(piece.text) and not level):
         return [piece]
-    rest = WORDS.pattern("stamp_filler").sub("", re.sub(f"{WORDS.source('internal')}|{_STAMP}", "", lower(piece.text)))
-    bare = len(re.sub(r"\W", "", rest)) <= 3  # it says nothing itself, so it is about something else
-    start = at
-    while start and pieces[start - 1].beside(piece):
-        start -= 1
-    alone = start == at and (at + 1 == len(pieces) or not pieces[at + 1].beside(piece))
-    if block.level and (block.level < STYLED or not bare):
-        end = section_end(pieces, at, block.level)
-        return pieces[at : section_end(pieces, end, block.level) if bare and end == at + 1 else end]
-    if not (bare and alone) or piece.text.endswith((":", "：")):
-        is_aside = not bare and re.search(r"[)\]）】]\W*$", piece.text) and not _LABEL.match(lower(piece.text))
-        looks_back = bare and not piece.text.endswith((":", "："))  # "Our cut is 40%. Do not share this."
-        return [piece] if is_aside else pieces[start if looks_back else at : introduced_end(pieces, at)]
-    return _stamped(pieces, at)
+    if _is_in_margin(pieces, at) and not introduces:
+        return pieces if at == 0 else [other for other in pieces if other.block.page == piece.block.page]
+    if level and (level < STYLED or not bare):
+        end = section_end(pieces, at, level)
+        return pieces[at : section_end(pieces, end, level) if bare and end == at + 1 else end]
+    line = [number for number in range(max(at - 20, 0), min(at + 2, len(pieces))) if pieces[number].beside(piece)]
+    if bare and line == [at] and not introduces:
+        return _stamped(pieces, at)
+    looks_back = bare and not introduces  # "Our cut is 40%. Do not share this."
+    return pieces[line[0] if looks_back else at : introduced_end(pieces, at)]
+
+
+def _is_in_margin(pieces: list[Piece], at: int) -> bool:
+    """Whether it is a page's first or last line, and no sentence: "Acme Ltd | Page 3 | Confidential"."""
+    piece = pieces[at]
+    is_edge = at in (0, len(pieces) - 1) or pieces[at - 1].block.page != pieces[at + 1].block.page
+    is_line = is_bare(piece.text) or (
+        len(piece.block.text) <= _MARGIN_LINE and not re.search("[:：]|[.。]$", piece.text)
+    )
+    return bool(piece.block.page) and is_edge and is_line and not 0 < piece.block.level < STYLED
 
 
 def _stamped(pieces: list[Piece], at: int) -> list[Piece]:
-    """A line such as "Confidential" covers the document that it heads, its page, or else its section."""
-    page, last = pieces[at].block.page, len(pieces) - 1
+    """A line such as "Confidential" covers the document that it heads, or else its section."""
     if at == 0 or (at == 1 and pieces[0].block.level):
         return pieces
-    if page and (at == last or pieces[at - 1].block.page != pieces[at + 1].block.page):
-        return [piece for piece in pieces if piece.block.page == page]
     heading = heading_above(pieces, at - 1)
     if heading == at - 1:
         return pieces[heading : section_end(pieces, at, pieces[heading].block.level)]
-    if at == last or 0 < pieces[at + 1].block.level < STYLED:
+    if at == len(pieces) - 1 or 0 < pieces[at + 1].block.level < STYLED:
         return pieces[heading or 0 : at + 1]
     return pieces[at : section_end(pieces, at + 1, pieces[at].block.level or PLAIN)]
 

@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from agents.library.dates import Day
 from agents.library.figures import figures
 from agents.library.lexicon import WORDS, lower
 from agents.library.pieces import Piece, heading_above, introduced_end, section_end
@@ -15,7 +16,7 @@ _STARTS = re.compile(rf"{WORDS.source('since')}\W*$")
 def date_offers(pieces: list[Piece], today: date) -> None:
     deadlines = {at: day for at, piece in enumerate(pieces) if (day := deadline(piece.text, today))}
     for at, piece in enumerate(pieces):  # "Singles' Day 2026" dates the offers under it
-        if piece.block.level > 1 and at and (year := _YEAR.search(piece.text)):
+        if piece.block.level > 1 and (year := _YEAR.search(piece.text)):
             deadlines.setdefault(at, date(int(year[0]), 12, 31))
     # Headings go last, so that an offer's own date comes before its section's.
     for at, day in sorted(deadlines.items(), key=lambda item: bool(pieces[item[0]].block.level)):
@@ -27,13 +28,13 @@ def deadline(text: str, today: date) -> date | None:
     """The day on which what a sentence offers runs out. Of two readings the earlier is taken, as the safer."""
     if WORDS.has("ended", text):
         return date.min
-    if not re.search(r"\d", text) or not (WORDS.has("until", text) or WORDS.has("offer", text)):
+    if not re.search(r"\d", text) or not any(WORDS.has(sign, text) for sign in ("until", "offer", "gift")):
         return None
     dates = [figure for figure in figures(text) if figure.kind == "date"]
     if dates and not _STARTS.search(lower(text[: dates[-1].start])):
         years = re.findall(r"(?<!\d)20\d\d(?!\d)", text)
         readings = [day._replace(year=day.year or (int(years[-1]) if years else None)) for day in dates[-1].value]
-        return min(day.last(today) for day in readings)
+        return min(Day.last(day, today) for day in readings)
     title = re.split("[:：]", text)[0]  # "Summer sale 2026: ..."
     year = _YEAR.search(title)
     if year and not dates and len(title) < 50 and WORDS.has("offer", title) and not WORDS.has("since", title):

@@ -1,5 +1,6 @@
 """Reads a PDF page by page, as Markdown."""
 
+import re
 import threading
 from contextlib import closing
 from typing import Any
@@ -9,29 +10,56 @@ import pypdfium2
 
 from agents.core.locales import Problem
 from agents.library.blocks import as_table
+from agents.library.marks import is_marked
 
 MAX_PAGES = 2000
+_BOLD_TITLE = re.compile(r"(?:^|(?<=[.!?] ))(\*\*[^*|:：\n]{3,60}\*\*) (?=[A-ZĐ])", re.MULTILINE)
+_PRICE_LINE = re.compile(
+    r"(?:[-–:：]|\.{3}) ?(?:[$€£¥]\d[\d.,]*\d|[$€£¥]\d|\d[\d.,]*[đ₫k元]) (?=(\w)[^|\n]*$)", re.MULTILINE
+)
 _pdfium = threading.Lock()  # it is not thread-safe
 
 
 def read_pages(name: str, data: bytes) -> list[str | None]:
     """Each page's Markdown; None for a page that is only a picture."""
-    with _pdfium, closing(_open(name, data)) as document:
-        if len(document) > MAX_PAGES:
-            raise Problem("library.refused.too_many_pages", name=name, limit=MAX_PAGES)
+    with _pdfium:
+        document = _open(name, data)
         count = len(document)
+    try:
+        if count > MAX_PAGES:
+            raise Problem("library.refused.too_many_pages", name=name, limit=MAX_PAGES)
+        found = _markdown(data)
+        return [_page(document, number, found.get(number, "")) for number in range(count)]
+    finally:
+        with _pdfium:
+            document.close()
+
+
+def _markdown(data: bytes) -> dict[int, str]:
     try:
         # Alone of this library's calls, it lets other threads run. With OCR off it downloads nothing.
         found = pdf_inspector.process_pdf_with_ocr_bytes(data, mode="off", offline=True)
-        pages = {page.page_number - 1: page.markdown for page in found.pages}
     except ValueError:
-        pages = {}
-    missing = [number for number in range(count) if not pages.get(number, "").strip()]
-    plain: dict[int, str | None] = {}
-    if missing:
-        with _pdfium, closing(_open(name, data)) as document:
-            plain = {number: _by_position(document, number) for number in missing}
-    return [plain[number] if number in plain else pages[number] for number in range(count)]
+        return {}
+    return {page.page_number - 1: _with_line_ends(page.markdown).strip() for page in found.pages}
+
+
+def _page(document: Any, number: int, markdown: str) -> str | None:
+    with _pdfium, closing(document[number]) as page:
+        text = page.get_textpage()
+        if not markdown:
+            return _by_position(text) if text.count_rects() else None if any(page.get_objects()) else ""
+        lines = text.get_text_range().splitlines()
+    # The reader drops running headers and footers, and with them a "Confidential" on every page.
+    kept = re.sub(r"\W", "", markdown)
+    margins = [line for line in lines[:3] + lines[-3:] if len(line) < 90 and re.sub(r"\W", "", line) not in kept]
+    return "\n\n".join([markdown, *filter(is_marked, margins)])
+
+
+def _with_line_ends(markdown: str) -> str:
+    """The reader runs a paragraph's lines together. A bold title, and each line of a price list, get theirs back."""
+    markdown = _BOLD_TITLE.sub(r"\n\n\1\n\n", markdown)
+    return _PRICE_LINE.sub(lambda line: line[0] + "\n\n" * (not line[1].islower()), markdown)
 
 
 def _open(name: str, data: bytes) -> Any:
@@ -42,19 +70,15 @@ def _open(name: str, data: bytes) -> Any:
         raise Problem(f"core.tables.{cause}", name=name) from None
 
 
-def _by_position(document: Any, number: int) -> str | None:
+def _by_position(text: Any) -> str:
     """PDFium reads fonts that are not embedded, as Chinese ones often are not, but leaves tables to us."""
-    with closing(document[number]) as page:
-        lines = _lines(page.get_textpage())
-        if not lines:
-            return None if any(page.get_objects()) else ""
     parts: list[str] = []
     table: list[dict[float, str]] = []  # each row's cells, by their left edge
-    for spaced, cells in [*lines, (True, {})]:
+    for spaced, cells in [*_lines(text), (True, {})]:
         indented = table and cells and min(cells) > min(table[-1]) + 20
         if indented:  # wrapped cells run on
-            for left, text in cells.items():
-                table[-1][min(table[-1], key=lambda edge: abs(edge - left))] += f" {text}"
+            for left, rest in cells.items():
+                table[-1][min(table[-1], key=lambda edge: abs(edge - left))] += f" {rest}"
         elif len(cells) > 1:
             table.append(cells)
         else:

@@ -8,6 +8,7 @@ from datetime import date
 from agents.core.text import sentences
 from agents.library.blocks import Block
 from agents.library.lexicon import WORDS
+from agents.library.marks import is_bare, is_marked
 from agents.library.tables import row_text
 
 _LONGEST = 1200  # characters: text without full stops is still cut somewhere
@@ -69,17 +70,18 @@ def introduced_end(pieces: list[Piece], at: int) -> int:
 
 
 def _row_parts(block: Block) -> Iterator[tuple[list[tuple[str, str]], str]]:
-    """A row's internal columns, and an offer that runs out, are parted from its lasting price."""
+    """A row's internal cells, and an offer that runs out, are parted from its lasting price."""
     name, *rest = block.cells
-    internal = [cell for cell in rest if WORDS.has("internal_column", cell[0])]
+    internal = [(head, value) for head, value in rest if WORDS.has("internal_column", head) or is_marked(value)]
     public = [cell for cell in rest if cell not in internal]
     offer = [cell for cell in public if WORDS.has("offer", ": ".join(cell)) or WORDS.has("offer_column", cell[0])]
     if not any(WORDS.has("price", head) for head, value in public if (head, value) not in offer):
         offer = []
+    stamped = any(is_marked(value) and is_bare(value) for _, value in internal)  # "Status: internal"
+    hold = block.hold or "internal" * stamped
     if public or not internal:
-        yield [name, *(cell for cell in public if cell not in offer)], block.hold
+        yield [name, *(cell for cell in public if cell not in offer)], hold
     if offer:
-        remarks = [cell for cell in public if WORDS.has("internal", cell[1]) or WORDS.is_all("stamp", cell[1])]
-        yield [name, *offer], block.hold or ("internal" if remarks else "")
+        yield [name, *offer], hold
     if internal:
-        yield [name, *internal], block.hold or "internal"
+        yield [name, *internal], hold or "internal"

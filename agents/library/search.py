@@ -19,6 +19,7 @@ from agents.library.schema import Document, Passage
 from agents.library.shelf import Shelf
 
 KEYWORD_WEIGHT = 0.04  # of a BM25 score, beside a cosine
+FEW_WORDS = 4  # in a query of fewer, each counts for more
 CANDIDATES = 50  # from each of the two
 _WORD, _PAIR = re.compile(rf"[{HAN}]|[^\W_{HAN}]+"), re.compile(rf"(?=([{HAN}]{{2}}))")
 
@@ -80,7 +81,7 @@ class _Corpus:
         near = [self.position[found] for found in nearest if found in self.position]
         candidates = np.union1d(np.array(near, int), np.argsort(-keyword)[:CANDIDATES])
         similarity = self.vectors[candidates] @ vector
-        score = similarity + KEYWORD_WEIGHT * keyword[candidates]
+        score = similarity + KEYWORD_WEIGHT * max(1, FEW_WORDS / (len(words) or 1)) * keyword[candidates]
         return [
             Hit(e.document, e.page, e.text, float(similarity[at]), float(score[at]), e.id, _nearest(e.heading))
             for at in np.argsort(-score)[:limit]

@@ -81,10 +81,10 @@ def forget(company_id: str) -> None:
 
 def _entries(company_id: str) -> list[Entry]:
     p = Passage
-    query = select(p.id, Document.name, Document.language, p.page, p.paragraph, p.kind, p.heading, p.text, p.cells)
+    query: Any = select(p.id, Document.name, Document.language, p.page, p.paragraph, p.kind, p.heading, p.text, p.cells)
     query = query.add_columns(p.hold, p.until, p.released).join(Document).where(Document.company_id == company_id)
     with reading() as session:
-        return [Entry(*row) for row in session.execute(query.order_by(Document.name, p.id))]
+        return [Entry(*row) for row in session.execute(query.order_by(Document.name, p.id)).all()]
 
 
 def _hold_expired(entries: list[Entry], today: date) -> None:

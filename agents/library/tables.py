@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from agents.core.amounts import AMOUNT, SCALES
+from agents.core.amounts import AMOUNT, SCALES, value_of
 from agents.library.blocks import PLAIN, Block
 from agents.library.lexicon import WORDS, lower
 
@@ -125,10 +125,12 @@ def _with_unit(head: str, cell: str, unit: str) -> tuple[str, str]:
         unit, head = head[own.start(1) : own.end(1)], head if "/" in own[0] else head[: own.start()].strip()
     elif not unit:
         return head, cell
-    unit = re.sub(r"^1[.,]?000 ?", "k ", unit).replace("s of ", " ")
+    if thousands := re.match(r"1([.,]?)000 ?", unit):
+        cell, unit = f"{value_of(amount) * 1000:,.0f}".replace(",", thousands[1]), unit[thousands.end() :]
+    unit = unit.replace("s of ", " ")
     if WORDS.is_all("currency_first", unit) and not unit.isalpha():
         return head, f"{unit}{cell if '.' not in cell[-2:] else cell + '0'}"
-    return head, f"{cell}{' ' * bool(re.match('(?!k )[A-Za-zĐđ].', unit))}{unit}"
+    return head, f"{cell}{' ' * bool(re.match('[A-Za-zĐđ].', unit))}{unit}"
 
 
 def _stated_unit(text: str) -> str:

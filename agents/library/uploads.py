@@ -48,7 +48,7 @@ class Upload:
         """Files dropped while an earlier upload is running wait for it, and are reported with its files."""
         self._after = after if after and after.running else None
         self._files = list(files)
-        self.total = len(self._files) + (self._after.total if self._after else 0)
+        self.total: int = len(self._files) + (self._after.total if self._after else 0)
         self.results: list[Result] = []
         self.current = self._files[0][0]
         self.fraction = 0.0

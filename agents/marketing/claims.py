@@ -161,12 +161,13 @@ class Figures:
         """Whether the claim's words fit another figure much better: "our decaf is $21", "14 farms"."""
         rivals = (source for source in self._nearby(claim) if not claim.figure.matches(source.figure))
         if claim.named and set(claim.named) & set(best.products):
-            rivals = (rival for rival in rivals if set(claim.named) & set(rival.named))
+            rivals = (rival for rival in rivals if set(claim.named) & set(rival.products))
         score = self._score(claim, best)
 
         def bar(rival: Said) -> float:
-            """Between two products' prices, one telling word decides: "large dog", "small dog"."""
-            return score + 0.45 + 0.5 * score * (not (rival.named and best.named) or bool(claim.named))
+            """Between like and like, one telling word decides: large dog or small, adults or children."""
+            alike = rival.fact is best.fact or (rival.named and best.named and not claim.named)
+            return score + 0.45 if alike else score * 1.5 + 0.45
 
         return any(self._score(claim, rival) > bar(rival) and rival.is_offer == best.is_offer for rival in rivals)
 

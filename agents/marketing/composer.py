@@ -232,7 +232,7 @@ class Composer:
         if not fact.passage.cells:
             return fact.text
         (_, name), *cells = fact.passage.cells
-        return name + self.frames["colon"] + self.gap.join(self._detail(head, value) for head, value in cells)
+        return name + str(self.frames["colon"]) + self.gap.join(self._detail(head, value) for head, value in cells)
 
     def _detail(self, head: str, value: str) -> str:
         labelled = head and not WORDS.has("describing", head)

@@ -62,12 +62,12 @@ def file_name(title: str) -> str:
 
 
 def html(email: Email) -> str:
-    paragraphs = f"<p>{_lines(email.greeting)}</p>{_body(email.body)}"
+    paragraphs = f"<p>{escape(email.greeting)}</p>{_body(email.body)}"
     return (
         f'<!doctype html><html lang="{email.language}"><head><meta charset="utf-8"></head><body>'
         f'<div style="display:none;max-height:0;overflow:hidden">{escape(email.preview)}</div>'
         f'<div style="max-width:600px;font:15px/1.55 Arial,sans-serif">{paragraphs}'
-        f"<p>{_lines(email.closing, links=True)}</p></div></body></html>"
+        f"<p>{_lines(email.closing)}</p></div></body></html>"
     )
 
 
@@ -75,18 +75,28 @@ def _body(text: str) -> str:
     parts = []
     for paragraph in text.split("\n\n"):
         lead, *items = re.split(rf"(?:^|\n){_BULLET.pattern}", paragraph)
-        parts += [f"<p>{_lines(lead, links=True)}</p>"] if lead else []
-        parts += ["<ul>", *(f"<li>{_lines(item, links=True)}</li>" for item in items), "</ul>"] if items else []
+        parts += [f"<p>{_lines(lead)}</p>"] if lead else []
+        parts += ["<ul>", *(f"<li>{_lines(item)}</li>" for item in items), "</ul>"] if items else []
     return "".join(parts)
 
 
-def _lines(text: str, *, links: bool = False) -> str:
+def is_headline(line: str) -> bool:
+    """A product's name and price on a line of their own, which is set in bold."""
+    is_label = len(line) < 90 and re.search(" – |：", line) and line[-1] not in ".!。！"
+    return bool(is_label) and any(figure.kind == "money" for figure in figures(line))
+
+
+def _lines(text: str) -> str:
+    return "<br>".join(f"<b>{escape(line)}</b>" if is_headline(line) else _linked(line) for line in text.split("\n"))
+
+
+def _linked(text: str) -> str:
     parts, end = [], 0
-    for link in (figure for figure in figures(text) if figure.kind == "link") if links else ():
+    for link in (figure for figure in figures(text) if figure.kind == "link"):
         scheme = "" if "://" in link.text else "mailto:" if "@" in link.text else "https://"
         parts += [escape(text[end : link.start]), f'<a href="{escape(scheme + link.text)}">{escape(link.text)}</a>']
         end = link.end
-    return "".join([*parts, escape(text[end:])]).replace("\n", "<br>")
+    return "".join([*parts, escape(text[end:])])
 
 
 def _inert(text: str) -> str:

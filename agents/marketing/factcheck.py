@@ -57,9 +57,10 @@ class Checker:
         if quoted := self._quoted(sentence, about):
             return Claim(sentence, "verified", phrase("marketing.check.quoted"), (quoted,))
         found = self._checkable(sentence)
+        referred = about if len(about) == 1 and WORDS.opens("pronoun", sentence) else ()
         facts: list[Fact] = []
         for figure in found:
-            claim = Said(figure, sentence, self._sources.owners(sentence, figure, found), about)
+            claim = Said(figure, sentence, self._sources.owners(sentence, figure, found) or referred, about)
             support = self._stranger(claim) or self._figures.support(claim, found)
             if isinstance(support, Phrase):
                 return Claim(sentence, "unsupported", support)
@@ -125,13 +126,13 @@ class Checker:
     ) -> bool:
         """Whether a source makes the same promise (free, organic, guaranteed) of the same thing."""
         named = {mention.product for mention in self._sources.mentions(sentence)}
+        meant = named or (set(about) if promise == "discount" and not cited else set())
         pattern = WORDS.concepts("promises")[promise]
         making = [
             fact
             for fact in self._sources.facts
-            if not (named and fact.products) or named & set(fact.products)
-            if (promise == "discount" and fact.role == "offer")
-            or any(not is_denied(fact.text, found.start()) for found in pattern.finditer(lower(fact.text)))
+            if not (meant and fact.products) or meant & set(fact.products)
+            if (fact.role == "offer" if promise == "discount" else _affirms(pattern, fact.text))
         ]
         if promise == "everything" and cited:
             return any(fact in cited for fact in making)
@@ -165,6 +166,10 @@ class Checker:
             if agrees and share and similarity >= SIMILAR - 0.2 * (share > 0.6) and similarity + share >= 0.8:
                 return None if _contradicts(sentence, fact.text) else fact
         return None
+
+
+def _affirms(promise: re.Pattern[str], text: str) -> bool:
+    return any(not is_denied(text, found.start()) for found in promise.finditer(lower(text)))
 
 
 def _contradicts(sentence: str, source: str) -> bool:

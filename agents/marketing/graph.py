@@ -1,4 +1,4 @@
-"""Research → strategy → style → writer ⇄ fact check. A revision joins at the writer, and an edit at the check."""
+"""Research → strategy → style → writer ⇄ fact check. A revision or an edit joins at the writer."""
 
 from dataclasses import replace
 from typing import Literal
@@ -73,6 +73,12 @@ def style(state: State, runtime: Runtime[Context]) -> State:
 
 def write(state: State, runtime: Runtime[Context]) -> State:
     context, request, faults = runtime.context, state.get("request", ""), _faults(state)
+    if edited := state.get("edited"):
+        context.note("marketing.notes.edited")
+        return {
+            "email": edited,
+            "own": state["own"] | review.sentences_of(edited) - review.sentences_of(state["email"]),
+        }
     given = _assignment(state, context)
     if not faults:
         given = replace(given, manner=revised(given.manner, request))
@@ -92,14 +98,12 @@ def write(state: State, runtime: Runtime[Context]) -> State:
 
 
 def fact_check(state: State, runtime: Runtime[Context]) -> State:
-    email, own = state.get("edited") or state["email"], state["own"]
-    own |= review.sentences_of(email) - review.sentences_of(state["email"])
-    claims = _checked(state | {"own": own}, email, runtime.context)
+    claims = _checked(state, state["email"], runtime.context)
     wrong = [claim for claim in claims if claim.verdict == "unsupported"]
-    runtime.context.note("marketing.notes.verified", count=sum(claim.verdict == "verified" for claim in claims))
+    runtime.context.note("marketing.notes.verified", count=len({c.text for c in claims if c.verdict == "verified"}))
     for claim in wrong[:8]:
         runtime.context.note("marketing.notes.unsupported", claim.text, reason=claim.reason)
-    return {"email": email, "own": own, "claims": claims}
+    return {"claims": claims}
 
 
 def cut(state: State, runtime: Runtime[Context]) -> State:
@@ -115,8 +119,8 @@ def cut(state: State, runtime: Runtime[Context]) -> State:
     return {"email": email, "claims": state["claims"], "cut": removed}
 
 
-def entry(state: State) -> Literal["research", "write", "fact_check"]:
-    return "fact_check" if state.get("edited") else "write" if state.get("request") else "research"
+def entry(state: State) -> Literal["research", "write"]:
+    return "write" if "email" in state else "research"
 
 
 def after_research(state: State) -> Literal["strategy", "decline"]:

@@ -45,6 +45,7 @@ class Inquiry:
         """Those that the topic names, describes, or takes in with "all"."""
         everything, words = list(self.sources.products.values()), self.topic.terms - {"#price"}
         if "all" in self.topic.wishes:
+            words -= set(terms(self.company))
             return [p for p in everything if words & (p.name_terms | p.kind_terms | p.description_terms)] or everything
         named = [self.sources.products[name] for name in self.topic.named]
         # "The dumpling class" is not about dumplings.
@@ -57,9 +58,12 @@ class Inquiry:
         return self._described(words) or self._meant()
 
     def _meant(self) -> list[Product]:
-        """With no word to go by, as across languages: the product whose price line is the closest fact of all."""
-        closest = max(self.closeness, key=self.closeness.__getitem__)
-        return [product for product in self.sources.products.values() if product.fact is closest]
+        """Across languages there may be no word to go by: then the product closest in meaning, if nothing is closer."""
+        near = {p: self.closeness[p.fact] for p in self.sources.products.values() if p.fact in self.closeness}
+        if not near or detect(self.topic.text) in self.sources.languages:
+            return []
+        closest = max(near, key=near.__getitem__)
+        return [closest] if near[closest] >= max(self.closeness.values()) - 0.1 else []
 
     @cached_property
     def facts(self) -> list[Fact]:

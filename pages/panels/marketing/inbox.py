@@ -4,6 +4,7 @@ from html import escape
 
 import streamlit as st
 
+from agents.marketing.export import is_headline
 from agents.marketing.factcheck import Claim
 from agents.marketing.facts import Fact
 from agents.marketing.state import State
@@ -48,7 +49,8 @@ def _marked(text: str, claims: list[Claim]) -> str:
         claim = claims[number]
         passages = "".join(f"<b>{escape(place(fact))}</b><q>{_passage(fact)}</q>" for fact in claim.facts[:3])
         source = f'<span class="source">{passages}<small>{escape(claim.reason.text(language()))}</small></span>'
-        fact = f'<span class="fact {claim.verdict}" tabindex="0"><span>{escape(claim.text)}</span>{source}</span>'
+        look = f"fact {claim.verdict}{' headline' * is_headline(claim.text)}"
+        fact = f'<span class="{look}" tabindex="0"><span>{escape(claim.text)}</span>{source}</span>'
         parts += [escape(text[at:start]), fact]
         at = start + len(claim.text)
     return "".join([*parts, escape(text[at:])])

@@ -3,6 +3,7 @@
 from collections import Counter
 from datetime import date
 from html import escape
+from itertools import groupby
 
 import streamlit as st
 from babel.dates import format_date
@@ -29,7 +30,7 @@ def show() -> None:
         entries = documents.opened(session.company_id()).entries
         _documents(entries)
     with held:
-        _held([entry for entry in entries if entry.hold])
+        _held(entries)
         if entries:
             _search()
 
@@ -82,19 +83,33 @@ def _read(entries: list[Entry]) -> None:
 
 
 def _held(entries: list[Entry]) -> None:
-    if not entries:
+    """A held section, sheet or document is one card, with one switch."""
+
+    def stretch(entry: Entry) -> object:
+        return entry.document, entry.hold, entry.until, entry.released
+
+    held = [list(run) for _, run in groupby(entries, stretch)]
+    if not (held := [run for run in held if run[0].hold]):
         return
     st.subheader(t("library.held.title"), anchor=False)
     st.caption(t("library.held.about"))
-    for entry in entries[_part(len(entries), AT_ONCE, "held")]:
+    for run in held[_part(len(held), AT_ONCE, "held")]:
+        first = run[0]
         with st.container(border=True, gap="xsmall"):
             st.markdown(
-                f":orange-badge[{_reason(entry)}] :gray[{safe.escape(inbox.page_of(entry.document, entry.page))}]"
+                f":orange-badge[{_reason(first)}] :gray[{safe.escape(inbox.page_of(first.document, first.page))}]"
             )
-            st.text(entry.text)
-            change = session.company_id(), entry.id, not entry.released
-            key = f"allow.{entry.id}.{entry.released}"
-            st.toggle(t("library.held.allow"), entry.released, key=key, on_change=documents.release, args=change)
+            text = "\n".join(entry.text for entry in run[:20])
+            st.text(text[:400] + "…" * (len(text) > 400))
+            change = session.company_id(), [entry.id for entry in run], not first.released
+            label = t("library.held.allow", count=len(run))
+            st.toggle(
+                label,
+                first.released,
+                key=f"allow.{first.id}.{first.released}",
+                on_change=documents.release,
+                args=change,
+            )
 
 
 def _search() -> None:

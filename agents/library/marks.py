@@ -1,0 +1,30 @@
+"""Recognises the marks that people put on internal matter."""
+
+import re
+
+from agents.library.lexicon import WORDS, lower
+
+_STAMP = WORDS.source("stamp")
+# "Internal" marks a secret only as a label: "Internal: ...", "(internal)". Doors and disks can be internal too.
+_LABEL = re.compile(
+    rf"(?:^|[:：] ?)\W*{_STAMP}\s*(?:[:：,，!|\]】)）]|[-—] |[.。]?$)"
+    rf"|[(\[（【]\s*{_STAMP}\s*[)\]）】,，:：-]|[-—|] {_STAMP}\W*$"
+)
+_MARK_OR_FILLER = re.compile(rf"{WORDS.source('internal')}|{_STAMP}|{WORDS.source('stamp_filler')}|\W")
+
+
+def is_marked(text: str) -> bool:
+    lowered = lower(text)
+    shouted = (text[stamp.start() : stamp.end()] for stamp in WORDS.pattern("stamp").finditer(lowered))
+    is_shouted = not text.isupper() and any(map(str.isupper, shouted))
+    return is_shouted or bool(WORDS.pattern("internal").search(lowered) or _LABEL.search(lowered))
+
+
+def is_bare(text: str) -> bool:
+    """Whether a marked text says nothing itself, and so is about something else."""
+    return len(_MARK_OR_FILLER.sub("", lower(text)).encode()) <= 3
+
+
+def is_aside(text: str) -> bool:
+    """Whether the mark is in brackets at the end of the one sentence that it is about."""
+    return bool(re.search(r"[)\]）】]\W*$", text)) and not is_bare(text) and not _LABEL.match(lower(text))

@@ -1,0 +1,90 @@
+import io
+import zipfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agents.core.locales import Problem
+from agents.library.readers import read
+from tests.library.pdfs import pdf
+
+FILES = Path(__file__).with_name("files")
+
+
+def rows(name, data=None):
+    blocks = read(name, data.encode() if data else (FILES / name).read_bytes()).blocks
+    return {block.cells[0][1]: dict(block.cells[1:]) for block in blocks if block.cells and not block.hold}
+
+
+@pytest.mark.parametrize(
+    ("name", "product", "heading", "price"),
+    [
+        *((name, "Kệ óc chó", "Giá", "2.650.000đ") for name in ("vi-wrap.pdf", "vi.csv", "vi.html")),
+        *((name, "黄铜台灯", "价格", "740元") for name in ("zh-wrap.pdf", "ze-plain.pdf", "zh.csv", "zh.docx")),
+        ("en.xlsx", "Wool rug", "Price", "$320"),
+        ("drinks.xls", "Trà đào", "Giá bán", "45.000đ"),  # a title, a unit of 1.000đ and row numbers
+        ("rooms.xlsx", "Garden", "Price Weekend", "95 EUR"),  # a merged header, and the unit under the table
+        ("catalogue.pdf", "Widget S44", "Price", "54.50 USD"),  # the table runs on to a second page
+    ],
+)
+def test_a_price_stays_with_its_product_heading_and_unit(name, product, heading, price):
+    assert rows(name)[product][heading] == price
+
+
+def test_a_tables_unit_goes_on_its_prices_alone():
+    table = "BẢNG GIÁ;;\nĐVT: nghìn đồng;;\nDịch vụ;Số buổi;Đơn giá\nTrị mụn;10;4.500\nGội đầu;1;150\n"
+    assert rows("a.csv", table)["Trị mụn"] == {"Số buổi": "10", "Đơn giá": "4.500 nghìn đồng"}
+
+
+def test_plans_in_columns_and_cells_pasted_from_a_spreadsheet():
+    assert rows("a.md", "||Basic|Pro|\n|-|-|-|\n|Price|$9|$29|\n|Seats|1|5|")["Pro"] == {"Price": "$29", "Seats": "5"}
+    assert rows("a.txt", "Our prices.\n\nName\tPrice\nMat\t$20\nBlock\t$8\n")["Block"] == {"Price": "$8"}
+
+
+def test_a_scanned_page_is_named_and_the_rest_is_read():
+    found = read("a.pdf", (FILES / "partly-scanned.pdf").read_bytes())
+    assert found.scanned == [2]
+    assert {"The Oak desk costs $410.", "Beard trim - $15"} <= {block.text for block in found.blocks}
+
+
+def test_a_pdf_locked_only_against_editing_is_read():
+    assert "410 dollars" in read("a.pdf", (FILES / "owner-lock.pdf").read_bytes()).blocks[0].text
+
+
+def bomb():
+    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for number in range(41):
+            archive.writestr(f"word/{number}.xml", bytes(10 * 2**20))
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "cause"),
+    [
+        ("scan.pdf", (FILES / "scan.pdf").read_bytes, "scanned"),
+        ("locked.pdf", (FILES / "locked.pdf").read_bytes, "locked"),
+        ("cut.pdf", lambda: b"%PDF-1.4 and no more", "damaged"),
+        ("cut.docx", lambda: (FILES / "zh.docx").read_bytes()[:900], "damaged"),
+        ("blank.txt", lambda: b" \r\n", "empty"),
+        ("blank.html", lambda: b"<html><script>let a</script></html>", "empty"),
+        ("logo.png", lambda: b"\x89PNG", "unsupported"),
+        ("large.txt", lambda: bytes(50 * 2**20 + 1), "too_large"),
+        ("long.pdf", lambda: pdf([["a"]] * 2001), "too_many_pages"),
+        ("long.md", lambda: b"word " * 2_000_000, "too_long"),
+        ("bomb.docx", bomb, "unpacks_too_large"),
+    ],
+)
+def test_a_refusal_names_the_file_and_its_cause(name, make, cause):
+    with pytest.raises(Problem, match=name) as refusal:
+        read(name, make())
+    assert refusal.value.phrase.key.endswith(cause)
+
+
+@given(st.lists(st.sampled_from([*"ab 1|-#*>\t\n\n$:[]()~", "|-|-|\n", "Price", "茶"]), min_size=1).map("".join))
+def test_any_text_is_read_or_refused(text):
+    try:
+        assert all(block.text for block in read("a.md", text.encode()).blocks)
+    except Problem as problem:
+        assert problem.phrase.key.endswith("empty")

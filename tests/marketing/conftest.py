@@ -1,0 +1,38 @@
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from agents.core import companies
+from agents.core.context import Context
+from agents.core.runs import Run
+from agents.library import documents
+from agents.marketing.graph import AGENT
+from agents.marketing.state import Brief
+
+prepared = cache(documents._prepare)
+
+
+@pytest.fixture
+def stocked(monkeypatch):
+    """A company with the documents of one of the folders in `companies`. Each is encoded once for all tests."""
+    monkeypatch.setattr(documents, "_prepare", lambda name, data, *_: prepared(name, data))
+
+    def stock(name="larkfield-roasters"):
+        company = companies.named(name, create=True)
+        for file in (Path(__file__).with_name("companies") / name).iterdir():
+            documents.add(company.id, file.name, file.read_bytes())
+        return company
+
+    return stock
+
+
+@pytest.fixture
+def write():
+    """Runs the graph on a brief's fields, or on an earlier version, and returns its last state."""
+
+    def run(company, given, *more, connection=None, **fields):
+        given = {"brief": Brief(given, *more, **fields)} if isinstance(given, str) else given
+        return Run(AGENT, given, Context(company_id=company.id, connection=connection), title="test").execute().state
+
+    return run
