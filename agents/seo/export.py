@@ -1,6 +1,7 @@
 """A report for people: as HTML, in parts for the page and whole for a file, and as tables."""
 
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
@@ -35,23 +36,20 @@ def part(name: str, report: Report, language: str) -> str:
 
 def as_workbook(report: Report, language: str) -> bytes:
     t = partial(_say, language)
-    header = [*(t(f"columns.{name}") for name in ("severity", "check", "url", "count", "evidence")), t("report.why")]
-    findings = (
-        [
-            t(f"severity.{finding.severity}"),
-            group.say("title").text(language),
-            urls.readable(finding.url),
-            finding.count,
-            "\n".join(said.text(language) for said in finding.evidence),
-            *(group.say(part).text(language) for part in ("why", "fix")),
-        ]
-        for group in report.groups
-        for finding in group.findings
-    )
+    header = [t(f"columns.{name}") for name in ("severity", "check", "url", "count", "evidence")]
+
+    def findings() -> Iterator[list[Any]]:
+        for group in report.groups:
+            title, why, fix = (group.say(name).text(language) for name in ("title", "why", "fix"))
+            for finding in group.findings:
+                evidence = "\n".join(said.text(language) for said in finding.evidence)
+                severity = t(f"severity.{finding.severity}")
+                yield [severity, title, urls.readable(finding.url), finding.count, evidence, why, fix]
+
     overview = [[t("report.score"), report.score], [t("report.pages"), report.pages]]
     overview += [[t("report.partial"), gap.text(language)] for gap in report.gaps]
     sheets: dict[str, Any] = {
-        t("report.findings"): ([*header, t("report.fix")], findings),
+        t("report.findings"): ([*header, t("report.why"), t("report.fix")], findings()),
         t("report.pages"): page_table(report, language),
         t("report.title"): ([urls.readable(report.url), date(report.made_at, language)], overview),
     }
@@ -61,11 +59,18 @@ def as_workbook(report: Report, language: str) -> bytes:
 def page_table(report: Report, language: str) -> Table:
     t = partial(_say, language)
     faults = Counter(finding.url for finding in report.findings)
-    names = "url", "findings", "status", "title", "indexable", "ms", "kb", "words", "clicks"
+    names = "url", "findings", "status", "indexable", "ms", "kb", "words", "clicks", "title"
     rows = [
         [
-            *(report.show(row.url), faults[row.url], row.status or None, row.title),
-            *(t("report.yes" if row.indexable else "report.no"), row.ms, row.kb, row.words, row.clicks),
+            report.show(row.url),
+            faults[row.url],
+            row.status or None,
+            t("report.yes" if row.indexable else "report.no"),
+            row.ms,
+            row.kb,
+            row.words,
+            row.clicks,
+            row.title,
         ]
         for row in report.rows
     ]

@@ -111,12 +111,12 @@ class Fieldwork:
 
     def _called_by_name(self, visit: Visit) -> str | None:
         """For "the menu page": the link of the start page whose text or path is that name."""
-        page, wording = trail(visit.replies, visit.start).page, unaccent(fold(self._question.wording))
+        page, wording = trail(visit.replies, visit.start).page, f" {_spaced(self._question.wording)} "
         for link, text in page.links.items() if page else ():
-            for name in filter(None, (text, urls.readable(link, visit.landing).strip("/").replace("-", " "))):
-                phrases = (unaccent(fold(form.format(name))) for form in words.everywhere("page", "called"))
-                if visit.scope.holds(link) and any(said in wording for said in phrases):
-                    return link
+            names = [name for name in (text, urls.readable(link, visit.landing)) if words.width(name) > 2]
+            ways = (form.format(name) for name in names for form in words.everywhere("page", "called"))
+            if visit.scope.holds(link) and any(f" {_spaced(way)} " in wording for way in ways):
+                return link
         return None
 
     def _holder(self, url: str) -> Visit | None:
@@ -126,3 +126,7 @@ class Fieldwork:
         with self._loop as loop:
             if cut := loop.call(visit.attempt, work, lambda: self._context.stopping):
                 raise Unreadable(f"seo.gaps.{cut}")
+
+
+def _spaced(text: str) -> str:
+    return " ".join(words.tokens(unaccent(fold(text))))

@@ -16,9 +16,8 @@ _SCALES = {"seconds": ("ms", 1000.0), "mb": ("kb", 1024.0), "bytes": ("kb", 1 / 
 _NEED_NO_UNIT = ("score", "status", "broken")
 _STATUSES = ("301", "302", "403", "404", "410", "500", "502", "503")
 _PROBLEMS = ("errors", "warnings", "notices")
-_NOT_PROSE = re.compile(
-    r"https?://[!-~]+|\b[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}[!-~]*|(?<!\w)/[a-z][!-~]*|“[^”]*”|\"[^\"]*\""
-)
+_ADDRESS = r"(?:https?://|localhost|\d+(?:\.\d+){3}|(?<![a-z0-9-])[a-z0-9-]+\.[a-z]{2}|(?<!\w)/[a-z])[!-~]*"
+_NOT_PROSE = re.compile(f'{_ADDRESS}|“[^”]*”|"[^"]*"')
 _MARKER = re.compile(r"\s*(?:\d+[.)、](?!\d)|[-*•])?\s*")
 _NUMBER = r"(?<![a-z\d.,_-])\d+(?:[.,]\d+)*"
 

@@ -22,6 +22,7 @@ from agents.seo.prompts import system_prompt
 from agents.seo.state import AuditContext, State
 
 MAX_CALLS = 6  # in one round
+MAX_ANSWER_TOKENS = 2048  # ends a small model that rambles, and leaves a large one room to reason
 _MARKDOWN = re.compile(r"<think>.*?</think>|\*\*|`|^#+ ", re.MULTILINE | re.DOTALL)
 
 
@@ -37,7 +38,8 @@ class Rounds(Hook):
     ) -> ModelResponse[Any]:
         context, last_round = request.runtime.context, is_last_round(request.messages)
         prompt = SystemMessage(system_prompt(context, last_round=last_round))
-        return handler(request.override(system_message=prompt, tools=[] if last_round else request.tools))
+        tools, brief = [] if last_round else request.tools, {"max_completion_tokens": MAX_ANSWER_TOKENS}
+        return handler(request.override(system_message=prompt, tools=tools, model_settings=brief))
 
     @hook_config(can_jump_to=["model"])
     def after_model(self, state: State, runtime: Runtime[AuditContext]) -> dict[str, Any] | None:

@@ -121,26 +121,20 @@ def of_audit(site: Site, report: Report) -> Observation:
     return Observation(summary(report), details, facts, report, {name for name, raised in signals.items() if raised})
 
 
-def of_comparison(*sides: tuple[Site, Report]) -> Observation:
-    if unread := next((site for site, _ in sides if not site.pages), None):
+def of_comparison(own: tuple[Site, Report], rival: tuple[Site, Report]) -> Observation:
+    if unread := next((site for site, _ in (own, rival) if not site.pages), None):
         return unreadable(unread.gaps[0])
-    ahead, behind = sorted((report for _, report in sides), key=lambda report: -(report.score or 0))
-    key = "seo.seen.level" if ahead.score == behind.score else "seo.seen.ahead"
-    names = {"ahead": _name(ahead.url), "behind": _name(behind.url)}
-    details = [
-        phrase(
-            "seo.seen.side",
-            url=_name(report.url),
-            ms=_ms(site.replies[site.pages[0].url].seconds),
-            size=_size(site.pages[0], site),
-            tally=tally(report),
-        )
-        for site, report in sides
-    ]
-    for one, other in (behind, ahead), (ahead, behind):
-        own = [group for group in one.groups if group.check in other.passed]
-        details += [phrase("seo.seen.only", url=_name(one.url), title=group.say("title")) for group in own[:5]]
-    return Observation(phrase(key, high=ahead.score or 0, low=behind.score or 0, **names), details)
+    details = []
+    for name, (site, report), (_, other) in ("own", own, rival), ("rival", rival, own):
+        page, side = site.pages[0], phrase(f"seo.seen.{name}")
+        ms = _ms(site.replies[page.url].seconds)
+        details.append(phrase("seo.seen.side", side=side, ms=ms, tally=tally(report), size=_size(page, site)))
+        alone = [group for group in report.groups if group.check in other.passed]
+        details += [phrase("seo.seen.only", side=side, title=group.say("title")) for group in alone[:4]]
+    ours, theirs = own[1].score or 0, rival[1].score or 0
+    verdict = phrase("seo.seen." + ("level" if ours == theirs else "ahead" if ours > theirs else "behind"))
+    names = {"own": _name(own[1].url), "rival": _name(rival[1].url)}
+    return Observation(phrase("seo.seen.scores", verdict=verdict, ours=ours, theirs=theirs, **names), details)
 
 
 def unreadable(why: Phrase) -> Observation:
@@ -199,7 +193,7 @@ def _size(page: Page, site: Site) -> Phrase:
 
 
 def _name(url: str) -> str:
-    return urls.readable(url)[:200]
+    return urls.readable(url).partition("://")[2].removesuffix("/")[:200]
 
 
 def _ms(seconds: float) -> float:

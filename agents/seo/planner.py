@@ -43,7 +43,7 @@ def next_move(messages: Sequence[BaseMessage], context: AuditContext) -> AIMessa
     done = {observation.tool for observation in seen}
     actions = [action for action in _wanted(question, seen) if action.tool not in done]
     gave_up = any("unreadable" in observation.signals for observation in seen)
-    if not actions or gave_up or context.stopping or context.recalled or is_last_round(messages) or _failed(messages):
+    if not actions or gave_up or context.stopping or context.recalled or is_last_round(messages):
         return AIMessage(compose(question, seen), response_metadata={"rules": ["answer" if seen else "outside"]})
     calls = [
         ToolCall(name=action.tool, args={"url": question.page, **action.arguments}, id=f"call_{uuid4().hex[:20]}")
@@ -56,14 +56,6 @@ def is_last_round(messages: Sequence[BaseMessage]) -> bool:
     return (
         sum(bool(m.tool_calls or m.invalid_tool_calls) for m in messages if isinstance(m, AIMessage)) >= MAX_ROUNDS - 1
     )
-
-
-def _failed(messages: Sequence[BaseMessage]) -> bool:
-    """Whether a call of our own was refused. The same rule would only make it again."""
-    own = {
-        c["id"] for m in messages if isinstance(m, AIMessage) and "rules" in m.response_metadata for c in m.tool_calls
-    }
-    return any(getattr(m, "tool_call_id", None) in own and getattr(m, "status", "") == "error" for m in messages)
 
 
 def _wanted(question: Question, seen: list[Observation]) -> Iterator[Action]:

@@ -137,8 +137,10 @@ def _take_apart(text: str) -> tuple[list[str], tuple[str, ...], str]:
         is_domain = is_domain or found[0].lower().startswith("www.") or (found[0].isupper() and ending == "COM")
         if not (found["scheme"] or found["port"] or found["path"] or is_domain):
             return found[0]  # robots.txt
-        addresses.append(found[0].rstrip(".,;:!?)'"))
-        return " "
+        # Chinese runs straight on: in "a.cn/菜单" the last word is a path, and in "a.cn/快吗" it is not.
+        prose = _pattern(False, "page", "prose").search(found[0])
+        addresses.append(found[0][: prose.start() if prose else None].rstrip(".,;:!?)'"))
+        return f" {prose[0]}" if prose else " "
 
     def take_keyword(found: re.Match[str]) -> str:
         quoted = (found[1] or found[2]).strip()

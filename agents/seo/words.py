@@ -11,7 +11,7 @@ from agents.core.text import HAN
 HAS_HAN = re.compile(f"[{HAN}]")
 _TOKEN = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _WORD_EDGE = r"(?:(?<![a-z0-9\u00e0-\u1ef9])|(?![a-z0-9\u00e0-\u1ef9]))"  # unlike \b, also beside Chinese
-_ORNAMENTS = " .,:!?>»›→⟶➔+-–—…()[]|。！：》【】＞"
+_ORNAMENTS = " .,:!?>»›→⟶➔+-–—…[]|。！：》【】＞"
 _OPENING = 2000  # characters in which a Chinese text shows itself
 
 

@@ -1,9 +1,9 @@
 """`glassdesk audit`."""
 
 import asyncio
+import signal
 import sys
-from collections.abc import Callable
-from functools import partial
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -48,42 +48,51 @@ def audit(
     for site in sites:
         urls.typed(site)  # refuse a bad one before any is crawled
     for site in sites:
+        report: Report | None
         if question:
-            answer, audit_site = _ask(owner.id, site, question, options)
+            report, answer = _ask(owner.id, site, question, options, audit_too=as_json or bool(output))
         else:
-            answer, audit_site = "", partial(_crawl, owner.id, site, options)
-        if question and not (as_json or output):
-            console.show(False, {}, answer)
-            continue
-        report = audit_site()
-        if output:
-            from agents.seo import export
-
-            write = export.as_html if output.suffix.lower() == ".html" else export.as_workbook
-            output.write_bytes(write(report, DEFAULT_LANGUAGE))
-        record = _record(report) | ({"answer": answer} if question else {}) if as_json else {}
-        console.show(as_json, record, "" if as_json else answer or _for_people(report))
+            report, answer = _crawl(owner.id, site, options), ""
+        if report and output:
+            _save(report, output)
+        if report and as_json:
+            console.show(True, _record(report) | ({"answer": answer} if question else {}), "")
+        else:
+            console.show(False, {}, _for_people(report) if report and not question else answer)
+        if report and any(gap.key == "seo.gaps.stopped" for gap in report.gaps):
+            raise click.Abort
 
 
 def _crawl(company_id: str, site: str, options: Options) -> Report:
-    def progress(stage: str, done: int, total: int) -> None:
-        said = translate(f"seo.progress.{stage}", DEFAULT_LANGUAGE, done=done, total=total)
-        print(said, end="\x1b[K\r", file=sys.stderr)
+    """Ctrl+C ends the crawl, and keeps what it has."""
 
-    visit = Visit(site, options, demo.addresses())
-    report = report_on(asyncio.run(crawl(visit, progress=progress) if sys.stderr.isatty() else crawl(visit)))
-    audits.record(company_id, report)
+    def progress(stage: str, done: int, total: int) -> None:
+        if on_terminal:
+            said = translate(f"seo.progress.{stage}", DEFAULT_LANGUAGE, done=done, total=total)
+            print(said, end="\x1b[K\r", file=sys.stderr)
+
+    on_terminal, stop = sys.stderr.isatty(), threading.Event()
+    usual = signal.signal(signal.SIGINT, lambda *_: stop.set())
+    found = asyncio.run(crawl(Visit(site, options, demo.addresses()), stopping=stop.is_set, progress=progress))
+    signal.signal(signal.SIGINT, usual)
+    audits.record(company_id, report := report_on(found))
     return report
 
 
-def _ask(company_id: str, site: str, question: str, options: Options) -> tuple[str, Callable[[], Report]]:
-    """The answer, and a way to audit the site that fetches only what the agent did not."""
+def _ask(company_id: str, site: str, question: str, options: Options, *, audit_too: bool) -> tuple[Report | None, str]:
     from agents.seo.graph import ask  # slow to import, and a plain audit needs none of it
     from agents.seo.state import AuditContext
 
     context = console.context(AuditContext, company_id, text=question, address=site, options=options)
     answer = ask(context).execute().state["answer"]
-    return answer, lambda: context.fieldwork.audit(site, whole_site=True, keep=True)[1]
+    return context.fieldwork.audit(site, whole_site=True, keep=True)[1] if audit_too else None, answer
+
+
+def _save(report: Report, file: Path) -> None:
+    from agents.seo import export
+
+    write = export.as_html if file.suffix.lower() == ".html" else export.as_workbook
+    file.write_bytes(write(report, DEFAULT_LANGUAGE))
 
 
 def _record(report: Report) -> dict[str, Any]:

@@ -106,7 +106,7 @@ def test_follow_ups(builtin, shop):
     [("en", "Is the menu page fast?"), ("vi", "trang thuc don co nhanh khong"), ("zh", "菜单页面快吗")],
 )
 def test_a_page_may_be_called_by_its_name(builtin, language, text):
-    assert f"{demo.address(language)}menu" in builtin(text, demo.address(language)).state["answer"]
+    assert "/menu" in builtin(text, demo.address(language)).state["answer"]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -131,6 +131,7 @@ def test_what_no_tool_can_do_is_said_and_nothing_is_fetched(builtin, shop):
 
 def test_an_unreadable_page_is_the_answer(builtin, shop):
     assert "status 404" in builtin("Give me suggestions for /gone", shop.url).state["answer"]
+    assert "status 404" in builtin("Check the links of /gone", shop.url).state["answer"]
     assert "status 404" in builtin("How fast is /gone?", shop.url).state["answer"]
 
 
@@ -152,6 +153,7 @@ def test_a_model_thinks_acts_and_answers(connected, model_server):
 
     run = connected(Reply("I need to time it.", TIME.tools), answer)
     assert re.fullmatch(r"It responds in [\d.]+ ms\. Aim for under 200 ms\.", run.state["answer"])
+    assert model_server.requests[0]["max_tokens"] == 2048
     assert told(run)[0] == "Thought: I need to time it."
     assert (engine_of(run.events), len(model_server.requests[0]["tools"])) == ("connected", 6)
 

@@ -211,9 +211,7 @@ CASES = [
     Case(
         "keyword-stuffing", page(title="Cheap shoes, cheap shoes, CHEAP shoes"), page(title="Tea, green tea, iced tea")
     ),
-    Case(
-        "keyword-stuffing", page(f'<img alt="{"北京烤鸭 " * 3}">'), page('<img alt="黑巧克力、白巧克力、牛奶巧克力">')
-    ),
+    Case("keyword-stuffing", page(f'<img alt="{"北京烤鸭 " * 3}">'), page('<img alt="黑咖啡、白咖啡、牛奶咖啡">')),
     Case("viewport-missing", headed(meta("viewport", "width=980")), headed(meta("Viewport", "Width = Device-Width"))),
     Case("charset-problem", sent(Content_Type="text/html"), sent(f"\ufeff{page('�')}", Content_Type="text/html")),
     Case(

@@ -58,7 +58,7 @@ def test_exports_keep_a_sites_text_as_text(serve, language):
     assert "=1+1 <img src=x>" in html.css_first(".seo-preview").text()
     findings, pages, _ = load_workbook(io.BytesIO(export.as_workbook(report, language)))
     assert findings.max_row == len(report.findings) + 1
-    assert (pages["D2"].value[:4], pages["D2"].data_type) == ("=1+1", "s")
+    assert (pages["I2"].value[:4], pages["I2"].data_type) == ("=1+1", "s")
 
 
 def test_the_command_gives_a_line_for_each_url_in_order(serve, glassdesk):

@@ -158,7 +158,7 @@ def test_the_page_limit_withholds_checks_of_the_whole_graph(serve):
 def test_a_calendar_trap_ends(serve):
     web = serve({"/robots.txt": "", "*": lambda request: page(links(f"/{len(request.server.requests)}"))})
     report = audit(web.url, pages=10_000)
-    assert (report.pages, gaps(report)) == (51, ["depth"])
+    assert (report.pages, gaps(report)) == (101, ["depth"])
 
 
 def stream(piece, pause):

@@ -69,12 +69,12 @@ def _by_text(site: Site) -> list[list[Page]]:
 
 
 def _repeated_phrase(text: str) -> str:
-    """Two words, or four Chinese characters, that come three times without overlapping."""
+    """Two words, or three Chinese characters, that come three times without overlapping."""
     tokens = words.tokens(text.casefold())
     counts: Counter[str] = Counter()
     free_from: dict[str, int] = {}
     for at, token in enumerate(tokens if len(tokens) >= 2 * STUFFED else ()):
-        size, joint = (4, "") if words.HAS_HAN.match(token) else (2, " ")
+        size, joint = (3, "") if words.HAS_HAN.match(token) else (2, " ")
         parts = tokens[at : at + size]
         telling = len(parts) == size and not all(part in SMALL_WORDS["en"] or part.isdigit() for part in parts)
         if telling and at >= free_from.get(found := joint.join(parts), 0):

@@ -97,7 +97,12 @@ def page_orphan(site: Site) -> FoundAt:
 
 @rule("notice", each=lambda site: [page for page in site.indexable if not page.needs_javascript])
 def page_dead_end(page: Page, site: Site) -> Found:
-    if not any(site.scope.holds(link) and site.trail(link).url != page.url for link in page.links):
+    def leads_on(link: str) -> bool:
+        trail = site.trail(link)
+        is_file = trail.end and trail.status == 200 and not trail.end.is_html
+        return site.scope.holds(link) and trail.url != page.url and not is_file
+
+    if not any(map(leads_on, page.links)):
         yield {}
 
 

@@ -44,7 +44,8 @@ def sitemap_url_invalid(site: Site) -> FoundAt:
 @site_rule("warning", when=lambda site: site.listed)
 def sitemap_url_not_indexable(site: Site) -> FoundAt:
     for url in site.listed:
-        if why := site.fault(url) or site.detour(url):
+        is_audited = site.budget > 1 or url in site.tried  # one page's report is not blamed for the others
+        if is_audited and (why := site.fault(url) or site.detour(url)):
             yield url, {"why": why}
 
 

@@ -14,7 +14,7 @@ from agents.seo.crawler.scope import twins
 from agents.seo.crawler.site import Site
 from agents.seo.crawler.visit import Visit
 
-MAX_DEPTH = 50  # clicks: ends calendars and other endless chains
+MAX_DEPTH = 100  # clicks: ends calendars and other endless chains
 SITEMAP_DEPTH = 6  # pages that only a sitemap names wait behind those a few clicks away
 BATCH = 48
 WORKERS = 16  # each host has a lower cap of its own
@@ -59,7 +59,7 @@ class _Walk:
 
     async def run(self) -> None:
         await self._read([self.start], depth=0)
-        if not (self.pages or self.visit.may_crawl(self.home)):
+        if not self.pages and (self.budget == 1 or not self.visit.may_crawl(self.home)):
             return
         await self._probe_site()
         self._queue([self.home], depth=1)

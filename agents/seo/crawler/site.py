@@ -110,8 +110,9 @@ class Site:
         for reply in self.answers:
             if ((reply.page and reply.page.truncated) or reply.failure == "drip") and len(found) < 5:
                 found.append(phrase(f"seo.gaps.{reply.failure or 'endless'}", url=self.show(reply.url)))
-        if not self.trail(self.start).page and not {"stopped", "time"} & set(self.limits):
-            found.insert(0, why_unread(self.trail(self.start), self.robots))
+        start = self.trail(self.start)
+        if not (start.page and self.scope.holds(start.url)) and not {"stopped", "time", "wait"} & set(self.limits):
+            found.insert(0, why_unread(start, self.robots))
         return found
 
     @cached_property
@@ -123,7 +124,9 @@ def why_unread(found: Trail, robots: dict[str, Robots]) -> Phrase:
     """Why a trail does not end in a page."""
     url = urls.readable(found.url)[:300]
     rules = robots.get(urls.home(found.url)) if urls.is_web(found.url) else None
-    if found.end and found.status == 200:
+    if found.page or (found.hops and not (found.end or found.broken or rules)):
+        return phrase("seo.gaps.elsewhere", url=url)
+    if found.status == 200:
         return phrase("seo.gaps.not_html", url=url)
     if found.end or found.broken or rules is None:
         return phrase("seo.gaps.unreachable", url=url, why=found.outcome)
