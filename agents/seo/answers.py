@@ -27,11 +27,12 @@ def compose(question: Question, seen: list[Observation]) -> str:
 def _nothing_measured(question: Question) -> Phrase:
     if not (question.wants or question.topics):
         return phrase("seo.answers.abilities")
+    if not (question.named and question.page):
+        return phrase("seo.answers.which_site")
     if "keyword" in question.wants and not question.keywords:
         return phrase("seo.answers.which_keyword")
-    if "compare" in question.wants and question.page:
-        return phrase("seo.answers.which_rival")
-    return phrase("seo.answers.not_measured" if question.named else "seo.answers.which_site")
+    lacks_rival = "compare" in question.wants and not question.rival
+    return phrase("seo.answers.which_rival" if lacks_rival else "seo.answers.not_measured")
 
 
 def _paragraph(question: Question, seen: Observation) -> Iterator[Phrase]:

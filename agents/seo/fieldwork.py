@@ -33,9 +33,8 @@ class Fieldwork:
     def __init__(self, question: Question, options: Options, context: Context) -> None:
         self._context = context
         self._visits: list[Visit] = []
-        for address in sorted(
-            question.named, key=lambda address: address != question.page
-        ):  # a bare path is on the first
+        # The site in question comes first, as a bare path is taken to be on it.
+        for address in sorted(question.named, key=lambda address: address != question.page):
             if not self._holder(urls.typed(address)[0]):
                 self._visits.append(Visit(address, options, demo.addresses()))
         self._question = question

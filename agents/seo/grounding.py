@@ -73,12 +73,11 @@ def _quantities(sentence: str) -> Iterator[Quantity]:
     for clause in _words("clause_ends").split(text):
         for found in _quantity().finditer(clause):
             before, after = clause[: found.start()], clause[found.end() :]
-            if _words("norm").search(after[:24]) or (
-                _words("advice").search(before) and not _words("stated").search(before)
-            ):
+            is_advice = _words("advice").search(before) and not _words("stated").search(before)
+            if is_advice or _words("norm").search(after[:24]):
                 continue
             unit, subject = _kind(found, _subject(clause, found), _last_subject(earlier))
-            if unit or (subject in _NEED_NO_UNIT and found["number"]):
+            if unit or (subject in _NEED_NO_UNIT and found["number"] and not after.startswith(":")):
                 bound = next((name for name in ("under", "over") if _words(name).search(before)), "")
                 yield _measure(found, unit, subject, bound)
         earlier += clause

@@ -74,7 +74,7 @@ class Report:
 
     @cached_property
     def groups(self) -> list[Group]:
-        """The worst first: by severity, then by what each costs the score."""
+        """The worst first: what keeps pages out of reach, then by severity, then by cost."""
         by_check = defaultdict(list)
         for finding in self.findings:
             by_check[finding.check].append(finding)
@@ -84,7 +84,8 @@ class Report:
             reach = min(len(findings) / max(self.pages, 1), 1)
             groups.append(Group(check, severity, findings, 0 if check == FREE else COSTS[severity] * (1 + reach) / 2))
         groups.sort(key=lambda group: AREAS.index(CHECKS[group.check].area))
-        return sorted(groups, key=lambda group: (not _hides(group), SEVERITIES.index(group.severity), -group.cost))
+        groups.sort(key=lambda group: (SEVERITIES.index(group.severity), -group.cost))
+        return sorted(groups, key=lambda group: not (_hides(group) or group.check == "fetch-failed"))
 
     @property
     def score(self) -> int | None:

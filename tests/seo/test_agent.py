@@ -15,7 +15,7 @@ from agents.seo.crawler.visit import Options
 from agents.seo.graph import AGENT, ask, exchange_of
 from agents.seo.state import AuditContext
 from tests.model_server import Reply
-from tests.seo.sites import Route, links, page
+from tests.seo.sites import Route, gaps, links, page
 
 TIME = Reply(tools=[("get_response_time", {})])
 
@@ -135,14 +135,17 @@ def test_an_unreadable_page_is_the_answer(builtin, shop):
     assert "status 404" in builtin("How fast is /gone?", shop.url).state["answer"]
 
 
-def test_stop_keeps_the_crawl_so_far(prepare, serve, company):
+@pytest.mark.parametrize("with_model", [False, True])
+def test_stop_keeps_the_crawl_so_far(prepare, serve, company, model_server, with_model):
     def hang(request):
         run.stop()
         return Route(delay=20)
 
-    run = prepare("Audit the site", serve({"/": page(links("/a")), "/a": hang}).url)
+    model_server.script(Reply(tools=[("crawl_site", {})]))
+    connection = model_server.connection() if with_model else None
+    run = prepare("Audit the site", serve({"/": page(links("/a")), "/a": hang}).url, connection=connection)
     assert run.execute().status == "stopped"
-    assert "was stopped" in run.state["answer"]
+    assert gaps(exchange_of(run).report) == ["stopped"]
     assert audits.recent(company.id)[0].pages == exchange_of(run).report.pages == 1
 
 

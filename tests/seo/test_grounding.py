@@ -48,6 +48,7 @@ The HTML weighs 52 KB.
 2 of 18 links are broken.
 The /gift link returns a 404 error.
 Use a 301 redirect for it.
+Priority 7: broken links.
 Add exactly one H1 and some H2 headings.
 Here are 3 things to do today.
 The word "tea" appears 9 times in the text.
@@ -82,6 +83,7 @@ The page weighs 2.1 MB.
 The keyword appears 14 times.
 Keyword density is 2.5%.
 The server returns status 500.
+The gift link returns 503.
 I crawled 25 pages.
 You should fix the 6 broken links.
 Your page takes 1.9 s to respond, so you should use a CDN.

@@ -13,8 +13,12 @@ GOOGLEBOT_READS = 2 * 2**20
 WORTH_COMPRESSING = 10 * 1024
 
 
-def _was_asked(site: Site) -> bool:
-    return bool(site.answers or site.trail(site.start).hops)
+def _with_status(site: Site) -> list[Reply]:
+    return [reply for reply in site.answers if reply.status]
+
+
+def _has_answered(site: Site) -> bool:
+    return bool(_with_status(site) or site.trail(site.start).hops)
 
 
 def _https_failures(site: Site) -> dict[str, str]:
@@ -30,13 +34,13 @@ def fetch_failed(reply: Reply, site: Site) -> Found:
         yield {"why": reply.outcome}
 
 
-@rule("error", each=answers)
+@rule("error", each=_with_status)
 def http_client_error(reply: Reply, site: Site) -> Found:
     if 400 <= reply.status < 500 and reply.status != 429:
         yield {"status": reply.status}
 
 
-@rule("error", each=answers)
+@rule("error", each=_with_status)
 def http_server_error(reply: Reply, site: Site) -> Found:
     if reply.status >= 500 or reply.status == 429:
         yield {"status": reply.status}
@@ -48,21 +52,21 @@ def soft_404(site: Site) -> FoundAt:
         yield site.home, {"address": site.show(site.absent_url)}
 
 
-@site_rule("error", when=_was_asked)
+@site_rule("error", when=_has_answered)
 def redirect_broken(site: Site) -> FoundAt:
     for url in site.tried:
         if site.trail(url).broken:
             yield url, {"why": site.trail(url).outcome}
 
 
-@site_rule("warning", when=_was_asked)
+@site_rule("warning", when=_has_answered)
 def redirect_chain(site: Site) -> FoundAt:
     for url in site.tried:
         if len((trail := site.trail(url)).hops) >= 2 and not trail.broken:
             yield url, {"path": " → ".join(map(site.show, [*(hop.url for hop in trail.hops), trail.url]))}
 
 
-@site_rule("notice", when=_was_asked)
+@site_rule("notice", when=_has_answered)
 def redirect_temporary(site: Site) -> FoundAt:
     def essence(url: str) -> str:
         return re.sub(r"^https?://(www\.)?|/(?=\?|$)", "", url)
