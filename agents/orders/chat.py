@@ -9,10 +9,13 @@ from agents.core import conversations
 from agents.core.database import storage_errors
 from agents.core.locales import Problem
 from agents.core.runs import Run
+from agents.core.settings import now
 from agents.orders.context import OrderContext
+from agents.orders.grammar.message import read
 from agents.orders.graph import AGENT
+from agents.orders.menu import Menu
 from agents.orders.schema import Customer
-from agents.orders.state import Message, State, Turn
+from agents.orders.state import Heard, Message, State, Turn
 
 MAX_MESSAGE = 1000  # characters
 
@@ -42,6 +45,11 @@ def turn(
 
 def reply_of(run: Run) -> str:
     return str(run.state["messages"][-1]["text"])
+
+
+def warm_up(menu: Menu, language: str) -> None:
+    """Compile a language's grammar, so that the first message does not wait half a second for it."""
+    read(Heard("1 a 2", language, menu, now()))
 
 
 def forget(customer: Customer) -> None:

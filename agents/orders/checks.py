@@ -8,8 +8,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from agents.orders import schedule
-from agents.orders.draft import is_settled
-from agents.orders.state import MAX_QUANTITY, Draft, Line
+from agents.orders.state import MAX_QUANTITY, Draft, Line, is_settled
 from agents.orders.voice import Voice
 
 MAX_OPTIONS = 8
@@ -88,6 +87,8 @@ def _options(line: Line, voice: Voice) -> str:
 
 
 def _unknown(line: Line, voice: Voice) -> str:
+    if line["skus"] and voice.menu.index.containing(line["said"]):
+        return voice.say("did_you_mean", dish=line["said"], options=_options(line, voice))
     if line["skus"]:
         return voice.say("nearest", dish=line["said"], options=_options(line, voice))
     some = voice.all(voice.menu.name(sku, voice.language) for sku in list(voice.menu.dishes)[:4])

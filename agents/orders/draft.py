@@ -9,7 +9,7 @@ from agents.core.text import fold
 from agents.orders import schedule
 from agents.orders.menu import name_in
 from agents.orders.schema import Order
-from agents.orders.state import Change, Draft, Item, Line, Slot
+from agents.orders.state import Change, Draft, Item, Line, Slot, is_settled
 from agents.orders.voice import Voice
 
 MAX_LINES = 30
@@ -55,8 +55,9 @@ def draft_of(order: Order, language: str) -> Draft:
     return draft
 
 
-def is_settled(line: Line) -> bool:
-    return len(line["skus"]) == 1 and not line["guessed"]
+def _among(line: Line, lines: list[Line]) -> bool:
+    """By identity, as two lines may be equal."""
+    return any(line is other for other in lines)
 
 
 @dataclass
@@ -72,6 +73,7 @@ class Editor:
         self.lines = self.draft["lines"]
         self._earlier = list(self.lines)
         self._touched: list[Line] = []
+        self._recounted = False
 
     def apply(self, change: Change, last: Order | None = None) -> None:
         held, self.draft["held"] = self.draft["held"], {}
@@ -97,6 +99,9 @@ class Editor:
         self.draft["note"] = self._noted(self.draft["note"], change.note)
         if change.when:
             self.draft["time"] = schedule.merge(self.draft["time"], change.when, self.now, self.voice.menu.hours)
+        if len(self.draft["orders"]) == 1 and change.has_facts:
+            # "No, just move it to 8" turns a cancellation into a change, and dropping the last dish does the reverse.
+            self.draft["action"] = "change" if self.lines else "cancel"
         if change.mentioned:
             self.told.append(self.voice.say("not_added", dishes=self.voice.all(change.mentioned)))
         self.doubts += [self.voice.say("unclear", words=words) for words in change.unclear]
@@ -106,8 +111,8 @@ class Editor:
             self.told.append(self.voice.say("no_last_order"))
             return
         self.draft["address"], self.draft["phone"] = last.address, self.draft["phone"] or last.phone
-        if change.repeat == "order" and not (self.lines and not self.draft["address"]):
-            self.lines[:] = self.lines or lines_of(last, self.voice.language, agreed=False)
+        if change.repeat == "order" and not self.lines:  # with dishes already given, it answers "where to?"
+            self.lines += lines_of(last, self.voice.language, agreed=False)
             self._earlier = list(self.lines)
 
     def _answered(self, change: Change, held: Item) -> list[Item]:
@@ -186,9 +191,9 @@ class Editor:
                 self._update(line, item)
 
     def _settles_question(self, item: Item) -> bool:
-        """ "Beef" answers "which pho?". "One beef" of two leaves the other to ask about."""
+        """Take "beef" as the answer to "which pho?". "One beef" of two leaves the other to ask about."""
         line = next((line for line in self._matching(item.skus) if not is_settled(line)), None)
-        fresh = line is not None and not any(line is other for other in self._earlier)
+        fresh = line is not None and not _among(line, self._earlier)
         if line is None or (item.guessed and len(item.said.split()) > 1) or (fresh and line["skus"] == item.skus):
             return False
         if (fresh and (line["guessed"] or self.voice.menu.index.named(item.said))) or item.action == "add":
@@ -231,13 +236,10 @@ class Editor:
             )
 
     def _keep_only(self, items: list[Item]) -> None:
-        """ "Just the pizzas" drops the rest, but "just one pizza" of two only lowers that number."""
-        before = {id(line): line["quantity"] for line in self._earlier}
-        named = [line for line in self._touched if id(line) in before]
-        if named and len(named) == len(self._touched) and not self._recounted and all(item.said for item in items):
-            self.lines[:] = [line for line in self.lines if any(line is other for other in named)]
-
-    _recounted = False
+        """Saying "just the pizzas" drops the rest, but "just one pizza" of two only lowers that number."""
+        known = all(_among(line, self._earlier) for line in self._touched)
+        if self._touched and known and not self._recounted and all(item.said for item in items):
+            self.lines[:] = [line for line in self.lines if _among(line, self._touched)]
 
     def _append(self, item: Item) -> None:
         if item.quantity == 0:

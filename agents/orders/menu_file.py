@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 class MenuFile(NamedTuple):
     dishes: list[Dish]
     currency: str | None  # if its prices or headings name one
-    skipped: list[str]  # rows with a name and nothing else, such as "Drinks"
+    skipped: list[str]  # rows that are no dishes, such as "Drinks" and "Total"
 
 
 def read_menu(name: str, data: bytes) -> MenuFile:
@@ -42,10 +42,14 @@ def read_menu(name: str, data: bytes) -> MenuFile:
     prices, names = _price_columns(name, table), _name_columns(name, table)
     sku, aliases, size = (next(iter(_columns(table, role)), None) for role in ("sku", "aliases", "size"))
 
-    entries, skipped = [], []
+    entries = []
+    skipped: list[str] = []
     for line, row in zip(table.lines, table.rows, strict=True):
         if len(filled := set(row) - {""}) == 1 and not any(row[column] for column in prices):
             skipped += filled
+            continue
+        if totals := [cell for cell in row if fold(cell).rstrip(":：") in _words("total")]:
+            skipped += totals
             continue
         # With a price column for each size, each price is a dish of its own.
         for column in [column for column in prices if row[column]] or list(prices)[:1]:
@@ -98,7 +102,7 @@ def dishes_of(entries: Sequence[Entry]) -> list[Dish]:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.replace("\0", "").split())
+    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split())
 
 
 def _cell(row: list[str], column: int | None) -> str:
@@ -140,7 +144,7 @@ def _price_columns(name: str, table: Table) -> dict[int, str]:
 
 def _name_columns(name: str, table: Table) -> dict[str, int]:
     """The column of names in each language."""
-    found = {ANY_LANGUAGE: column for column in _columns(table, "name")[:1]}
+    found = dict(zip([ANY_LANGUAGE], _columns(table, "name"), strict=False))
     for language in LANGUAGES:
         tags = grammar("menu", language)["tags"].split(", ")
         headings = [both for word in ["", *_words("name")] for tag in tags for both in (word + tag, tag + word)]
@@ -159,7 +163,9 @@ def _name_columns(name: str, table: Table) -> dict[str, int]:
 def _price(entry: Entry, dish: str) -> Decimal:
     text = fold(entry.price)
     price = Decimal() if text in _words("free") else parse_amount(text)
-    if price is None or re.match(r"\D*[-−(]\D?\d", text) or price > MAX_PRICE:
+    if re.fullmatch(r"\d(?:\.\d+)?e[+-]\d\d", text):  # as a narrow column shows it
+        price = Decimal(text)
+    if price is None or re.search(r"^\D*[-−(]\D?\d|[#%]", text) or price > MAX_PRICE:
         raise Problem("orders.problems.bad_price", line=entry.line, dish=dish, value=entry.price[:40])
     return round(price, 3)
 

@@ -46,27 +46,27 @@ class Item(_Strict):
     """One edit to the dishes."""
 
     action: Literal["set", "add", "remove", "swap", "only"] = "set"
-    said: str = Field("", description="The customer's own words for the dish; empty if they name none")
-    skus: list[str] = Field([], description="Every dish on the menu that those words can mean")
-    guessed: bool = Field(False, description="The menu has no such dish, and the skus are only the nearest")
-    quantity: int | None = Field(None, description="Null if none is given")
-    vague: bool = Field(False, description="The quantity is unclear, as in 'a few' or '2 or 3'")
-    note: str = Field("", description="A wish about this dish, such as 'no onions'")
-    replaces: list[str] = Field([], description="For swap: the skus of the dish that goes")
+    said: str = Field(default="", description="The customer's own words for the dish; empty if they name none")
+    skus: list[str] = Field(default=[], description="Every dish on the menu that those words can mean")
+    guessed: bool = Field(default=False, description="The menu has no such dish, and the skus are only the nearest")
+    quantity: int | None = Field(default=None, description="Null if none is given")
+    vague: bool = Field(default=False, description="The quantity is unclear, as in 'a few' or '2 or 3'")
+    note: str = Field(default="", description="A wish about this dish, such as 'no onions'")
+    replaces: list[str] = Field(default=[], description="For swap: the skus of the dish that goes")
 
 
 class When(_Strict):
     """As much of a delivery time as one message gives."""
 
-    day: str = Field("", description="YYYY-MM-DD, if the message names a day")
+    day: str = Field(default="", description="YYYY-MM-DD, if the message names a day")
     hour: int | None = None
     minute: int = 0
-    exact: bool = Field(False, description="The hour is on the 24-hour clock; false for a bare 'at 7'")
-    part: Part | None = Field(None, description="The part of the day, if named")
+    exact: bool = Field(default=False, description="The hour is on the 24-hour clock; false for a bare 'at 7'")
+    part: Part | None = Field(default=None, description="The part of the day, if named")
     minutes_from_now: int | None = None
-    minutes_later: int | None = Field(None, description="Moves the agreed time; negative for earlier")
+    minutes_later: int | None = Field(default=None, description="Moves the agreed time; negative for earlier")
     asap: bool = False
-    vague: bool = Field(False, description="As in 'later' or 'between 6 and 7'")
+    vague: bool = Field(default=False, description="As in 'later' or 'between 6 and 7'")
 
 
 class Change(_Strict):
@@ -74,18 +74,18 @@ class Change(_Strict):
 
     intent: Intent
     items: list[Item] = []
-    address: str = Field("", description="Copied from the message")
-    phone: str = Field("", description="Copied from the message")
+    address: str = Field(default="", description="Copied from the message")
+    phone: str = Field(default="", description="Copied from the message")
     when: When | None = None
-    note: str = Field("", description="A wish about the whole order, such as 'ring twice'")
-    repeat: Literal["", "order", "address"] = Field("", description="What is to be the same as last time")
+    note: str = Field(default="", description="A wish about the whole order, such as 'ring twice'")
+    repeat: Literal["", "order", "address"] = Field(default="", description="What is to be the same as last time")
     order_number: int | None = None
-    which: Which = Field("", description="How the message points to an order")
-    choice: int | None = Field(None, description="Which of the offered options is picked, from 1")
-    topics: list[Topic] = Field([], description="What the customer asks about")
-    about: list[Item] = Field([], description="Dishes that are asked about, not ordered")
-    mentioned: list[str] = Field([], description="Dishes that come up in passing, and are not ordered")
-    unclear: list[str] = Field([], description="Parts of the request that fit nowhere above, copied")
+    which: Which = Field(default="", description="How the message points to an order")
+    choice: int | None = Field(default=None, description="Which of the offered options is picked, from 1")
+    topics: list[Topic] = Field(default=[], description="What the customer asks about")
+    about: list[Item] = Field(default=[], description="Dishes that are asked about, not ordered")
+    mentioned: list[str] = Field(default=[], description="Dishes that come up in passing, and are not ordered")
+    unclear: list[str] = Field(default=[], description="Parts of the request that fit nowhere above, copied")
 
     @property
     def has_facts(self) -> bool:
@@ -100,6 +100,10 @@ class Line(TypedDict):
     note: str
     price: str  # as quoted; empty until the dish is known
     agreed: bool  # it comes from the placed order, whose price holds
+
+
+def is_settled(line: Line) -> bool:
+    return len(line["skus"]) == 1 and not line["guessed"]
 
 
 class Slot(TypedDict, total=False):

@@ -13,6 +13,8 @@ from agents.orders.menu import locked_shop
 from agents.orders.schema import Confirmation, Customer, FoodItem, Order, OrderLine, Shop
 from agents.orders.state import Draft
 
+RECENT = 20  # orders that a customer can mean without giving their number
+
 
 class Refused(Exception):
     """The order has moved on since the draft was made."""

@@ -12,7 +12,7 @@ from agents.core.settings import now
 from agents.orders import schedule
 from agents.orders.menu import Menu, name_in
 from agents.orders.schema import Order
-from agents.orders.state import MAX_QUANTITY, Draft, Line
+from agents.orders.state import MAX_QUANTITY, Draft, Line, is_settled
 
 
 def total_of(draft: Draft) -> Decimal:
@@ -56,8 +56,8 @@ class Voice:
         return self.say("priced", dish=name_in(dish.names, self.language), price=self.money(dish.price))
 
     def dish(self, line: Line) -> str:
-        """A line's dish by its name on the menu or, until that is settled, in the customer's words."""
-        known = len(line["skus"]) == 1 and not line["guessed"] and line["skus"][0] in self.menu.dishes
+        """A line's dish by its name on the menu or as it was ordered; until it is settled, in the customer's words."""
+        known = is_settled(line) and not line["agreed"] and line["skus"][0] in self.menu.dishes
         return self.menu.name(line["skus"][0], self.language) if known else line["said"]
 
     def counted(self, quantity: int | str, dish: str, note: str = "") -> str:
@@ -74,11 +74,12 @@ class Voice:
             self.counted(line["quantity"], self.dish(line), line["note"])
             for line in draft["lines"]
             if (line["skus"], line["quantity"], line["note"]) not in old
-            and len(line["skus"]) == 1
-            and not line["guessed"]
+            and is_settled(line)
             and 0 < line["quantity"] <= MAX_QUANTITY
         ]
-        facts += [draft[name] for name in ("address", "phone", "note") if draft[name] != (before or {}).get(name, "")]
+        facts += [
+            draft[name] for name in ("address", "phone", "note") if draft[name] != (before[name] if before else "")
+        ]
         if draft["time"] != (before["time"] if before else {}):
             slot, fault = schedule.check(draft["time"], now(), self.menu.hours)
             facts += [] if fault else [self.delivery(draft | {"time": slot})]
@@ -112,6 +113,17 @@ class Voice:
             "moment": self.moment(order.deliver_at),
             "status": translate(f"orders.status.{order.status}", self.language),
         }
+
+    def receipt(self, draft: Draft, order: Order) -> str:
+        numbers = [f"#{number}" for number, _ in draft["orders"]]
+        more = {"name": order.customer.name, "numbers": self.all(numbers), "count": len(numbers)}
+        return self.say(f"receipt.{draft['action']}", **self.facts(order) | more)
+
+    def refusal(self, order: Order) -> str:
+        return self.say(f"refused.{order.status}", number=order.number)
+
+    def no_orders(self, number: int | None) -> str:
+        return self.say("no_such_order" if number else "no_orders", number=number)
 
     def orders(self, orders: Sequence[Order]) -> str:
         return "\n".join(self.say("listed_order", **self.facts(order)) for order in orders)

@@ -48,7 +48,8 @@ def describe(order):
     totals = {}
     for line in order.lines:
         totals[line.food_item.sku] = totals.get(line.food_item.sku, 0) + line.quantity
-    return f"{' '.join(sorted(f'{sku}:{count}' for sku, count in totals.items()))} @ {order.address} @ {order.deliver_at:%d %H:%M}"
+    items = " ".join(sorted(f"{sku}:{count}" for sku, count in totals.items()))
+    return f"{items} @ {order.address} @ {order.deliver_at:%d %H:%M}"
 
 
 class Dialogue(NamedTuple):

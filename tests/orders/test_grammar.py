@@ -74,13 +74,13 @@ def test_times_as_people_write_them():
 def test_any_day_and_clock_time_reads_back_in_every_language(days, hour, minute, in_words, day_first):
     twelve, part = (hour - 1) % 12 + 1, (hour >= 11) + (hour >= 13) + (hour >= 18)
 
-    def number(value, language):
-        return spelled(value, language) if in_words else str(value)
+    def number(value, language, unit):
+        return f"{spelled(value, language) if in_words else value}{unit}" if value else ""
 
     clocks = {
         "en": f"{twelve}:{minute:02} {'pm' if hour >= 12 else 'am'}",
-        "vi": f"{number(twelve, 'vi')} giờ {number(minute, 'vi') + ' phút ' if minute else ''}{['sáng', 'trưa', 'chiều', 'tối'][part]}",
-        "zh": f"{['上午', '中午', '下午', '晚上'][part]}{number(twelve, 'zh')}点{number(minute, 'zh') + '分' if minute else ''}",
+        "vi": number(twelve, "vi", " giờ ") + number(minute, "vi", " phút ") + ["sáng", "trưa", "chiều", "tối"][part],
+        "zh": ["上午", "中午", "下午", "晚上"][part] + number(twelve, "zh", "点") + number(minute, "zh", "分"),
     }
     names = {
         "en": ["today", "tomorrow", "friday"],

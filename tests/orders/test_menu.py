@@ -30,7 +30,7 @@ def read(text):
             "VND",
         ),
         ("分类,菜名,价格（元）\n主食,米饭,2\n主食,面条,12.5", {"米饭": 2, "面条": Decimal("12.5")}, "CNY"),
-        ("Item,Cost,Price\nDRINKS,,\nTea,1,3\nWater,0,free", {"Tea": 3, "Water": 0}, None),
+        ("Item,Cost,Price\nDRINKS,,\nTea,1,3\nWater,0,free\nTotal,1,3", {"Tea": 3, "Water": 0}, None),
         ("Drink,Small,Large\nLatte,3,4\nMocha,,5", {"Latte (Small)": 3, "Latte (Large)": 4, "Mocha (Large)": 5}, None),
         ("Name,Size,Price\nLatte,S,3\nLatte,L,4\nLatte,L,4", {"Latte (S)": 3, "Latte (L)": 4}, None),
     ],
@@ -44,6 +44,7 @@ def test_menus_as_people_type_them(text, prices, currency):
     [
         ("Name,Price\nSoup,4\nPie,ask us", "Row 3: the price of “Pie”"),
         ("Name,Price\nSoup,-4", "Row 2: the price"),
+        ("Name,Price\nSoup,#DIV/0!", "Row 2: the price"),
         ("Name,Price\nSoup,4-6", "Row 2: the price"),
         ("Name,Price\nSoup,4\n,5", "Row 3 has no dish name"),
         ("Name,Price\nSoup,4\nsoup,5", "twice"),
@@ -53,7 +54,7 @@ def test_menus_as_people_type_them(text, prices, currency):
         ("Name,Price", "no rows"),
         ("Name,Price\n" + "".join(f"Dish {n},1\n" for n in range(MAX_DISHES + 1)), "more than"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_menu_that_is_unclear_is_refused_with_the_cause(text, cause):
     with pytest.raises(Problem, match=cause):

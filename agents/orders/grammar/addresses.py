@@ -68,9 +68,12 @@ def _start(text: str, tokens: Sequence[Token], start: int, limit: int, language:
     for token in (token for token in tokens if start <= token.start < limit):
         counted = counted or token.is_a("number", "measure")
         room = limit - token.end  # for the street's name
+        next_up = token.start <= start + 2
+        ordered = counted and (token.is_a("dish") or (token.is_a("measure") and next_up))
+        stock = next_up and len(token.text) > 1 and token.is_a(*_STOCK)
         if 0 < (clock := clock_at(text, token.start, language)) < limit - 1:
             start = max(start, clock)
-        elif (counted and room > 0 and (token.is_a("dish") or (token.is_a("measure") and token.start <= start + 2))) or (room > 1 and token.start <= start + 1 and len(token.text) > 1 and token.is_a(*_STOCK)):
+        elif (ordered and room > 0) or (stock and room > 1):
             start = max(start, token.end)
         elif room > 0 and rule("new_clause", language).match(text, token.start):
             start = max(start, token.start)

@@ -45,7 +45,7 @@ class DishIndex:
                 for words in dict.fromkeys(filter(None, map(words_of, (name, re.sub(r"[(（].*", "", name))))):
                     self._add(words, sku)
         self._longest = max((len(words) for words, _ in self._names), default=0)
-        self._spellings = {word: stem(word) for words, _ in self._names for word in map(unaccent, words)}
+        self._spellings = sorted({unaccent(word) for words, _ in self._names for word in words})
         self._pairs = {pair for words, _ in self._names for pair in pairwise(map(stem, words))}
         self._typed = {word for words, _ in self._names for word in words}
         self._sounds = {key[0] for key in self._by_sound}
@@ -176,8 +176,9 @@ class DishIndex:
         choices = [spelling for spelling in alike if len(spelling) > _SHORTEST_TYPO or set(spelling) == set(text)]
         for attempt in text, stem(text):
             close = process.extract(attempt, choices, scorer=OSA.distance, score_cutoff=slips)
-            if len({self._spellings[spelling] for spelling, distance, _ in close if distance == close[0][1]}) == 1:
-                return replace(word, text=close[0][0], kinds=frozenset({"mistyped"}))
+            if close:  # of equally near words, the longest, as letters are more often left out than added
+                nearest = min(close, key=lambda match: (match[1], -len(match[0])))[0]
+                return replace(word, text=nearest, kinds=frozenset({"mistyped"}))
         return word
 
 

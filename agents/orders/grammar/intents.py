@@ -77,7 +77,8 @@ def _is_our_business(change: Change, tokens: list[Token], reading: Reading, draf
     dishes = [item for item in change.items if item.said]
     known = [item for item in [*dishes, *change.about] if item.skus and not item.guessed]
     asking = has(tokens, "question", "particle") and not has(tokens, "want")
-    timed = change.when and (change.when.hour is not None or change.when.asap or change.when.minutes_from_now)
+    when = change.when
+    timed = when and (when.hour is not None or when.asap or when.minutes_from_now or has(tokens, "change", "not"))
     if has(tokens, "elsewhere"):
         return any(item.quantity for item in known) and (bool(change.address or draft) or reading.unknown < 6)
     if change.repeat or (known and (reading.whole or draft or change.address)):
@@ -87,7 +88,9 @@ def _is_our_business(change: Change, tokens: list[Token], reading: Reading, draf
     if change.address and dishes:
         return not asking or reading.unknown < 2
 
-    if has(tokens, "hungry"):
+    if has(tokens, "order") and has(tokens, "cancel", "change", "remove"):
+        allowed = 20
+    elif has(tokens, "hungry"):
         allowed = 2 if asking else 8
     elif has(tokens, "order", "deliver", "menu", "cancel") or reading.asides:
         allowed = 2 if asking else 4
@@ -132,4 +135,5 @@ def _amends(change: Change, tokens: list[Token], draft: Draft | None) -> bool:
     edits = any(item.action in ("add", "remove", "swap") or not item.said for item in change.items)
     shifts = change.when is not None and change.when.minutes_later is not None
     remarks = not change.items and bool(change.note or change.phone)
-    return edits or shifts or remarks or has(tokens, "change", "correction", "instead")
+    redirects = change.which == "mine" and not change.items and not has(tokens, "to_order")
+    return edits or shifts or remarks or redirects or has(tokens, "change", "correction", "instead")

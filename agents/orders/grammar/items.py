@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from agents.core.locales import grammar
 from agents.orders.grammar.mentions import Mention, mentions
@@ -18,6 +19,7 @@ class Reading:
     items: list[Item] = field(default_factory=list)
     asked: list[Item] = field(default_factory=list)
     asides: list[Item] = field(default_factory=list)  # mentioned, but neither ordered nor asked about
+    doubtful: list[Item] = field(default_factory=list)  # those of the asides that may be orders after all
     notes: list[str] = field(default_factory=list)
     unclear: list[str] = field(default_factory=list)
     unknown: int = 0  # words that neither the lexicon nor the menu has
@@ -30,6 +32,17 @@ def read_items(tokens: Sequence[Token], heard: Heard) -> Reading:
     for clause in clauses(with_quantities(tokens)):
         reader.read(clause)
     return reader.reading
+
+
+def _is_meant(mention: Mention, verb: Verb, before: Clause, after: Clause, *, chatty: bool) -> bool:
+    """Whether a dish without a number is being ordered. Chatter names dishes too."""
+    since_verb = takewhile(lambda token: not has_verb([token]), reversed(before))
+    wanted = bool(verb) and not any(map(is_unknown, since_verb))
+    if any(map(is_unknown, mention.words)) and not mention.count:
+        # "Add sushi" and "yummy pizza to …" are orders, but "pizza night" is not.
+        return (wanted and (mention.whole or not mention.item.skus)) or (mention.whole and has(after[:1], "fact"))
+    placed = mention.count or has(after[:1], "fact") or has(before, "and")
+    return wanted or not chatty or bool(mention.whole and placed)
 
 
 class _Reader:
@@ -89,9 +102,10 @@ class _Reader:
             return False
         old, new, between = first.item, second.item, clause[first.end : second.start]
         listed = any(token.is_a("and") and not token.is_a("into") for token in between)
+        bare_swap = not (between or first.count) and self.ordered & set(old.skus)  # "make the coke a coffee"
         if has(between, "instead_of") or (has(between[-1:], "not") and not has(between, "no") and not listed):
             old.action, old.replaces = "swap", new.skus
-        elif has(between, "into", "change") and has(clause[: second.start], "change") and not listed:
+        elif has(clause[: second.start], "change") and not listed and (has(between, "into", "change") or bare_swap):
             new.quantity = old.quantity if new.quantity is None else new.quantity
             if old.quantity and old.quantity == new.quantity:  # "swap one pizza for a burger" leaves the other pizzas
                 old.action, new.action = "remove", "add"
@@ -107,29 +121,28 @@ class _Reader:
     def _take(
         self, mention: Mention, verb: Verb, before: Clause, after: Clause, clause: Clause, *, chatty: bool
     ) -> None:
-        """Order a dish only where the words show that it is wanted. Chatter names dishes too."""
         item, reading = mention.item, self.reading
         counted = mention.count is not None and not mention.count.is_a("article")
         asks = has(clause, "question") and not verb and not counted
-        clear = not any(map(is_unknown, before[-2:]))  # no strange word stands between the verb and the dish
-        odd = any(map(is_unknown, mention.words)) and not mention.count
-        placed = mention.count or has(after[:1], "fact") or has(before, "and")
-        meant = counted or (clear and mention.whole and placed) or (not odd and (not chatty or (verb and clear)))
-        meant = meant or (verb and clear and not item.skus)
+        if not verb and not counted and has(before, "not"):  # "not in the mood for pizza"
+            verb = "aside"
         if verb == "ask" or (asks and not chatty):
             reading.asked.append(item)
-        elif verb == "aside" or asks or not meant:
+        elif verb != "aside" and not asks and (counted or _is_meant(mention, verb, before, after, chatty=chatty)):
+            self._edit(item, verb, after, counted=counted, means=has(clause, "mean"))
+        else:
             if mention.whole and verb != "aside" and self.ordered & set(item.skus):
                 reading.unclear.append(self._text(clause))  # it says something about a dish in the order
-            reading.asides += [item] if mention.whole else []
+            elif mention.whole:
+                reading.asides.append(item)
+                reading.doubtful += [item] if verb != "aside" and not asks else []
             return
-        else:
-            self._edit(item, verb, after, counted=counted, means=has(clause, "mean"))
         reading.edible, reading.whole = reading.edible or mention.edible, reading.whole or mention.whole
 
     def _edit(self, item: Item, verb: Verb, after: Clause, *, counted: bool, means: bool) -> None:
         last = self.items[-1] if self.items else None
-        repeated = any(each.skus == item.skus and each.action != "remove" for each in self.items)
+        repeated = [each for each in self.items if each.skus == item.skus and each.action != "remove"]
+        another = item.quantity and any(each.quantity for each in repeated) and not self.correcting
         if verb == "not" and last and last.action in ("set", "swap") and self.ordered & set(item.skus):
             if not repeated and not self.ordered & set(last.skus):  # "chicken pho, not beef"
                 last.action, last.replaces = "swap", item.skus
@@ -141,7 +154,7 @@ class _Reader:
             item.action, item.replaces = "swap", self.items.pop().skus  # "not beef, chicken"
         elif has(after, "instead") or (verb == "swap" and not has(after, "into")) or means:
             item.action = "set" if last and last.action == "remove" else "swap"
-        elif verb == "add" or has(after[:1], "more", "also") or (repeated and item.quantity and not self.correcting):
+        elif verb == "add" or has(after[:1], "more", "also") or another:
             item.action = "add"
         elif verb == "only" or has(after[:1], "only"):
             item.action = "only"
@@ -165,13 +178,20 @@ class _Reader:
         """A quantity without its dish: "make that three", "two of those", "one of each"."""
         count, lead, following = clause[position], at(clause, position - 1), at(clause, position + 1)
         refused = lead.is_a("instead_of", "for") or (lead.is_a("not") and not lead.is_a("no"))
+        quantities = {line["quantity"] for line in self.lines}
+        if refused and quantities and not lead.is_a("for") and count.number not in quantities:
+            self.reading.unclear.append(self._text(clause))  # "15, not 5" corrects something other than a quantity
         idle = has(clause, "past", "question") and not has(clause, "want", "change")
         if count.is_a("article") or refused or idle or is_unknown(following) or (count.number is None and beside_dish):
+            return
+        if has(clause, "number_sign", "address"):  # "it's number 15"
+            self.reading.unclear.append(self._text(clause))
             return
         edit = Item(quantity=count.number, vague=count.number is None)
         edit.action = "add" if has(clause, "more") else "remove" if has(clause, "remove", "fewer") else "set"
         uncounted = [item for item in self.items if item.said and item.quantity is None and item.action != "remove"]
-        focus = [sku for sku in self.heard.focus if sku in self.heard.menu.dishes]
+        talked_of = self.reading.asides[-1].skus if self.reading.asides and not self.lines else self.heard.focus
+        focus = [sku for sku in talked_of if sku in self.heard.menu.dishes]
 
         if has(clause, "each"):
             for item in uncounted or self._each_dish():

@@ -8,7 +8,7 @@ from agents.orders.grammar.dishes import DishIndex
 from agents.orders.grammar.words import EDIBLE, Token, at, has, is_content, is_count
 from agents.orders.state import Item
 
-_BEFORE_A_NAME = ("measure", "of", "the", "more", "times", "praise", "wish")
+_BEFORE_A_NAME = ("measure", "of", "the", "more", "fewer", "times", "praise", "wish")
 _AFTER_A_NAME = ("edge", "fact", "and", "or", "polite", "thanks", "number", "into", "also", "instead", "wish")
 _BEFORE_A_LATE_COUNT = ("times", "want", "into", "change", "only", "more", "fewer", "remove", "wish")
 
@@ -112,9 +112,9 @@ def _item(words: list[Token], typed: str, index: DishIndex, *, counted: bool, mo
         return Item(note=text(words))
     # Where modifiers stand, a topping makes another dish ("egg pizza"). On the other side it is a wish.
     extras = [word for word in words if word not in dishes]
-    if len(dishes) == 1 and all(word.is_a("topping", "style") for word in extras):
-        if (words[-1] if modifiers_follow else words[0]) is dishes[0]:
-            return Item(said=text(dishes), skus=list(dishes[0].skus), note=text(extras))
+    unmodified = [words[-1] if modifiers_follow else words[0]] == dishes
+    if unmodified and all(word.is_a("topping", "style") for word in extras):
+        return Item(said=text(dishes), skus=list(dishes[0].skus), note=text(extras))
     nearest = [sku for dish in dishes for sku in dish.skus] or index.nearest(text(unstyled))
     return Item(said=text(unstyled), skus=nearest, guessed=True)
 

@@ -4,6 +4,8 @@ import re
 from functools import cache
 
 from agents.core.locales import grammar
+from agents.core.text import fold
+from agents.orders import schedule
 from agents.orders.grammar.addresses import find_phone, find_unspaced
 from agents.orders.grammar.intents import TOPICS, intent_of
 from agents.orders.grammar.items import read_items
@@ -36,8 +38,15 @@ def read(heard: Heard) -> Change:
     change.note, change.unclear = "; ".join(reading.notes), reading.unclear
     change.topics = [topic for topic in TOPICS if has(tokens, topic) or (topic == "price" and reading.asked)]
     change.repeat = "address" if has(tokens, "same_address") else "order" if has(tokens, "again") else ""
+    if change.unclear:  # a number that may have been misread must change nothing
+        change.items = [item for item in change.items if item.said or item.quantity is None]
+    if has(tokens, "yes", "okay") and heard.draft:
+        _drop_restated(change, heard.draft, heard)
     if not (change.has_facts or change.topics) and (answer := _short_answer(tokens, heard)):
         return Change(intent="order", items=[answer])
+    whole_order = change.address and change.when and any(item.quantity for item in change.items)
+    if whole_order and heard.draft and heard.draft["action"] != "place" and not has(tokens, "change", "more"):
+        change.which = "new"  # the customer has moved on from changing or cancelling
     change.intent = intent_of(change, tokens, reading, heard.draft)
     if change.intent in ("off_topic", "greeting", "thanks", "yes", "no", "wait", "discard"):
         return Change(intent=change.intent)
@@ -45,7 +54,11 @@ def read(heard: Heard) -> Change:
         return Change(intent="question", topics=change.topics, about=change.about or reading.asides)
     taken = {sku for item in change.items for sku in (*item.skus, *item.replaces)}
     taken |= {sku for line in (heard.draft["lines"] if heard.draft else []) for sku in line["skus"]}
-    change.mentioned = [item.said for item in reading.asides if not taken & set(item.skus)]
+    for item in (item for item in reading.asides if not taken & set(item.skus)):
+        if item in reading.doubtful:  # it is offered, as an unknown dish's nearest would be
+            change.items.append(item.model_copy(update={"guessed": True}))
+        else:
+            change.mentioned.append(item.said)
     return change
 
 
@@ -110,6 +123,14 @@ def _take_references(tokens: list[Token], draft: Draft | None, change: Change) -
         else:
             kept.append(token)
     return kept
+
+
+def _drop_restated(change: Change, draft: Draft, heard: Heard) -> None:
+    """What only repeats the draft takes nothing from a yes: "yes, 1pm is fine"."""
+    if change.when and schedule.merge(draft["time"], change.when, heard.now, heard.menu.hours) == draft["time"]:
+        change.when = None
+    if fold(change.address) == fold(draft["address"]):
+        change.address = ""
 
 
 def _short_answer(tokens: list[Token], heard: Heard) -> Item | None:

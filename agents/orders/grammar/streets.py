@@ -11,7 +11,8 @@ from agents.orders.grammar.times import clock_at, day_at
 from agents.orders.grammar.words import NOTHING, Token
 
 _WORD = re.compile(rf"#?[^\W_{HAN}]+(?:['/.-][^\W_{HAN}]+)*|\S|\n")
-_ROLES = ("suffix", "street", "weak_street", "unit", "house", "place", "city", "abbreviation", "name_or_day", "stop")
+_ROLES = ("suffix", "street", "weak_street", "unit", "house", "place", "city", "abbreviation")
+_OWN_ROLES = ("middle_name", "name_or_day", "stop")  # in the conversation's language alone
 _FOOD = ("dish", "food", "measure", "people", "style", "topping")
 _LONGEST_STREET = 6  # words
 _LONGEST_PART = 20
@@ -63,7 +64,7 @@ def _words(typed: str, tokens: Sequence[Token], text: str, language: str) -> lis
     # Streets keep their own language in any conversation, but "to" is no Vietnamese name in an English one.
     for code in (code for code in LANGUAGES if grammar("addresses", code)["spaced"]):
         own = [word for word in words if code == language or word.is_a("capital") or not word.token.kinds]
-        for role in _ROLES if code == language else _ROLES[:-2]:
+        for role in _ROLES + _OWN_ROLES if code == language else _ROLES:
             for match in rule(role, code).finditer(text):
                 for word in own:
                     word.roles |= {role} if match.start() <= word.start < match.end() else set()
@@ -94,6 +95,8 @@ class _Chains:
         if word.is_a("unit") and (following.is_a("number") or self.at(index + 2).is_a("number")):
             return True
         if not word.is_a("name") or word.is_a("clock", "day") or (word.is_a("stop") and not word.is_a("unit", "place")):
+            return False
+        if following.is_a("number") and not word.is_a("capital", "street", "place"):
             return False
         opens = self.cued("cue", index) or (self.expected and self.at(index - 1).text in ("", ",", "the"))
         return opens and (word.is_a("street", "place", "unit", "weak_street") or not word.token.kinds - {"part"})
@@ -133,6 +136,8 @@ class _Chains:
         if word.is_a("number"):
             if index == start:
                 return self.may_start(index)
+            if self.at(start + 1).token.is_a("dish") and not self.at(start + 1).is_a("street"):  # "2 cokes 9 Elm Row"
+                return index < self._street_end(start)
             counts = following.token.is_a("dish") or (
                 following.token.is_a(*_FOOD) and not following.is_a("capital", "street")
             )
@@ -150,8 +155,11 @@ class _Chains:
             return not (word.is_a("stop") and word.token.is_a("thanks", "polite") and not following.is_a("capital"))
         if word.is_a("unit", "street", "city"):
             return not word.token.is_a("dish") or before.is_a("number") or following.is_a("capital")
-        if word.is_a("stop", "clock"):  # unaccented, many names are spelt like small words
-            return word.is_a("weak_street") and (before.is_a("number") or labelled) and not word.is_a("clock")
+        if word.is_a("clock") or (before.is_a("capital") and word.token.kinds and not word.is_a("suffix", "place")):
+            return False
+        if word.is_a("stop"):  # unaccented, many names are spelt like small words: Tô Hiệu, Nguyễn Thị Định
+            first = word.is_a("weak_street") and (before.is_a("number") or labelled)
+            return first or (word.is_a("middle_name") and before.is_a("weak_street", "middle_name"))
         counts = word.token.is_a("number") and following.token.is_a("dish", "measure")
         return not counts and not (word.token.is_a("dish") and index > start + 1)
 
@@ -184,7 +192,7 @@ class _Chains:
         told = strong or (self.cued("cue", start) and not self.cued("swap", start))
         street = first.is_a("street") or any(word.is_a("street", "suffix") for word in words[1:])
         place, numbered, weak = (any(word.is_a(role) for word in words) for role in ("place", "number", "weak_street"))
-        capitals = sum(word.is_a("capital") and not word.token.is_a("dish", "food") for word in names)
+        capitals = sum(word.is_a("capital") and not word.token.is_a(*edible) for word in names)
         unknown = sum(not word.token.kinds for word in names)
 
         if first.is_a("unit") and not first.is_a("house"):
@@ -202,7 +210,9 @@ class _Chains:
         if name.token.is_a(*_FOOD) and not labels and not (name.is_a("capital") and capitals > 1):
             # "21 Pizza Hill Road", and "21 pho Hang Lam", which has no accent to tell the street from the soup.
             sure = capitals or self._street_end(start) > start or (unknown > 1 and (told or self.expected))
-            return address if (street and sure) or (weak and unknown > 1 and self.expected) else None
+            edible = ("dish",) if strong else ("dish", "food")
+            surname = weak and len(names) > 1 and not any(word.token.is_a("dish", "food") for word in names)  # Lý, Tô
+            return address if (street and sure) or (surname and (strong or self.expected)) else None
         odd = not first.text.isdigit() or int(first.text) > 12  # few order that many
         if street or place or capitals > 1 or (weak and len(names) > 1 and (unknown or told or self.expected)):
             return address

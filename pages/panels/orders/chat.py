@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import streamlit as st
 
-from agents.core.locales import Problem, wording
+from agents.core.locales import wording
 from agents.core.runs import Run
 from agents.core.settings import now
 from agents.orders import chat, customers, menu
@@ -45,6 +45,12 @@ def show(shop: Menu) -> None:
             _no_menu()
     with machinery:
         live.view(AGENT)
+    _warm_up(voice.language, shop)
+
+
+@st.cache_resource(show_spinner=False)
+def _warm_up(language: str, _shop: Menu) -> None:
+    chat.warm_up(_shop, language)
 
 
 def send_example(name: str, shop: Menu) -> None:
@@ -59,13 +65,14 @@ def send_example(name: str, shop: Menu) -> None:
 
 
 def _conversation(customer: Customer, shop: Menu) -> State:
-    if outgoing := st.session_state.pop(session.key(OUTBOX), None):
-        _send(outgoing, customer, shop)
+    outbox = _outbox()
+    while outbox and not ((run := live.current(AGENT)) and run.running):  # one turn at a time, in order
+        _send(outbox, customer, shop)
     run = live.current(AGENT)
+    busy = run is not None and run.running  # before the chat is read, so that a reply is never missed
     state = chat.recall(customer)
     messages, seen = state.get("messages", []), state.get("summary", "")
     sent: Outgoing | None = st.session_state.get(session.key(SENT))
-    busy = run is not None and run.running
     if busy and sent:
         messages = [*messages, Message(role="customer", text=sent.text)]
 
@@ -118,21 +125,27 @@ def _sign_in() -> Customer:
 def _forget_run() -> None:
     """One customer's steps must not show beside another's chat."""
     st.session_state.pop(session.key(f"run.{AGENT.name}"), None)
+    _outbox().clear()
+
+
+def _outbox() -> list[Outgoing]:
+    outbox: list[Outgoing] = st.session_state.setdefault(session.key(OUTBOX), [])
+    return outbox
 
 
 def _queue(outgoing: Outgoing) -> None:
-    st.session_state[session.key(OUTBOX)] = outgoing
+    if outgoing not in _outbox():  # a double click
+        _outbox().append(outgoing)
 
 
-def _send(outgoing: Outgoing, customer: Customer, shop: Menu) -> None:
-    st.session_state[session.key(SENT)] = outgoing
-    if outgoing.afresh and chat.recall(customer).get("draft"):
-        chat.forget(customer)
+def _send(outbox: list[Outgoing], customer: Customer, shop: Menu) -> None:
     context = session.context(OrderContext, customer=customer, menu=shop)
-    try:
-        live.start(chat.turn(context, outgoing.text, button=outgoing.button, seen=outgoing.seen))
-    except Problem as problem:
-        safe.show_problem(problem)
+    st.session_state[session.key(SENT)] = outbox[0]
+    text, button, seen, afresh = outbox.pop(0)
+    with safe.problems_shown():
+        if afresh and chat.recall(customer).get("draft"):
+            chat.forget(customer)
+        live.start(chat.turn(context, text, button=button, seen=seen))
 
 
 def _bubbles(messages: list[Message], customer: Customer) -> str:

@@ -1,0 +1,1 @@
+"""The graph's steps: understanding a message, finding a placed order, asides, and ordering itself."""
