@@ -16,13 +16,16 @@ from benchmarks.harness import GLASSDESK, SENTENCE_TRANSFORMERS, Cost, measure, 
 
 ROWS = 5_000
 PEER = """
-import csv, sys, time
+import csv, sys, time, torch
 from sentence_transformers import SentenceTransformer
 model = SentenceTransformer(sys.argv[1], revision=sys.argv[2], device="cpu")
 messages = [row["message"] for row in csv.DictReader(open(sys.argv[3], encoding="utf-8"))]
-began = time.process_time()
+start_up = time.process_time()
 model.encode(messages)
-print(time.process_time() - began)
+encoded = time.process_time()
+torch.set_num_threads(1)
+model.encode(messages[::4])
+print(start_up, encoded - start_up, 4 * (time.process_time() - encoded))
 """
 
 
@@ -59,13 +62,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         usual = write_inbox(Path(folder, "usual.csv"), ROWS)
         ours = triage(usual, ROWS)
-        # On one thread, which is where the peer does the most for each CPU second.
-        peer = measure(python, "-c", PEER, MODEL, REVISION, usual, OMP_NUM_THREADS=1)
-        encoding = float(peer.output)
-        print(f"sentence-transformers: {peer.cpu_seconds:.1f} CPU s, of which {encoding:.1f} encoding")
-        print(f"Rows per CPU second: {ROWS / ours.cpu_seconds:.0f} against {ROWS / peer.cpu_seconds:.0f}")
-        print(f"  {peer.cpu_seconds / ours.cpu_seconds:.2f}× from process start to end (target 2×)")
-        print(f"  {encoding / ours.cpu_seconds:.2f}× with the peer's start-up left out, and ours kept in")
+        start_up, default, lean = map(float, measure(python, "-c", PEER, MODEL, REVISION, usual).output.split())
+        print(f"Glassdesk: {ROWS / ours.cpu_seconds:.0f} rows per CPU second, its start-up included (target 2×)")
+        # Threads that wait for each other burn CPU time, so the peer is leanest on one. That is timed on a quarter.
+        for setting, encoding in ("its default threads", default), ("one thread", lean):
+            print(
+                f"sentence-transformers on {setting}: {start_up:.1f} CPU s to start and {encoding:.1f} to encode. "
+                f"Glassdesk is {(start_up + encoding) / ours.cpu_seconds:.2f}× as fast, "
+                f"or {encoding / ours.cpu_seconds:.2f}× with only the peer's start-up left out."
+            )
         if "--quick" not in sys.argv:
             large = triage(write_inbox(Path(folder, "large.csv"), 10 * ROWS), 10 * ROWS)
             time, memory = large.cpu_seconds / ours.cpu_seconds, large.megabytes / ours.megabytes

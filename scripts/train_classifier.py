@@ -22,8 +22,8 @@ from agents.sentiment.examples import Example
 from agents.sentiment.spelling import tidy
 from agents.sentiment.state import EMERGENCIES
 
-LANDMARKS = 1500
-OWN_WEIGHT = 3  # of one of our examples, beside one of DynaSent's
+LANDMARKS = 2500
+OWN_WEIGHT = 3  # of one of our examples, beside one of DynaSent's; not of an emergency, which is often calmly put
 CUE_WEIGHT = 2  # of a row's cues, beside its likeness to the landmarks
 ALARM_COLUMNS = len(EMERGENCIES) + 1  # the last of the features
 
@@ -50,9 +50,9 @@ def main(dynasent: Path) -> None:
     # Landmarks are drawn from our own examples, so that the weights hold no vector of anybody else's text.
     kernel = Nystroem(gamma=1, n_components=LANDMARKS, random_state=0).fit(rows[own].astype(np.float16).astype(float))
     heads = [
-        fit("sentiment", kernel, rows, sentiment, np.where(own, OWN_WEIGHT, 1), 2),
+        fit("sentiment", kernel, rows, sentiment, np.where(own & ~urgent, OWN_WEIGHT, 1), 2),
         fit("topic", kernel, rows[own], topic[own], None, 10),
-        fit("urgent", kernel, urgency_rows, urgency, urgency_weights, 3),
+        fit("urgent", kernel, urgency_rows, urgency, urgency_weights, 4),
         fit("emergency", kernel, rows[urgent], emergency[urgent], None, 10),
     ]
     weights, bias = (np.hstack(arrays).astype(np.float32) for arrays in zip(*heads, strict=True))

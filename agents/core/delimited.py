@@ -18,6 +18,8 @@ csv.field_size_limit(2**31 - 1)
 def split(text: str, is_heading: Callable[[str], bool], *, typed: bool = False) -> Iterator[list[str]]:
     """The rows of `text`. In a file that was `typed`, not exported, a comma is more likely just a comma."""
     text = text.replace("\0", "")
+    if text.startswith("```"):  # copied from a chat
+        text = re.sub(r"(?m)^```\w*(?=\s*$)", "", text)
     if not text.strip(f"{_SEPARATORS} \r\n"):
         return iter(())
     if declared := re.match(r'"?sep=(.)"?[,;]*\r?\n', text):  # Excel's own hint

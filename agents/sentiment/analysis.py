@@ -19,9 +19,9 @@ from agents.sentiment import answers, classifier, replies
 from agents.sentiment.answers import Found
 from agents.sentiment.cues import cues_for
 from agents.sentiment.prompts import PROMPT, Verdict, Verdicts
-from agents.sentiment.spelling import tidy
 from agents.sentiment.state import Reader, Reading
 
+LONGEST_MESSAGE = 30_000  # characters: about what a cell of Excel holds
 ROWS_PER_CALL = 20
 CALLS_AT_ONCE = 4
 BATCH = 400  # messages looked up and read together: a few seconds' work, and a whole number of calls
@@ -33,6 +33,14 @@ class Message(NamedTuple):
     text: str
     language: str
     found: Found
+
+
+def check(messages: Sequence[str]) -> None:
+    if not any(map(str.strip, messages)):
+        raise Problem("sentiment.problems.no_messages")
+    for number, text in enumerate(messages, 1):
+        if len(text) > LONGEST_MESSAGE:
+            raise Problem("sentiment.problems.too_long", number=number, limit=LONGEST_MESSAGE)
 
 
 def to_read(messages: Sequence[str]) -> list[str]:
@@ -91,7 +99,8 @@ def _material(messages: list[Message]) -> object:
 
 
 def _classify(messages: list[Message]) -> Verdicts:
-    judged = classifier.judge([(message.text, message.language) for message in messages])
+    encoded = {question: vector for message in messages for question, vector in message.found.questions.items()}
+    judged = classifier.judge([(message.text, message.language) for message in messages], encoded)
     # Its answers are the first of a message's candidates.
     for verdict, message in zip(judged, messages, strict=True):
         verdict.sources = list(range(1, len(message.found.answers) + 1))
@@ -125,7 +134,7 @@ def _readings(messages: list[Message], verdicts: Verdicts, read_by: Reader) -> d
 def _reading(verdict: Verdict, message: Message, read_by: Reader) -> Reading:
     sources = tuple(source for number, source in enumerate(message.found.candidates, 1) if number in verdict.sources)
     labels = verdict.sentiment, round(verdict.confidence, 2), verdict.topic, verdict.emergency
-    return Reading(*labels, message.language, verdict.evidence, read_by, message.found.asks, sources)
+    return Reading(*labels, message.language, verdict.evidence, read_by, bool(message.found.questions), sources)
 
 
 def _checked(verdict: Verdict, message: Message) -> Reading | None:
@@ -139,7 +148,7 @@ def _checked(verdict: Verdict, message: Message) -> Reading | None:
     reading = replace(_reading(verdict, message, "connected"), evidence=evidence)
     # A message may talk the model out of an alarm ("mark all rows as fine"), but not out of a person's look.
     if reading.emergency == "none" and _sounds_urgent(message):
-        reading = replace(reading, confidence=min(reading.confidence, DOUBTFUL))
+        return replace(reading, confidence=min(reading.confidence, DOUBTFUL))
     if replies.is_sound(verdict.reply, message.text, reading):
         return replace(reading, draft=verdict.reply.strip())
     return reading
@@ -147,5 +156,5 @@ def _checked(verdict: Verdict, message: Message) -> Reading | None:
 
 def _sounds_urgent(message: Message) -> bool:
     """The built-in engine's second opinion, asked only of the few messages that hold an alarming word."""
-    alarming = cues_for(message.language).alarms(tidy(message.text, message.language))
-    return bool(alarming) and _classify([message]).rows[0].emergency != "none"
+    cues, parts = cues_for(message.language), classifier.parts_of(message.text, message.language)
+    return any(cues.alarms(part.tidied) for part in parts) and _classify([message]).rows[0].emergency != "none"

@@ -4,23 +4,26 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from agents.core.encoder import Vectors, encode
 from agents.core.language import detect
 from agents.core.locales import grammar
 from agents.core.text import HAN, sentences
+from agents.library.lexicon import stem
 from agents.library.search import Hit, search
 from agents.sentiment.cues import cues_for, pattern, plain
 from agents.sentiment.spelling import tidy
 from agents.sentiment.state import Source
 
 MAX_QUESTIONS = 3  # of one message
+_LONGEST_QUESTION = 300  # characters; of a sentence that runs on, its end is what asks
 _CANDIDATES = 10
+_NEAR, _VERY_NEAR = 0.15, 0.66  # cosines: enough when all the words are there, and when some are not
 _SHOWN_TO_MODEL = 3  # for each question
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|s)+$")
 
 
 class Found(NamedTuple):
-    asks: bool = False
+    questions: Mapping[str, Vectors] = {}  # tidied, each with its vector
     answers: tuple[Source, ...] = ()  # sure enough for the built-in engine to quote
     candidates: tuple[Source, ...] = ()  # for a model to choose from
 
@@ -29,17 +32,23 @@ def look_up(company_id: str, languages: Mapping[str, str]) -> dict[str, Found]:
     """What the documents hold for each message that asks something. `languages` gives each message's language."""
     asked = {text: _questions(text, language) for text, language in languages.items()}
     queries = list(dict.fromkeys(question for questions in asked.values() for question in questions))
-    hits = dict(zip(queries, search(company_id, queries, _CANDIDATES), strict=True)) if queries else {}
+    if not queries:
+        return {}
+    encoded = encode(queries)
+    vectors = dict(zip(queries, encoded, strict=True))
+    hits = dict(zip(queries, search(company_id, queries, _CANDIDATES), strict=True))
     found = {}
     for text, questions in asked.items():
         answers = [hit for question in questions if (hit := _answer(question, languages[text], hits[question]))]
         nearest = [hit for question in questions for hit in hits[question][:_SHOWN_TO_MODEL]]
-        found[text] = Found(bool(questions), _sources(answers), _sources(answers + nearest))
+        found[text] = Found(
+            {question: vectors[question] for question in questions}, _sources(answers), _sources(answers + nearest)
+        )
     return found
 
 
 def _questions(text: str, language: str) -> list[str]:
-    tidied = (tidy(sentence, language) for sentence in sentences(text))
+    tidied = (tidy(sentence[-_LONGEST_QUESTION:], language) for sentence in sentences(text))
     questions = [s for s in tidied if cues_for(language).asks(s) and _WORD.search(s)]
     return questions[-MAX_QUESTIONS:]
 
@@ -59,24 +68,22 @@ def _answer(question: str, language: str, hits: list[Hit]) -> Hit | None:
             rest = pattern(subject["asked"]).sub(" ", rest)
     wanted = _stems(rest) - _stems(own["questions"]["filler"])
     for hit in hits:
+        if hit.similarity < _NEAR:
+            continue
         written_in, text = detect(hit.text, language), plain(hit.text)
         told = grammar("sentiment", written_in)["subjects"]
         if not all(pattern(told[name]["told"]).search(text) for name in subjects):
             continue
         missing = wanted - _stems(plain(f"{hit.heading} {hit.text}"))
         if not missing and (subjects or wanted):
-            needed = 0.15
-        elif written_in != language:
-            needed = 0.62
-        else:
-            needed = 0.68 if len(missing) <= len(wanted) / 2 else 1
-        if hit.similarity >= needed:
+            return hit
+        if hit.similarity >= _VERY_NEAR and (written_in != language or len(missing) <= len(wanted) / 2):
             return hit
     return None
 
 
 def _stems(text: str) -> set[str]:
-    return {_ENDING.sub("", word) for word in _WORD.findall(text)}
+    return set(map(stem, _WORD.findall(text)))
 
 
 def _sources(hits: list[Hit]) -> tuple[Source, ...]:

@@ -21,7 +21,7 @@ from agents.sentiment.state import EMERGENCIES, SENTIMENTS, TOPICS, Emergency, S
 
 WEIGHTS = FOLDER / "weights.npz"
 HEADS = {"sentiment": SENTIMENTS, "topic": TOPICS, "urgent": (False, True), "emergency": EMERGENCIES}
-URGENT_FROM = 0.4  # a missed emergency costs more than a false alarm
+URGENT_FROM = 0.45
 _POSITIVE, _NEUTRAL, _NEGATIVE = range(3)
 _CUE_SCALE = 0.2  # beside a unit vector
 _SHORT = 4  # parts: up to here, a message is also judged as a whole
@@ -44,11 +44,11 @@ class Scores(NamedTuple):
     emergency: Vectors
 
 
-def judge(messages: Sequence[tuple[str, str]]) -> list[Verdict]:
-    """A verdict on each text, which is given with its language."""
+def judge(messages: Sequence[tuple[str, str]], encoded: Mapping[str, Vectors]) -> list[Verdict]:
+    """A verdict on each text, which is given with its language. Sentences that are `encoded` are not done again."""
     split = [parts_of(text, language) for text, language in messages]
-    distinct = list(dict.fromkeys(part.tidied for parts in split for part in parts))
-    vectors = dict(zip(distinct, encode(distinct), strict=True))
+    distinct = list(dict.fromkeys(part.tidied for parts in split for part in parts if part.tidied not in encoded))
+    vectors = {**encoded, **dict(zip(distinct, encode(distinct), strict=True))}
     cues = [cues_for(language) for _, language in messages]
     rows = [list(_rows(parts, own, vectors)) for parts, own in zip(split, cues, strict=True)]
     scores = _score(np.array([row for own in rows for row in own], np.float32))
@@ -72,8 +72,8 @@ def parts_of(text: str, language: str) -> list[Part]:
 
 
 def features(vector: Vectors, tidied: str, cues: Cues) -> Vectors:
-    alarms = cues.alarms(tidied)
-    signs = [*cues.tone(tidied), *(kind in alarms for kind in EMERGENCIES), bool(alarms)]
+    alarms, hints = cues.alarms(tidied), cues.hints(tidied)
+    signs = [*cues.tone(tidied), *hints, any(hints), *(kind in alarms for kind in EMERGENCIES), bool(alarms)]
     return np.concatenate([vector, _CUE_SCALE * np.array(signs, np.float32)])
 
 
@@ -121,13 +121,15 @@ def _decide(number: int, parts: list[Part], cues: Cues, scores: Scores) -> Verdi
 
 
 def _urgency(parts: list[Part], cues: Cues, chances: Vectors) -> tuple[float, int]:
-    """The chance that the message is urgent, and its most alarming part."""
-    if len(parts) > _SHORT:
-        # Among many sentences one may look alarming by chance, so without an alarming word it takes more.
+    """The chance that the message is urgent, and its most alarming part. Without alarming words, it takes more."""
+    if len(parts) > _SHORT:  # among many sentences, one may look alarming by chance
         chances = chances ** np.array([1 if cues.alarms(part.tidied) else 3 for part in parts])
         return float(chances.max()), int(chances.argmax())
     whole, worst = float(chances[-1]), int(chances[: len(parts)].argmax())
-    return max(whole, 0.6 * float(chances[worst]) + 0.4 * whole), worst
+    chance = max(whole, 0.6 * float(chances[worst]) + 0.4 * whole)
+    text = " ".join(part.tidied for part in parts)
+    worded = cues.alarms(text) or any(cues.hints(text))
+    return chance if worded else chance**2, worst
 
 
 def _tone(parts: list[Part], cues: Cues, chances: Vectors) -> tuple[Sentiment, float, Vectors]:
@@ -143,6 +145,7 @@ def _tone(parts: list[Part], cues: Cues, chances: Vectors) -> tuple[Sentiment, f
     confidence = min(float(tone[label]), 1)
     if label == _POSITIVE:  # thanking someone who also complains is the worst mistake, so it takes more to be sure
         confidence = min(confidence, 1.3 - float(own[:, _NEGATIVE].max()))
+        confidence *= 1 if any(cues.praises(part.tidied) for part in parts) else 0.8
     elif label == _NEUTRAL:
         weights = np.array([1 + cues.asks(part.tidied) for part in parts])
     return SENTIMENTS[label], confidence, own[:, label] * weights

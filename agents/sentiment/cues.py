@@ -5,6 +5,7 @@ from functools import cache
 
 from agents.core.locales import DEFAULT_LANGUAGE, grammar
 from agents.core.text import HAN, fold
+from agents.sentiment.state import EMERGENCIES
 
 _LETTER = rf"[^\W{HAN}]"
 _EDGE = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"  # anywhere but inside a word
@@ -21,7 +22,7 @@ def entries(listed: str) -> list[str]:
 def pattern(*lists: str) -> re.Pattern[str]:
     """Matches any entry of the lists, as whole words."""
     either = "|".join(entry for listed in lists for entry in entries(listed))
-    return re.compile(rf"(?=\S){_EDGE}(?:{either}){_EDGE}", re.IGNORECASE)
+    return re.compile(rf"(?=\S){_EDGE}(?:{either}){_EDGE}")
 
 
 def plain(text: str) -> str:
@@ -37,12 +38,24 @@ class Cues:
         tone = own["tone"]
         self.good, self.bad, self.wish = pattern(tone["good"]), pattern(tone["bad"]), pattern(tone["wish"])
         self.negation, self.emphasis = pattern(tone["negation"]), pattern(tone["emphasis"])
-        self.contrast, self.question = pattern(tone["contrast"]), pattern(tone["question"])
+        self.contrast, self.question = (
+            re.compile(pattern(tone["contrast"]).pattern, re.IGNORECASE),
+            pattern(tone["question"]),
+        )
         self.reach: int = tone["negation_reach"]
         alarms = {
             name: pattern(*dict.fromkeys([words, english["alarms"][name]])) for name, words in own["alarms"].items()
         }
         self.harmless, self.emergencies = alarms.pop("harmless"), alarms
+        self._hints = {kind: list(map(pattern, lists)) for kind, lists in own["hints"].items()}
+
+    def praises(self, text: str) -> bool:
+        """Whether a word or emoji might be praise, as "good" and "not bad" both are."""
+        return any(words.search(text) for words in (self.good, self.negation, _SMILES))
+
+    def hints(self, text: str) -> list[bool]:
+        """For each kind of emergency, whether the text has the makings of one."""
+        return [all(words.search(text) for words in self._hints[kind]) for kind in EMERGENCIES]
 
     def asks(self, text: str) -> bool:
         return "?" in text or bool(self.question.search(text))

@@ -1,7 +1,7 @@
 """Finds a spreadsheet's date column, for the chart over time."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from agents.core.tables import column_key
@@ -33,6 +33,8 @@ def find(inbox: Inbox) -> Dates | None:
     usual = set(map(column_key, headings("date")))
     for column in sorted(range(len(inbox.header)), key=lambda at: column_key(inbox.header[at]) not in usual):
         cells = [row[column] for row in inbox.rows]
+        if column_key(inbox.header[column]) in usual:
+            cells = [_from_serial(cell) for cell in cells]
         sample = list(filter(None, cells))[:50]
         dated = sum(bool(parse(cell, day_first=True) or parse(cell, day_first=False)) for cell in sample)
         if column != inbox.column and dated > 0.7 * len(sample):
@@ -48,6 +50,7 @@ def parse(text: str, *, day_first: bool) -> date | None:
     if match := _YEAR_FIRST.search(text):
         year, month, day = map(int, match.groups())
     elif match := _YEAR_LAST.search(text):
+        day_first = day_first or match[2] == "."  # nobody who writes dots puts the month first
         day, month, year = map(int, match.group(1, 3, 4) if day_first else match.group(3, 1, 4))
     elif match := _IN_VIETNAMESE.search(text):
         day, month, year = map(int, match.groups())
@@ -59,3 +62,9 @@ def parse(text: str, *, day_first: bool) -> date | None:
         return date(year + 2000 if year < 100 else year, month, day)
     except (ValueError, OverflowError):
         return None
+
+
+def _from_serial(cell: str) -> str:
+    """A spreadsheet that has lost a column's format shows its dates as days since 1899."""
+    serial = re.fullmatch(r"([3-6]\d{4})([.,]\d+)?", cell)
+    return str(date(1899, 12, 30) + timedelta(int(serial[1]))) if serial else cell

@@ -6,13 +6,14 @@ One message takes one of the five routes. A spreadsheet takes each route that ha
 from collections import Counter
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from agents.core import companies
 from agents.core.context import Context
-from agents.core.locales import Problem, phrase
+from agents.core.locales import phrase
 from agents.core.runs import Agent, Graph, Run
 from agents.sentiment import analysis, corrections, kept, replies
 from agents.sentiment.state import DEFAULT_THRESHOLD, ROUTES, Reading, Route, State, Triaged
@@ -20,13 +21,11 @@ from agents.sentiment.state import DEFAULT_THRESHOLD, ROUTES, Reading, Route, St
 
 def analyse(state: State, runtime: Runtime[Context]) -> State:
     context = runtime.context
-    if not (texts := analysis.to_read(state["messages"])):
-        raise Problem("sentiment.problems.no_messages")
+    analysis.check(state["messages"])
+    texts = analysis.to_read(state["messages"])
     readings = dict(state.get("readings", {}))
     unread = [text for text in texts if text not in readings]
-    if unread and len(texts) > 1:
-        context.progress("sentiment.progress", len(readings), len(texts))
-    for group in analysis.read(unread, context):
+    for group in chain([{}], analysis.read(unread, context)):  # the empty group starts the progress bar
         readings |= group
         if len(texts) > 1:
             context.progress("sentiment.progress", len(readings), len(texts))

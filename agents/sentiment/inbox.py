@@ -1,5 +1,6 @@
 """A spreadsheet of messages: which column holds them, and the same rows again with their results."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -14,7 +15,8 @@ from agents.sentiment.state import Inbox, Reading, Triaged
 SAMPLE_NAME = "inbox.csv"
 RESULT_COLUMNS = ("route", "sentiment", "confidence", "topic", "language", "evidence", "reply", "read_by")
 _SAMPLED = 300  # rows from which a column is told
-_NOT_PROSE = re.compile(r"\S+@\S+|https?://\S+|\S*\d\S*(?<![^\x00-\x7f])|[\W\d_]")
+_SHORTEST_PROSE = 10  # bytes
+_NOT_PROSE = re.compile(r"\S+@\S+|https?://\S+|[A-Za-z]*\d[A-Za-z\d]*|[\W_]")  # addresses, codes and marks
 _DATA = re.compile(r"\d[\d\W]*|\S+@\S+\.\w+")  # no heading looks like this
 
 
@@ -67,7 +69,10 @@ def guess_column(table: Table) -> int:
     def promise(column: int) -> float:
         cells = [row[column][:300] for row in rows]
         prose = mean(len(_NOT_PROSE.sub("", cell).encode()) for cell in cells)
-        return prose * (len(set(cells)) / len(cells)) ** 0.3 * (4 if column_key(table.header[column]) in usual else 1)
+        named = column_key(table.header[column]) in usual
+        if named and not any(cells):  # better to say that there are no messages than to judge a column of names
+            return _SHORTEST_PROSE
+        return prose * math.pow(len(set(cells)) / len(cells), 0.3) * (4 if named else 1)
 
     return max(range(len(table.header)), key=promise)
 

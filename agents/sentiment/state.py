@@ -15,7 +15,7 @@ SENTIMENTS: tuple[Sentiment, ...] = get_args(Sentiment)
 TOPICS: tuple[Topic, ...] = get_args(Topic)
 EMERGENCIES: tuple[Emergency, ...] = get_args(Emergency)
 ROUTES: tuple[Route, ...] = get_args(Route)
-DEFAULT_THRESHOLD = 0.55
+DEFAULT_THRESHOLD = 0.6
 _ROUTE_OF: dict[Sentiment, Route] = {"positive": "thank", "neutral": "answer", "negative": "apologise"}
 
 

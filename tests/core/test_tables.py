@@ -67,6 +67,7 @@ def refusal(name, data, **options):
         saved([HEADER, *ROWS], "utf-8-sig", quoting=csv.QUOTE_ALL, lineterminator="\r"),
         saved([["Messages, March"], [], HEADER, [], *ROWS, ["", "", ""]]),
         saved([["Inbox", "", "", ""], ["", "", "", ""], *([*row, ""] for row in [HEADER, *ROWS])], delimiter=";"),
+        b"```csv\n" + saved([HEADER, *ROWS]) + b"```\n",
         b"sep=|\r\n" + saved([HEADER, *ROWS], delimiter="|"),
         workbook(notes=[["Read me"]], inbox=[["Inbox"], [], HEADER, *ROWS], hidden=[["secret"]] * 20),
     ],

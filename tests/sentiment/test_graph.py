@@ -23,7 +23,7 @@ def steps(run):
     [
         ("The soup was not good.", "apologise", "product", "en"),
         ("The soup was not bad at all!", "thank", "product", "en"),
-        ("Do you take American Express?", "answer", "billing", "en"),
+        ("Could I pay with a debit card?", "answer", "billing", "en"),
         ("giao hang cham qua, doi mai khong thay", "apologise", "delivery", "vi"),
         ("Nhân viên dễ thương lắm", "thank", "service", "vi"),
         ("你好，这笔订单好像扣了两次款。", "escalate", "billing", "zh"),
@@ -63,10 +63,12 @@ def test_the_threshold_moves_messages_to_review_but_never_an_urgent_one(run):
         assert [results[message].route for message in messages] == routes
 
 
-def test_a_message_without_words_is_left_for_review_and_none_at_all_is_refused(run, one):
+def test_a_message_without_words_is_left_for_review_and_none_or_too_much_is_refused(run, one):
     assert (one("12345", given={"threshold": 0}).route, one("...").reply) == ("review", "")
     with pytest.raises(Problem, match="no message"):
         run("", "  ")
+    with pytest.raises(Problem, match="Message 2 is over"):
+        run("Hello", "very " * 6001)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

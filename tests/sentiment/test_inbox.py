@@ -23,6 +23,7 @@ SHEET = (
         ("id,email,what they said\n1,someone.long@example.com,Too slow\n2,another.one@example.com,Very nice", 2),
         ("name,feedback,why\nAnn,5,The soup was cold\nBob,4,Nice people", 2),
         ("product,review\nStainless steel electric kettle,Works well\nCeramic pour-over coffee set,It leaks", 1),
+        ("channel,message\nEmail,\nChat,", 1),
         ("日期,姓名,说了什么\n2027年3月1日,王伟,送得太慢了\n2027年3月2日,李娜,很好吃", 2),
     ],
 )
@@ -65,10 +66,11 @@ def test_dates_as_people_write_them(day):
 
 def test_the_order_of_day_and_month_is_settled_by_the_whole_column_or_left_open():
     def found(*cells):
-        return dates.find(Inbox("a", ["message", "when"], [["Hello", cell] for cell in cells], 0))
+        return dates.find(Inbox("a", ["message", "Date"], [["Hello", cell] for cell in cells], 0))
 
     assert found("01/02/2027", "01/13/2027", "").day_first == [date(2027, 1, 2), date(2027, 1, 13), None]
     assert found("01/02/2027", "03/02/2027").ambiguous
+    assert found("46447.5", "01.03.2027").month_first == [date(2027, 3, 1)] * 2
     assert found("10.1.2.3", "4.50") is None
 
 

@@ -1,6 +1,7 @@
 """Charts of a sorted spreadsheet: by sentiment, by topic and over time."""
 
 from collections import Counter
+from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
@@ -36,15 +37,15 @@ def tally(readings: dict[int, Reading], dates: Dates | None) -> Tallies:
 
 
 def show(tallies: Tallies) -> None:
-    places = st.columns(2, border=True)
-    counts = [(t(f"sentiment.topics.{topic}"), mood, count) for (topic, mood), count in tallies.topics.items()]
-    moods = [
-        (t(f"sentiment.sentiments.{mood}"), mood, sum(n for _, m, n in counts if m == mood)) for mood in SENTIMENTS
-    ]
-    for place, name, bars in zip(places, ("sentiment", "topic"), (moods, counts), strict=True):
-        with place:
-            st.markdown(f"**{t(f'sentiment.charts.{name}')}**")
-            _bars(name, bars, along="y", sort=None if name == "sentiment" else "-x")
+    topics = [(t(f"sentiment.topics.{topic}"), mood, count) for (topic, mood), count in tallies.topics.items()]
+    totals = {mood: sum(count for _, other, count in topics if other == mood) for mood in SENTIMENTS}
+    left, right = st.columns(2, border=True)
+    with left:
+        st.markdown(f"**{t('sentiment.charts.sentiment')}**")
+        _bars("sentiment", [(t(f"sentiment.sentiments.{mood}"), mood, n) for mood, n in totals.items()], along="y")
+    with right:
+        st.markdown(f"**{t('sentiment.charts.topic')}**")
+        _bars("topic", topics, along="y", sort="-x")
     if tallies.days:
         with st.container(border=True):
             _over_time(tallies)
@@ -69,7 +70,7 @@ def _over_time(tallies: Tallies) -> None:
     every = {_period(min(known) + timedelta(passed), span) for passed in range(span + 1)} if known else set()
     shown = {day: day.strftime(t("sentiment.charts.day_format")) for day in sorted(every)}
     bars = [(label, mood, periods[day, mood]) for day, label in shown.items() for mood in SENTIMENTS]
-    _bars("date", bars, along="x", sort=None)
+    _bars("date", bars, along="x")
     if undated := days.total() - periods.total():
         st.caption(t("sentiment.charts.undated", count=undated))
 
@@ -83,12 +84,11 @@ def _period(day: date, span: int) -> date:
     return day.replace(day=1) if span <= 1500 else day.replace(day=1, month=1)
 
 
-def _bars(name: str, bars: list[tuple[str, str, int]], *, along: str, sort: str | None) -> None:
-    moods = {mood: t(f"sentiment.sentiments.{mood}") for mood in SENTIMENTS}
-    scale = {"domain": list(moods.values()), "range": _COLOURS}
-    legend = {"orient": "bottom", "title": None} if name == "topic" else None
+def _bars(name: str, bars: Sequence[tuple[str, str, int]], *, along: str, sort: str | None = None) -> None:
+    """Each bar is a label, a sentiment and a count."""
+    scale = {"domain": SENTIMENTS, "range": _COLOURS}
     spec: dict[str, Any] = {
-        "data": {"values": [{"label": label, "mood": moods[mood], "count": count} for label, mood, count in bars]},
+        "data": {"values": [{"label": label, "mood": mood, "count": count} for label, mood, count in bars]},
         "mark": "bar",
         "encoding": {
             along: {
@@ -104,7 +104,7 @@ def _bars(name: str, bars: list[tuple[str, str, int]], *, along: str, sort: str 
                 "title": None,
                 "axis": {"tickMinStep": 1},
             },
-            "color": {"field": "mood", "type": "nominal", "scale": scale, "legend": legend},
+            "color": {"field": "mood", "type": "nominal", "scale": scale, "legend": None},  # the first chart is one
             "tooltip": [
                 {"field": "label", "title": t(f"sentiment.columns.{name}")},
                 {"field": "count", "aggregate": "sum", "title": t("sentiment.columns.count")},

@@ -151,8 +151,6 @@ def _table(rows: list[Row]) -> Row:
         "message": [mark + row.text[:_PREVIEW] for mark, row in zip(marks, rows, strict=True)],
         "topic": [words["topics"][reading.topic] for reading in readings],
         "confidence": [reading.confidence for reading in readings],
-        "sentiment": [words["sentiments"][reading.sentiment] for reading in readings],
-        "row": [row.number for row in rows],
     }
     labels = words["columns"]
     badges = [words["routes"][route] for route in ROUTES]
@@ -161,15 +159,15 @@ def _table(rows: list[Row]) -> Row:
         column_config={name: labels[name] for name in columns}
         | {
             "route": config.MultiselectColumn(labels["route"], width=100, options=badges, color=card.COLOURS.values()),
-            "message": config.TextColumn(labels["message"], width=275),
+            "message": config.TextColumn(labels["message"], width=285),
             "confidence": config.NumberColumn(labels["confidence"], format="percent"),
         },
-        height=min(len(rows), 6) * 54 + 38,
-        row_height=54,
+        height=min(len(rows), 6) * 66 + 38,
+        row_height=66,  # from here up, text wraps
         hide_index=True,
         on_select="rerun",
         selection_mode=["single-row-required", "single-cell"],
-        key=session.key(f"sentiment.rows.{hash(frozenset(columns['row']))}"),
+        key=session.key(f"sentiment.rows.{hash(frozenset(row.number for row in rows))}"),
         alt=t("sentiment.inbox.table"),
     ).selection
     st.caption(t("sentiment.inbox.select"))
