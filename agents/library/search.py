@@ -35,12 +35,17 @@ class Hit:
     heading: str = ""  # the nearest above it
 
 
-def search(company_id: str, queries: Sequence[str], limit: int = 4) -> list[list[Hit]]:
-    """For each query, the best passages first. Nothing that the library holds back is ever among them."""
+def search(
+    company_id: str, queries: Sequence[str], limit: int = 4, *, vectors: Vectors | None = None
+) -> list[list[Hit]]:
+    """For each query, the best passages first. Nothing that the library holds back is ever among them.
+
+    `vectors` are the queries' own, for a caller that has encoded them already.
+    """
     shelf = documents.opened(company_id)
     if not shelf.usable or not queries:
         return [[] for _ in queries]
-    return shelf.derived(_Corpus).search(queries, limit)
+    return shelf.derived(_Corpus).search(queries, encode(queries) if vectors is None else vectors, limit)
 
 
 def terms(text: str) -> list[str]:
@@ -68,8 +73,7 @@ class _Corpus:
         self.in_passage = _keywords(words)
         self.in_paragraph = _keywords([[word for at in run for word in words[at]] for run in paragraphs])
 
-    def search(self, queries: Sequence[str], limit: int) -> list[list[Hit]]:
-        vectors = encode(queries)
+    def search(self, queries: Sequence[str], vectors: Vectors, limit: int) -> list[list[Hit]]:
         nearest = self.index.nearest(vectors, max(CANDIDATES, limit))
         return [self._ranked(*found, limit) for found in zip(queries, vectors, nearest, strict=True)]
 

@@ -23,7 +23,8 @@ def eml(email: Email, to: Recipient) -> bytes:
     message["Subject"] = _inert(email.subject)
     if to.email:
         user, _, domain = to.email.partition("@")
-        message["To"] = Address(_inert(to.name), user, domain)
+        # Only a name's own characters: the library drops the quotes around a long one when it folds the header.
+        message["To"] = Address(" ".join(re.sub(r"[^\w'’-]", " ", to.name).split())[:80], user, domain)
     message["X-Unsent"] = "1"  # Outlook opens it ready to edit
     message["X-Uniform-Type-Identifier"] = "com.apple.mail-draft"
     message["Content-Language"] = email.language

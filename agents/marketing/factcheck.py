@@ -11,9 +11,10 @@ from agents.core.locales import Phrase, phrase
 from agents.core.text import sentences
 from agents.library.figures import Figure, figures
 from agents.library.lexicon import lower
-from agents.marketing.claims import RELATED, Figures, Said
+from agents.marketing.claims import RELATED, Figures
 from agents.marketing.facts import Fact, similarities
 from agents.marketing.recipients import without_address
+from agents.marketing.said import Said
 from agents.marketing.sources import Sources
 from agents.marketing.words import WORDS, clause, is_denied, terms
 
@@ -32,13 +33,16 @@ class Claim:
 
 
 class Checker:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, about: tuple[str, ...] = ()) -> None:
+        """`about` are the products of the whole email."""
+        self._about = about
         self._sources = sources
         self._figures = Figures(sources)
 
-    def check_text(self, text: str, about: tuple[str, ...] = (), *, reworded: bool = True) -> Iterator[Claim]:
+    def check_text(self, text: str, *, reworded: bool = True) -> Iterator[Claim]:
         """Each sentence in turn. One that names no product is taken to be about the last one named."""
-        for line in text.splitlines():
+        about = self._about
+        for line in text.split("\n"):
             for sentence in [line.strip()] if self._quoted(line, about) else sentences(line):
                 yield self.check(sentence, about, reworded=reworded)
                 quoted = self._quoted(sentence, about)
@@ -58,17 +62,23 @@ class Checker:
             return Claim(sentence, "verified", phrase("marketing.check.quoted"), (quoted,))
         found = self._checkable(sentence)
         referred = about if len(about) == 1 and WORDS.opens("pronoun", sentence) else ()
+        about = self._sources.hinted(sentence) or about
         facts: list[Fact] = []
+        vague = False  # a price that is in the sources, but with no telling what it is said of
         for figure in found:
             claim = Said(figure, sentence, self._sources.owners(sentence, figure, found) or referred, about)
             support = self._stranger(claim) or self._figures.support(claim, found)
             if isinstance(support, Phrase):
                 return Claim(sentence, "unsupported", support)
             facts += support
+            if figure.kind == "money" and len(claim.products) != 1 and not claim.named:
+                vague = vague or claim.words.keys().isdisjoint(term for fact in support for term in fact.terms)
         for promise, match in self._promises(sentence):
             if not self._is_promised(promise, match, sentence, about, facts):
                 words = sentence[match.start() : match.end()]
                 return Claim(sentence, "unsupported", phrase("marketing.check.promise", text=words))
+        if vague:
+            return Claim(sentence, "similar", phrase("marketing.check.vague"), tuple(dict.fromkeys(facts)))
         if facts:
             return Claim(sentence, "verified", phrase("marketing.check.figures"), tuple(dict.fromkeys(facts)))
         if reworded and (close := self._closest(sentence)):
@@ -126,7 +136,7 @@ class Checker:
     ) -> bool:
         """Whether a source makes the same promise (free, organic, guaranteed) of the same thing."""
         named = {mention.product for mention in self._sources.mentions(sentence)}
-        meant = named or (set(about) if promise == "discount" and not cited else set())
+        meant = named or ({*about, *self._about} if promise == "discount" and not cited else set())
         pattern = WORDS.concepts("promises")[promise]
         making = [
             fact

@@ -113,7 +113,7 @@ def cut(state: State, runtime: Runtime[Context]) -> State:
     # A cut can leave "It costs $45" under another product, so what is left is checked again.
     while faults := [fault for fault in _faults(state) if fault.text not in {claim.text for claim in removed}]:
         removed += faults
-        email = review.without(email, removed, spare)
+        email = review.without(email, {claim.text for claim in removed}, spare)
         state = state | {"claims": _checked(state, email, context)}
     context.note("marketing.notes.cut", "\n".join(claim.text for claim in removed), count=len(removed))
     return {"email": email, "claims": state["claims"], "cut": removed}

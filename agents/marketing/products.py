@@ -59,7 +59,8 @@ def products_in(facts: list[Fact]) -> Iterator[Product]:
     for fact in facts:
         if not fact.passage.cells and re.search(r"\d", fact.text) and fact.passage.document != SIGNATURE:
             prices = [figure for figure in fact.figures if figure.kind == "money" and is_price(fact.text, figure)]
-            if prices and (fact.role in ("point", "contact") or fact.from_user):
+            sold = fact.role in ("point", "contact") and not WORDS.has("small_print", fact.heading)
+            if prices and (sold or fact.from_user):
                 yield from _listed(fact, prices) or _each(fact, prices)
 
 

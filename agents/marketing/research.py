@@ -23,6 +23,7 @@ PASSAGES = 30  # that the library is asked for
 SHOWN = 50  # facts that a model chooses from, beside the products of an "all"
 MAX_PRODUCTS = 100
 COVERED = 0.65  # the share of a topic's words that the documents must have
+CLOSE = 0.5  # or half of them, with this cosine to a fact and a product that fits
 
 
 class Inquiry:
@@ -58,29 +59,20 @@ class Inquiry:
         return self._described(words) or self._meant()
 
     def _meant(self) -> list[Product]:
-        """Across languages there may be no word to go by: then the product closest in meaning, if nothing is closer."""
+        """With no word to go by, as across languages: the product closest in meaning, if nothing else is closer."""
         near = {p: self.closeness[p.fact] for p in self.sources.products.values() if p.fact in self.closeness}
-        if not near or detect(self.topic.text) in self.sources.languages:
-            return []
-        closest = max(near, key=near.__getitem__)
-        return [closest] if near[closest] >= max(self.closeness.values()) - 0.1 else []
+        slack = 0 if detect(self.topic.text) in self.sources.languages else 0.1
+        return [p for p in near if near[p] == max(near.values()) >= max(self.closeness.values()) - slack][:1]
 
     @cached_property
     def facts(self) -> list[Fact]:
         """What built-in would write from; nothing if the topic is not covered."""
         topic = self.topic
-        closest = max(self.closeness.values(), default=0)
-        close = 0.66 if detect(topic.text) in self.sources.languages else 0.45  # words translate badly one by one
-        if not (
-            topic.named
-            or topic.points_at_product
-            or topic.known_share >= COVERED
-            or (topic.known_share >= 0.4 and closest >= close)
-        ):
+        half_known = topic.known_share >= 0.5 and max(self.closeness.values()) >= CLOSE and self.products
+        if not (topic.named or topic.points_at_product or topic.known_share >= COVERED or half_known):
             return []
-        return Selection(
-            self.sources, topic, self.products[:MAX_PRODUCTS], self.closeness, self.language, self.company
-        ).facts()
+        products = self.products[:MAX_PRODUCTS]
+        return Selection(self.sources, topic, products, self.closeness, self.language, self.company).facts()
 
     @cached_property
     def candidates(self) -> list[Fact]:
@@ -122,6 +114,7 @@ class Inquiry:
 
     def _described(self, words: set[str]) -> list[Product]:
         """The products that answer the topic's words best: by name most, then by their row, then by what is said."""
+        telling = words - set(terms(self.topic.text)) | set(terms(self.topic.text, ("incidental",)))
         said = defaultdict(set)
         for word in words:
             for fact in self.sources.having.get(word, ()):
@@ -137,7 +130,12 @@ class Inquiry:
                 (1.3, product.description_terms | product.kind_terms),
                 (0.8, said[product.name]),
             )
-            return sum(self.sources.weight(w) * next((worth for worth, own in places if w in own), 0) for w in words)
+            return sum(
+                self.sources.weight(w)
+                * (1 if w in telling else 0.2)
+                * next((worth for worth, own in places if w in own), 0)
+                for w in words
+            )
 
         scores = {product: fit(product) for product in self.sources.products.values()}
         general = (fact for fact in self.nearest if not fact.products and fact.role == "point")

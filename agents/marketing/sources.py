@@ -3,7 +3,8 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from agents.core.language import detect
@@ -13,7 +14,7 @@ from agents.library.lexicon import stem
 from agents.library.shelf import Entry, Shelf
 from agents.marketing.facts import DETAILS, SIGNATURE, Fact, facts_of, typed
 from agents.marketing.products import Product, is_list, products_in
-from agents.marketing.words import WORDS, clause, tokens
+from agents.marketing.words import IS_CHINESE, WORDS, clause, terms, tokens
 
 
 class Mention(NamedTuple):
@@ -59,6 +60,10 @@ class Sources:
     def overlap(self, some: Iterable[str], others: Iterable[str]) -> float:
         return sum(map(self.weight, set(some).intersection(others)))
 
+    def stating(self, figure: Figure) -> Iterator[tuple[Fact, Figure]]:
+        """Every place where the same figure stands, in any spelling."""
+        return ((fact, found) for fact in self.facts for found in fact.figures if figure.matches(found))
+
     def mentions(self, text: str) -> list[Mention]:
         """The products that a text names."""
         found, words, at = [], tokens(text), 0
@@ -83,6 +88,24 @@ class Sources:
             if m.product not in row.products
         }
         return [mention for mention in found if mention.product not in parts] or found
+
+    def hinted(self, text: str) -> tuple[str, ...]:
+        """The products of whose name a text has a word that no other's has: "whitening", "Python"."""
+        return tuple(dict.fromkeys(name for term in terms(text) if (name := self._hints.get(term))))
+
+    @cached_property
+    def _hints(self) -> dict[str, str]:
+        hints: dict[str, str] = {}
+        for product in self.products.values():
+            for term in product.name_terms:
+                if term[0] != "#" and (len(term) > 4 or IS_CHINESE.match(term)):
+                    own = all(
+                        product.name in fact.products
+                        for fact in self.having.get(term, ())
+                        if fact.passage.kind != "heading"
+                    )
+                    hints[term] = product.name * (own and term not in hints)
+        return hints
 
     def owners(self, text: str, figure: Figure, others: list[Figure]) -> tuple[str, ...]:
         """The products named in a sentence that one of its figures is said of."""

@@ -2,11 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import cache
+from itertools import groupby, pairwise
+from operator import itemgetter
 
-from agents.core.encoder import encode
+import numpy as np
+
+from agents.core.encoder import Vectors, encode
 from agents.core.language import detect
-from agents.core.locales import LANGUAGES, grammar
+from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, grammar
 from agents.core.text import unaccent
 from agents.library.lexicon import lower
 from agents.marketing.facts import Fact
@@ -51,7 +55,7 @@ def read_topic(text: str, recipient: str, sources: Sources, nearest: list[Fact])
 
 def _points_at(main: list[str], product: Product) -> bool:
     """Whether the topic's main words are a product's own, or start its name: "decaf", "mật ong nguyên chất"."""
-    words = terms(("" if main and IS_CHINESE.match(main[0]) else " ").join(main))
+    words = terms(_joined(main))
     starts_name = len(main) > 1 and lower(product.name).startswith(" ".join(main[:2])) and not "".join(main).isascii()
     return starts_name or (bool(words) and product.description_terms.issuperset(words))
 
@@ -61,9 +65,10 @@ def _known(
 ) -> list[list[bool]]:
     """For each word or syllable, whether the documents have it. The synonyms found join the topic's terms."""
     paired = _is_paired(detect(topic.text))
-    # A foreign word in a Vietnamese topic is whole by itself.
+    # A syllable is a word by itself if it is foreign, or if the documents use it often.
     known = [
-        [(len(w) > 3 and w in in_names) or (len(w) > 5 and term(w) in sources.having) for w in run] for run in found
+        [(len(w) > 3 and w in in_names) or len(sources.having.get(term(w), ())) > (0 if len(w) > 5 else 3) for w in run]
+        for run in found
     ]
     lacking = []
     for run, marks in zip(found, known, strict=True):
@@ -86,15 +91,38 @@ def _weigh(topic: Topic, found: list[list[str]], known: list[list[bool]]) -> Non
     """The first telling run says what the email is about. The rest mostly say for whom or why, and count for less."""
     paired = _is_paired(detect(topic.text))
     main = next((at for at, run in enumerate(found) if run[0][0] != "#"), len(found))
-    total = missing = 0.0
+    had, lacking = 0.0, {}
     for at, (run, marks) in enumerate(zip(found, known, strict=True)):
         weight = 0.5 if paired or run[0][0] == "#" else 1  # a syllable, or as broad a word as "course"
         weight *= 1 if at <= main else _ASIDE
-        total, missing = total + weight * len(run), missing + weight * marks.count(False)
-        gap = "" if IS_CHINESE.match(run[0]) else " "
-        stretches = gap.join("|" if mark else word for word, mark in zip(run, marks, strict=True)).split("|")
-        topic.unknown += [words for stretch in stretches if len(words := stretch.strip()) > 1 and words[0] != "#"]
-    topic.known_share = 1 - missing / total if total else 1.0
+        had += weight * sum(marks)
+        for is_known, stretch in groupby(zip(run, marks, strict=True), key=itemgetter(1)):
+            if not is_known:
+                words = [word for word, _ in stretch]
+                lacking[_joined(words)] = weight * len(words)
+    topic.unknown = [words for words in lacking if len(words) > 1 and words[0] != "#"]
+    if not topic.terms & {"#course", "#event"}:  # a course can be about any idea
+        for unknown, share in zip(topic.unknown, _thingness(topic.unknown), strict=True):
+            lacking[unknown] *= share
+    topic.known_share = had / (had + sum(lacking.values())) if lacking else 1.0
+
+
+def _thingness(phrases: list[str]) -> list[float]:
+    """From 1 for something that could be sold ("scooters") down to almost 0 for a mere idea ("reassure")."""
+    if not phrases:
+        return []
+    vectors = encode(phrases)
+    things, ideas = (np.sort(vectors @ _examples(kind).T)[:, -3:].mean(axis=1) for kind in ("things", "ideas"))
+    return list(np.clip(1 + (things - ideas) / 0.13, 0.1, 1))
+
+
+@cache
+def _examples(kind: str) -> Vectors:
+    return encode(grammar("marketing", DEFAULT_LANGUAGE)[kind].split())
+
+
+def _joined(words: list[str]) -> str:
+    return ("" if words and IS_CHINESE.match(words[0]) else " ").join(words)
 
 
 def _synonyms(words: list[str], nearest: list[Fact]) -> list[str]:
