@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from agents.core.locales import Problem
-from pages.components import safe, sidebar, warmup
+from pages.components import safe, warmup
 from pages.components.session import t
 
 _STYLE = Path(__file__).with_name("style.css")
@@ -21,6 +21,8 @@ def prepare() -> None:
 
 
 def show(page: StreamlitPage) -> None:
+    from pages.components import sidebar  # it needs SQLAlchemy, which loads while the browser does
+
     st.set_page_config(page_title=f"{page.title} · Glassdesk")
     with safe.problems_shown():
         sidebar.show()

@@ -11,6 +11,7 @@ from starlette.middleware import Middleware
 from agents.core.connection import is_loopback
 from agents.core.locales import Problem
 from agents.core.settings import settings
+from pages.components import warmup
 from pages.components.gate import Gate, is_local_name
 from pages.components.session import is_guest
 
@@ -38,6 +39,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     host = "localhost" if _listens_on_loopback() else socket.gethostname()
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     print(f"Glassdesk is at {scheme}://{host}:{st.get_option('server.port')}", flush=True)
+    warmup.open_database()
     yield
 
 

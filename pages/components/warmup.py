@@ -8,13 +8,22 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from pages.components import navigation
-from pages.components.erasing import erase_expired_guests
 
 log = logging.getLogger(__name__)
 # Two threads that enter LangChain's circular imports at different points can each find the other half loaded.
 graphs_loaded = threading.Event()
 finished = threading.Event()
 _first = threading.Lock()
+
+
+def open_database() -> None:
+    """For the server's start: the browser takes longer to load the app than this takes."""
+
+    def work() -> None:
+        with _optional():
+            import_module("agents.core.companies").listed()
+
+    threading.Thread(target=work, name="open-database", daemon=True).start()
 
 
 def start() -> None:
@@ -29,6 +38,7 @@ def _work() -> None:
     graphs_loaded.set()
     with _optional():
         from agents.core.encoder import encode
+        from pages.components.erasing import erase_expired_guests
 
         for module in "pandas", "chromadb", "bm25s":
             import_module(module)

@@ -50,8 +50,10 @@ def test_a_typed_key_stays_in_its_session_and_the_servers_key_stays_home(start_a
     expect(page.get_by_text("The server offers 2 models.")).to_be_visible()
 
     page.get_by_role("textbox", name="API key").fill("sk-typed-here")
-    page.get_by_role("combobox", name="Model", exact=True).click()
-    page.get_by_role("option", name="scripted").click()
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("The server offers 2 models.")).to_have_count(0)
+    page.get_by_role("combobox", name="Model", exact=True).fill("scripted")
+    page.keyboard.press("Enter")
     model_server.script(Reply(status=401, error={"message": "Wrong key: sk-typed-here"}))
     button(page, "Test connection").click()
     expect(page.get_by_text("did not accept the API key")).to_be_visible()
