@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from tests.seo.sites import Route, audit, found, gaps, links, page
+from tests.seo.sites import Route, audit, found, gaps, links, moved, page
 
 CASES = list(map(json.loads, Path(__file__).with_name("reported_bugs.jsonl").read_text(encoding="utf-8").splitlines()))
 
@@ -53,9 +53,24 @@ def test_legacy_encodings(serve, codec, label, written, title):
 
 
 def test_three_spellings_of_one_address_are_one_request(serve):
-    web = serve({"/": page(links("/café", "/caf%C3%A9", "/caf%c3%a9#top")), "/caf%C3%A9": page()})
+    web = serve({"/": page(links("/café", "/caf%C3%A9", "./café#top")), "/caf%C3%A9": page()})
     assert audit(web.url).pages == 2
     assert web.paths.count("/caf%C3%A9") == 1
+
+
+@pytest.mark.parametrize(
+    "home",
+    [
+        moved("/café"),  # sent in Latin-1
+        moved("/%e4%b8%ad"),
+        Route(page(links("/" + "x" * 5000)), headers={"Set-Cookie": ["a=b"] * 200}),
+        Route(page(head='<script src="data:,"/>'), headers={"Content-Type": "application/xhtml+xml"}),
+    ],
+)
+def test_odd_but_working_answers_are_read(serve, home):
+    report = audit(serve({"/": home, "/caf%E9": page(), "/%e4%b8%ad": page()}).url)
+    assert (report.pages, gaps(report)) == (1, [])
+    assert "h1-missing" in report.passed
 
 
 def test_many_empty_blocks_make_one_short_finding(serve):

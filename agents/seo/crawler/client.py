@@ -145,6 +145,7 @@ def _session(trusted: bool) -> aiohttp.ClientSession:
         headers=HEADERS,
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(total=REQUEST_SECONDS, sock_connect=REQUEST_SECONDS * 0.6),
+        max_headers=1024,
         max_field_size=65536,  # real Content-Security-Policy headers outgrow the default
     )
 

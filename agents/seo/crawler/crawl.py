@@ -127,7 +127,11 @@ class _Walk:
 
     def _queue(self, found: Iterable[str], depth: int) -> None:
         for url in found:
-            if depth < self.depths.get(url, MAX_DEPTH + 2) and self.visit.scope.holds(url):
+            if (
+                depth < self.depths.get(url, MAX_DEPTH + 2)
+                and self.visit.scope.holds(url)
+                and len(url) <= urls.MAX_LENGTH
+            ):
                 self.depths[url] = depth
                 self.levels[depth].append(url)
 

@@ -11,6 +11,7 @@ from agents.seo.crawler.client import Response
 MAX_TAGS = 400_000
 MAX_UNCLOSED = 2000  # an HTML5 parser takes time in the square of the depth, and cannot be interrupted
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)[^<>]*")
+_EMPTY_ELEMENT = re.compile(r"<(script|style|title|textarea|iframe|a)\b([^<>]*)/>")
 _NEED_NO_END = re.compile(
     "area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr|a|p|li|d[dt]|t[dhr]|option", re.IGNORECASE
 )
@@ -24,6 +25,8 @@ class Markup(NamedTuple):
 
 def decode(response: Response) -> Markup:
     codec, html = encoding.html_to_unicode(response.headers.get("Content-Type"), response.body)
+    if response.content_type == "application/xhtml+xml":  # in HTML, <script/> would swallow the rest of the page
+        html = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", html)
     end = _safe_length(html)
     return Markup(html[:end], response.truncated or end < len(html), _charset_fault(response, codec, html))
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from string import punctuation
 from typing import NamedTuple
+from urllib.parse import quote
 
 from agents.core.locales import Phrase, phrase
 from agents.seo.crawler import syntax, urls
@@ -64,7 +66,8 @@ def outcome(status: int, failure: str) -> Phrase:
 
 
 def location_of(url: str, response: Response) -> str | None:
-    written = response.headers.get("Location", "").strip()
+    # Bytes that are not UTF-8 are passed on as they came, as browsers do.
+    written = quote(response.headers.get("Location", "").strip(), safe=punctuation, errors="surrogateescape")
     return urls.resolve(url, written) if written and response.status in REDIRECTS else None
 
 

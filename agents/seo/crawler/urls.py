@@ -10,7 +10,6 @@ from ada_url import join_url
 from agents.core.locales import Problem
 
 MAX_LENGTH = 2048
-_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
 _ABSOLUTE = re.compile(r"\s*https?://[^/\s]", re.IGNORECASE)
 _OTHER_SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d)", re.IGNORECASE)
@@ -23,10 +22,8 @@ def resolve(base: str, reference: str) -> str | None:
         url = join_url(base, reference).partition("#")[0]
     except ValueError:
         return None
-    if "%" in url:
-        url = _ESCAPE.sub(lambda escape: escape[0].upper(), url)
-    if "@" in url and is_web(url):
-        url = _CREDENTIALS.sub("", url, count=1) if "@" in host(url) else url
+    if "@" in url and is_web(url) and "@" in host(url):
+        url = _CREDENTIALS.sub("", url, count=1)
     return sys.intern(url)  # thousands of pages link to the same few
 
 
