@@ -78,13 +78,16 @@ def _is_our_business(change: Change, tokens: list[Token], reading: Reading, draf
     known = [item for item in [*dishes, *change.about] if item.skus and not item.guessed]
     asking = has(tokens, "question", "particle") and not has(tokens, "want")
     when = change.when
-    timed = when and (when.hour is not None or when.asap or when.minutes_from_now or has(tokens, "change", "not"))
+    timed = when and (when.hour is not None or when.asap or when.minutes_from_now or has(tokens, "change"))
     if has(tokens, "elsewhere"):
-        return any(item.quantity for item in known) and (bool(change.address or draft) or reading.unknown < 6)
+        orders = any(item.quantity and item in dishes for item in known)
+        return orders and (bool(change.address) or (not asking and reading.unknown < 6))
     if change.repeat or (known and (reading.whole or draft or change.address)):
         return True
     if draft and (change.address or change.phone or change.note or change.unclear or dishes or timed):
-        return not asking or reading.unknown < 3
+        return not asking or reading.unknown < (
+            3 if dishes or change.address or has(tokens, "change", "deliver") else 2
+        )
     if change.address and dishes:
         return not asking or reading.unknown < 2
 

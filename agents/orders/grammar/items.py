@@ -41,7 +41,7 @@ def _is_meant(mention: Mention, verb: Verb, before: Clause, after: Clause, *, ch
     if any(map(is_unknown, mention.words)) and not mention.count:
         # "Add sushi" and "yummy pizza to …" are orders, but "pizza night" is not.
         return (wanted and (mention.whole or not mention.item.skus)) or (mention.whole and has(after[:1], "fact"))
-    placed = mention.count or has(after[:1], "fact") or has(before, "and")
+    placed = (mention.count or has(after[:1], "fact") or has(before, "and")) and not has(before, "not")
     return wanted or not chatty or bool(mention.whole and placed)
 
 
@@ -84,7 +84,8 @@ class _Reader:
         ordered = [mention for mention in foods if any(mention.item is item for item in self.items)]
         self._wishes(clause, styles, ordered)
         for position, token in enumerate(clause):
-            if is_count(token) and position not in inside and (not chatty or has(clause, "change")):
+            sure = not chatty or has(clause, "change") or at(clause, position + 1).is_a("portion")
+            if is_count(token) and position not in inside and sure:
                 self._lone_number(clause, position, beside_dish=bool(ordered))
 
     def _text(self, tokens: Sequence[Token]) -> str:
@@ -124,14 +125,15 @@ class _Reader:
         item, reading = mention.item, self.reading
         counted = mention.count is not None and not mention.count.is_a("article")
         asks = has(clause, "question") and not verb and not counted
-        if not verb and not counted and has(before, "not"):  # "not in the mood for pizza"
+        in_order = self.ordered & set(item.skus)
+        if not (verb or counted or in_order) and has(before, "not"):  # "not feeling pizza today"
             verb = "aside"
         if verb == "ask" or (asks and not chatty):
             reading.asked.append(item)
         elif verb != "aside" and not asks and (counted or _is_meant(mention, verb, before, after, chatty=chatty)):
             self._edit(item, verb, after, counted=counted, means=has(clause, "mean"))
         else:
-            if mention.whole and verb != "aside" and self.ordered & set(item.skus):
+            if mention.whole and verb != "aside" and in_order:
                 reading.unclear.append(self._text(clause))  # it says something about a dish in the order
             elif mention.whole:
                 reading.asides.append(item)
@@ -181,7 +183,7 @@ class _Reader:
         quantities = {line["quantity"] for line in self.lines}
         if refused and quantities and not lead.is_a("for") and count.number not in quantities:
             self.reading.unclear.append(self._text(clause))  # "15, not 5" corrects something other than a quantity
-        idle = has(clause, "past", "question") and not has(clause, "want", "change")
+        idle = has(clause, "price") or (has(clause, "past", "question", "have") and not has(clause, "want", "change"))
         if count.is_a("article") or refused or idle or is_unknown(following) or (count.number is None and beside_dish):
             return
         if has(clause, "number_sign", "address"):  # "it's number 15"
@@ -190,7 +192,8 @@ class _Reader:
         edit = Item(quantity=count.number, vague=count.number is None)
         edit.action = "add" if has(clause, "more") else "remove" if has(clause, "remove", "fewer") else "set"
         uncounted = [item for item in self.items if item.said and item.quantity is None and item.action != "remove"]
-        talked_of = self.reading.asides[-1].skus if self.reading.asides and not self.lines else self.heard.focus
+        named = self.reading.asked + self.reading.asides * (not self.lines)
+        talked_of = named[-1].skus if named and not named[-1].guessed else self.heard.focus
         focus = [sku for sku in talked_of if sku in self.heard.menu.dishes]
 
         if has(clause, "each"):

@@ -4,7 +4,6 @@ import re
 from functools import cache
 
 from agents.core.locales import grammar
-from agents.core.text import fold
 from agents.orders import schedule
 from agents.orders.grammar.addresses import find_phone, find_unspaced
 from agents.orders.grammar.intents import TOPICS, intent_of
@@ -13,7 +12,7 @@ from agents.orders.grammar.streets import find_spaced
 from agents.orders.grammar.times import read_time
 from agents.orders.grammar.words import Token, at, has, is_unknown, language_of, lexicon, pattern, plain, without
 from agents.orders.menu import Menu
-from agents.orders.state import Change, Draft, Heard, Item, Which, is_choosing_order
+from agents.orders.state import Change, Draft, Heard, Item, When, Which, is_choosing_order
 
 _WHICH: dict[str, Which] = {"new": "new", "all": "all", "last": "last", "past_order": "last", "order": "mine"}
 _SHORT_ANSWER = 5  # words
@@ -40,8 +39,8 @@ def read(heard: Heard) -> Change:
     change.repeat = "address" if has(tokens, "same_address") else "order" if has(tokens, "again") else ""
     if change.unclear:  # a number that may have been misread must change nothing
         change.items = [item for item in change.items if item.said or item.quantity is None]
-    if has(tokens, "yes", "okay") and heard.draft:
-        _drop_restated(change, heard.draft, heard)
+    if heard.draft and "at" in heard.draft["time"]:
+        _guard_the_time(change, tokens, heard.draft, heard)
     if not (change.has_facts or change.topics) and (answer := _short_answer(tokens, heard)):
         return Change(intent="order", items=[answer])
     whole_order = change.address and change.when and any(item.quantity for item in change.items)
@@ -125,12 +124,24 @@ def _take_references(tokens: list[Token], draft: Draft | None, change: Change) -
     return kept
 
 
-def _drop_restated(change: Change, draft: Draft, heard: Heard) -> None:
-    """What only repeats the draft takes nothing from a yes: "yes, 1pm is fine"."""
-    if change.when and schedule.merge(draft["time"], change.when, heard.now, heard.menu.hours) == draft["time"]:
-        change.when = None
-    if fold(change.address) == fold(draft["address"]):
-        change.address = ""
+def _guard_the_time(change: Change, tokens: list[Token], draft: Draft, heard: Heard) -> None:
+    """Once a time is agreed, not every time or number that comes up is what it seems."""
+    if change.when and not (change.items or change.address):
+        same = schedule.merge(draft["time"], change.when, heard.now, heard.menu.hours) == draft["time"]
+        request = has(tokens, "change", "correction", "instead", "no", "deliver", "polite", "okay", "yes", "time")
+        if same and has(tokens, "yes", "okay"):  # "yes, 1pm is fine"
+            change.when = None
+        elif not request and sum(map(is_unknown, tokens)) > 2:  # "I walk the dog at 8pm"
+            change.when, change.unclear = None, [heard.text]
+    elif len(change.items) == 1 and not (change.items[0].said or change.when or has(tokens, "measure", "more")):
+        # Of one pizza at 6 pm, "no, 7" moves the time, and "no, 2" the quantity. In between, ask.
+        number, hour = change.items[0].quantity or 0, schedule.moment_of(draft["time"]["at"], heard.now).hour
+        jump = number - max((line["quantity"] for line in draft["lines"]), default=number)
+        if abs(number - (hour - 1) % 12 - 1) <= 2 and all(line["quantity"] for line in draft["lines"]):
+            if jump >= 5:
+                change.items, change.when = [], When(hour=number)
+            elif jump >= 3 and not has(tokens, "change"):
+                change.items, change.unclear = [], [heard.text]
 
 
 def _short_answer(tokens: list[Token], heard: Heard) -> Item | None:

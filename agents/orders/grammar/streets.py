@@ -192,7 +192,7 @@ class _Chains:
         told = strong or (self.cued("cue", start) and not self.cued("swap", start))
         street = first.is_a("street") or any(word.is_a("street", "suffix") for word in words[1:])
         place, numbered, weak = (any(word.is_a(role) for word in words) for role in ("place", "number", "weak_street"))
-        capitals = sum(word.is_a("capital") and not word.token.is_a(*edible) for word in names)
+        capitals = sum(word.is_a("capital") and not word.token.is_a("dish", "food") for word in names)
         unknown = sum(not word.token.kinds for word in names)
 
         if first.is_a("unit") and not first.is_a("house"):
@@ -200,18 +200,15 @@ class _Chains:
             return address._replace(detail=not named) if numbered or (place and (told or self.expected)) else None
         if not first.is_a("number", "house"):
             asks = any(word.token.is_a("question") for word in words)
-            return (
-                address
-                if not asks and (street or (place and (capitals or unknown)) or (strong and (capitals or numbered)))
-                else None
-            )
+            named = street or (place and (capitals or unknown)) or (strong and (capitals or numbered))
+            return address if named and not asks else None
         name = names[1] if first.is_a("house") and len(names) > 1 else names[0]
         labels = name.is_a("street") and not name.token.is_a("dish") and len(words) > 2  # đường is sugar too
         if name.token.is_a(*_FOOD) and not labels and not (name.is_a("capital") and capitals > 1):
             # "21 Pizza Hill Road", and "21 pho Hang Lam", which has no accent to tell the street from the soup.
             sure = capitals or self._street_end(start) > start or (unknown > 1 and (told or self.expected))
             edible = ("dish",) if strong else ("dish", "food")
-            surname = weak and len(names) > 1 and not any(word.token.is_a("dish", "food") for word in names)  # Lý, Tô
+            surname = weak and len(names) > 1 and not any(word.token.is_a(*edible) for word in names)  # Lý, Tô
             return address if (street and sure) or (surname and (strong or self.expected)) else None
         odd = not first.text.isdigit() or int(first.text) > 12  # few order that many
         if street or place or capitals > 1 or (weak and len(names) > 1 and (unknown or told or self.expected)):
