@@ -24,8 +24,8 @@ from agents.sentiment.state import Reader, Reading
 LONGEST_MESSAGE = 30_000  # characters: about what a cell of Excel holds
 ROWS_PER_CALL = 20
 CALLS_AT_ONCE = 4
-BATCH = 400  # messages looked up and read together: a few seconds' work, and a whole number of calls
-BATCH_CHARACTERS = 60_000  # ends a built-in batch of long messages early, so that Stop is heard
+BATCH = 160  # messages looked up and read together: about a second's work, and a whole number of calls
+BATCH_CHARACTERS = 15_000  # ends a built-in batch of long messages early, so that Stop is heard
 DOUBTFUL = 0.3  # the most that a model's calm verdict on alarming words can count
 
 

@@ -36,7 +36,7 @@ def look_up(company_id: str, languages: Mapping[str, str]) -> dict[str, Found]:
         return {}
     encoded = encode(queries)
     vectors = dict(zip(queries, encoded, strict=True))
-    hits = dict(zip(queries, search(company_id, queries, _CANDIDATES), strict=True))
+    hits = dict(zip(queries, search(company_id, queries, _CANDIDATES, vectors=encoded), strict=True))
     found = {}
     for text, questions in asked.items():
         answers = [hit for question in questions if (hit := _answer(question, languages[text], hits[question]))]

@@ -62,6 +62,8 @@ def test_a_spreadsheet_is_sorted_filtered_charted_exported_and_kept(start_app, m
     expect(verdict).to_contain_text("Fraud or a wrong charge")
     expect(verdict).to_contain_text("as the model failed")
     assert len(model_server.requests) == 2
+    page.get_by_test_id("stDataFrame").click(position={"x": 250, "y": 35 * 2.5})
+    expect(verdict.locator("blockquote")).to_contain_text("was lovely")
     page.get_by_placeholder("Search messages").fill("MEAL 17")
     page.keyboard.press("Enter")
     expect(verdict.locator("blockquote")).to_have_text("Meal 17 was lovely")

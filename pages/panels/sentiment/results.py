@@ -102,16 +102,15 @@ def _actions(done: Sorted) -> None:
 def _filtered(done: Sorted) -> list[Row]:
     key = session.key(f"sentiment.filter.{id(done.inbox)}")
     counts = {route: f"{t(f'sentiment.routes.{route}')} **{done.routes[route]}**" for route in ROUTES}
-    with st.container(key="sentiment_routes"):
-        routes = st.pills(
-            t("sentiment.inbox.routes"),
-            counts,
-            selection_mode="multi",
-            format_func=counts.__getitem__,
-            label_visibility="collapsed",
-            key=f"{key}.routes",
-            wrap=True,
-        )
+    routes = st.pills(
+        t("sentiment.inbox.routes"),
+        counts,
+        selection_mode="multi",
+        format_func=counts.__getitem__,
+        label_visibility="collapsed",
+        key=f"{key}.routes",
+        wrap=True,
+    )
     with st.container(horizontal=True):
         search = t("sentiment.inbox.search")
         typed = st.text_input(search, placeholder=search, label_visibility="collapsed", key=f"{key}.text")
@@ -154,21 +153,32 @@ def _table(rows: list[Row]) -> Row:
     }
     labels = words["columns"]
     badges = [words["routes"][route] for route in ROUTES]
-    chosen = st.dataframe(
-        columns,
-        column_config={name: labels[name] for name in columns}
-        | {
-            "route": config.MultiselectColumn(labels["route"], width=100, options=badges, color=card.COLOURS.values()),
-            "message": config.TextColumn(labels["message"], width=285),
-            "confidence": config.NumberColumn(labels["confidence"], format="percent"),
-        },
-        height=min(len(rows), 6) * 66 + 38,
-        row_height=66,  # from here up, text wraps
-        hide_index=True,
-        on_select="rerun",
-        selection_mode=["single-row-required", "single-cell"],
-        key=session.key(f"sentiment.rows.{hash(frozenset(row.number for row in rows))}"),
-        alt=t("sentiment.inbox.table"),
-    ).selection
+    key = session.key(f"sentiment.rows.{hash(frozenset(row.number for row in rows))}")
+
+    def select_clicked_row() -> None:
+        if cells := st.session_state[key]["selection"]["cells"]:
+            st.session_state[key] = {"selection": {"rows": [cells[0][0]], "cells": []}}
+
+    chosen = (
+        st.container(key="sentiment_table")
+        .dataframe(
+            columns,
+            column_config={name: labels[name] for name in columns}
+            | {
+                "route": config.MultiselectColumn(
+                    labels["route"], width=100, options=badges, color=card.COLOURS.values()
+                ),
+                "message": config.TextColumn(labels["message"], width=285),
+                "confidence": config.NumberColumn(labels["confidence"], format="percent"),
+            },
+            height=min(len(rows), 8) * 35 + 38,
+            hide_index=True,
+            on_select=select_clicked_row,
+            selection_mode=["single-row-required", "single-cell"],
+            key=key,
+            alt=t("sentiment.inbox.table"),
+        )
+        .selection
+    )
     st.caption(t("sentiment.inbox.select"))
-    return rows[chosen.cells[0][0] if chosen.cells else chosen.rows[0] if chosen.rows else 0]
+    return rows[chosen.rows[0] if chosen.rows else 0]
