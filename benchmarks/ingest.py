@@ -88,9 +88,9 @@ def main() -> None:
         print(
             f"  {float(peer.output) / (seconds - start_up):.1f}× faster with the start-up of both left out", flush=True
         )
-        large, _, megabytes = ours(files[1000])
+        large, large_cpu, megabytes = ours(files[1000])
         print(f"1,000 pages, Glassdesk: {large:.1f} s, {megabytes:.0f} MB")
-        print(f"  {large / seconds:.1f}× the time of 100 (target 10× at most)")
+        print(f"  {large / seconds:.1f}× the time of 100, {large_cpu / cpu:.1f}× the CPU time (target 10× at most)")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from agents.core.language import detect
@@ -13,7 +12,6 @@ from agents.library.figures import Figure, figures
 from agents.library.lexicon import lower
 from agents.marketing.claims import RELATED, Figures
 from agents.marketing.facts import Fact, similarities
-from agents.marketing.recipients import without_address
 from agents.marketing.said import Said
 from agents.marketing.sources import Sources
 from agents.marketing.words import WORDS, clause, is_denied, terms
@@ -87,23 +85,12 @@ class Checker:
 
     def _quoted(self, sentence: str, about: tuple[str, ...]) -> Fact | None:
         """The source that it copies, unless "It costs $45" has been moved under another product."""
-        for fact in self._verbatim.get(_plain(sentence), ()):
+        for fact in self._sources.quoting(sentence):
             moved = about and fact.products and set(about).isdisjoint(fact.products)
             nameless = fact.passage.cells or (fact.leans and not self._sources.mentions(fact.text))
             if not (moved and nameless and (fact.passage.cells or fact.figures)):
                 return fact
         return None
-
-    @cached_property
-    def _verbatim(self) -> dict[str, list[Fact]]:
-        found: dict[str, list[Fact]] = {}
-        for fact in self._sources.facts:
-            cells = [(value, f"{head}:{value}") for head, value in fact.passage.cells[1:]]
-            parts = [part for value, labelled in cells for part in (labelled, *sentences(value)) if len(part) > 3]
-            for text in {fact.text, *parts, *([] if fact.passage.cells else sentences(fact.text))}:
-                if fact.passage.kind != "heading" and (key := _plain(text)):
-                    found.setdefault(key, []).append(fact)
-        return found
 
     def _checkable(self, sentence: str) -> list[Figure]:
         """Not the digits in a product's name, a list's numbering, or "one" and "two" as mere words."""
@@ -192,7 +179,3 @@ def _contradicts(sentence: str, source: str) -> bool:
 
     (denies, says), (denied, said) = stances(sentence), stances(source)
     return bool((denies & said and not denied) or (says & denied and not denies))
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"^[\W_]+(?<![$€£¥])|[\s.。!！；]+$|\s+", "", without_address(lower(text).replace("：", ":")))

@@ -15,6 +15,7 @@ from agents.marketing.words import WORDS, terms
 
 Role = Literal["offer", "story", "contact", "point"]
 DETAILS, SIGNATURE = "\0details", "\0signature"  # in place of a document's name, for what the user typed
+_TRIMMED = re.compile(r"^[\W_]+(?<![$€£¥])|[\s.。!！；]+$|\s+")
 
 
 @dataclass(eq=False)
@@ -50,6 +51,13 @@ class Fact:
         return frozenset(terms(self.text))
 
     @cached_property
+    def wordings(self) -> set[str]:
+        """The `plain` sentences that would be quotations of it: itself, or a cell of its row."""
+        cells = (part for head, value in self.passage.cells[1:] for part in (f"{head}:{value}", *sentences(value)))
+        parts = [part for part in cells if len(part) > 3] if self.passage.cells else sentences(self.text)
+        return set(map(plain, {self.text, *parts})) - {""} if self.passage.kind != "heading" else set()
+
+    @cached_property
     def leans(self) -> bool:
         """Whether it makes sense only after the sentence before it: "It costs $45.", "Valid until May 1."."""
         return self.previous is not None and WORDS.opens("leans", self.text)
@@ -71,6 +79,11 @@ class Fact:
         while chain[0].leans and chain[0].previous and len(chain) < 4:
             chain.insert(0, chain[0].previous)
         return chain
+
+
+def plain(text: str) -> str:
+    """Without case, spacing, bullet, full stop or form of address."""
+    return _TRIMMED.sub("", WORDS.pattern("you").sub("", lexicon.lower(text).replace("：", ":")))
 
 
 def facts_of(entries: Iterable[Entry]) -> Iterator[Fact]:

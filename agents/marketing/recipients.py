@@ -130,10 +130,6 @@ def with_address(text: str, address: str, also: str = "") -> str:
     return "".join([*parts, text[end:]])
 
 
-def without_address(lowered: str) -> str:
-    return WORDS.pattern("you").sub("", lowered)
-
-
 def _person(name: str, email: str) -> Recipient:
     if title := _TITLE_FIRST.match(lower(name)):
         return Recipient(name[title.end() :], name[: title.end()].strip(), email)

@@ -22,6 +22,7 @@ from agents.marketing.words import terms
 PASSAGES = 30  # that the library is asked for
 SHOWN = 50  # facts that a model chooses from, beside the products of an "all"
 MAX_PRODUCTS = 100
+_FAINT = 0.3  # a weight of shared words, or a cosine, that means nothing
 COVERED = 0.65  # the share of a topic's words that the documents must have
 CLOSE = 0.5  # or half of them, with this cosine to a fact and a product that fits
 
@@ -56,13 +57,13 @@ class Inquiry:
             return named or [self.sources.products[name] for name in typed]
         if not words:
             return [] if self.topic.wishes & {"offer", "story", "about"} or self.brief.details else everything[:8]
-        return self._described(words) or self._meant()
+        return self._described(words)
 
-    def _meant(self) -> list[Product]:
+    def _closest(self) -> list[Product]:
         """With no word to go by, as across languages: the product closest in meaning, if nothing else is closer."""
         near = {p: self.closeness[p.fact] for p in self.sources.products.values() if p.fact in self.closeness}
-        slack = 0 if detect(self.topic.text) in self.sources.languages else 0.1
-        return [p for p in near if near[p] == max(near.values()) >= max(self.closeness.values()) - slack][:1]
+        bar = max(max(self.closeness.values()) - 0.1 * self._is_foreign, _FAINT)
+        return [product for product in near if near[product] == max(near.values()) >= bar][:1]
 
     @cached_property
     def facts(self) -> list[Fact]:
@@ -113,42 +114,41 @@ class Inquiry:
             yield phrase("marketing.notices.many", count=len(self.products), limit=MAX_PRODUCTS)
 
     def _described(self, words: set[str]) -> list[Product]:
-        """The products that answer the topic's words best: by name most, then by their row, then by what is said."""
-        telling = words - set(terms(self.topic.text)) | set(terms(self.topic.text, ("incidental",)))
-        said = defaultdict(set)
-        for word in words:
-            for fact in self.sources.having.get(word, ()):
-                for name in fact.products if fact.role != "story" else ():
-                    said[name].add(word)
-        for fact in self.nearest:
-            for name in fact.products if fact.role != "story" else ():
-                said[name].update(terms(fact.heading))
-
-        def fit(product: Product) -> float:
-            places = (
-                (2, product.name_terms),
-                (1.3, product.description_terms | product.kind_terms),
-                (0.8, said[product.name]),
-            )
-            return sum(
-                self.sources.weight(w)
-                * (1 if w in telling else 0.2)
-                * next((worth for worth, own in places if w in own), 0)
-                for w in words
-            )
-
-        scores = {product: fit(product) for product in self.sources.products.values()}
-        general = (fact for fact in self.nearest if not fact.products and fact.role == "point")
-        best = max(scores.values(), default=0)
-        rivalry = (self.sources.overlap(words, fact.terms.union(terms(fact.heading))) for fact in general)
-        by_name = any(words & product.name_terms for product in scores)
-        if best < 0.3 or best < (0.5 if by_name else 0.85) * max(rivalry, default=0):
-            return []
+        """The products that answer the topic's words best, unless what is said of no product answers them better."""
+        scores = {product: self._fit(product, words) for product in self.sources.products.values()}
+        general = (fact for fact in self.nearest if not fact.products and fact.role != "story")
+        rival = max((self.sources.overlap(words, {*f.terms, *terms(f.heading)}) for f in general), default=0)
+        best, by_name = max(scores.values(), default=0), any(words & product.name_terms for product in scores)
+        if best < rival * (0.5 if by_name else 0.85) and rival > _FAINT:
+            return self._closest() if self._is_foreign else []
+        if best < _FAINT:
+            return self._closest()
         tied = [product for product, score in scores.items() if score >= best * 0.8]
         if all(words & (product.kind_terms | product.name_terms) for product in tied):  # "our classes"
             return tied[:8]
         closest = max(self.closeness.get(product.fact, 0) for product in tied)
         return [product for product in tied if self.closeness.get(product.fact, 0) >= closest - 0.08][:8]
+
+    def _fit(self, product: Product, words: set[str]) -> float:
+        """A word counts most in a product's name, then in its row or its heading, then in what is said of it."""
+        places = (
+            (2, product.name_terms),
+            (1.3, product.kind_terms | product.description_terms - self.topic.incidental),
+            (0.8, self._said_of[product.name] - self.topic.incidental),
+        )
+        return sum(self.sources.weight(w) * next((worth for worth, own in places if w in own), 0) for w in words)
+
+    @cached_property
+    def _said_of(self) -> dict[str, set[str]]:
+        said: dict[str, set[str]] = defaultdict(set)
+        for fact in self.nearest:
+            for name in fact.products if fact.role != "story" else ():
+                said[name] |= {*fact.terms, *terms(fact.heading)} if not fact.passage.cells else set()
+        return said
+
+    @property
+    def _is_foreign(self) -> bool:
+        return detect(self.topic.text) not in self.sources.languages
 
 
 def _is_reduction(typed: Fact, products: list[Product]) -> bool:

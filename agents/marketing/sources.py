@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from agents.library import documents
 from agents.library.figures import Figure
 from agents.library.lexicon import stem
 from agents.library.shelf import Entry, Shelf
-from agents.marketing.facts import DETAILS, SIGNATURE, Fact, facts_of, typed
+from agents.marketing.facts import DETAILS, SIGNATURE, Fact, facts_of, plain, typed
 from agents.marketing.products import Product, is_list, products_in
 from agents.marketing.words import IS_CHINESE, WORDS, clause, terms, tokens
 
@@ -31,6 +31,11 @@ def sources_of(company_id: str, details: str = "", signature: str = "") -> "Sour
 
 def _from_shelf(shelf: Shelf) -> "Sources":
     return Sources(shelf.usable)
+
+
+def _rough(figure: Figure) -> object:
+    """What any two figures that match have in common."""
+    return figure.kind if figure.kind in ("date", "link") else figure.value
 
 
 class Sources:
@@ -60,9 +65,28 @@ class Sources:
     def overlap(self, some: Iterable[str], others: Iterable[str]) -> float:
         return sum(map(self.weight, set(some).intersection(others)))
 
-    def stating(self, figure: Figure) -> Iterator[tuple[Fact, Figure]]:
+    def stating(self, figure: Figure) -> list[tuple[Fact, Figure]]:
         """Every place where the same figure stands, in any spelling."""
-        return ((fact, found) for fact in self.facts for found in fact.figures if figure.matches(found))
+        return [(fact, found) for fact, found in self._figures.get(_rough(figure), []) if figure.matches(found)]
+
+    def quoting(self, sentence: str) -> list[Fact]:
+        return self._wordings.get(plain(sentence), [])
+
+    @cached_property
+    def _figures(self) -> dict[object, list[tuple[Fact, Figure]]]:
+        index = defaultdict(list)
+        for fact in self.facts:
+            for figure in fact.figures:
+                index[_rough(figure)].append((fact, figure))
+        return index
+
+    @cached_property
+    def _wordings(self) -> dict[str, list[Fact]]:
+        index = defaultdict(list)
+        for fact in self.facts:
+            for wording in fact.wordings:
+                index[wording].append(fact)
+        return index
 
     def mentions(self, text: str) -> list[Mention]:
         """The products that a text names."""

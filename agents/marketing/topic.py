@@ -29,6 +29,7 @@ class Topic:
     wishes: set[str]  # all, offer, story, invitation, about
     named: list[str]  # products
     terms: set[str] = field(default_factory=set)  # its telling words, as the documents have them
+    incidental: set[str] = field(default_factory=set)  # words such as "small", which choose no product
     unknown: list[str] = field(default_factory=list)  # those that the documents lack
     known_share: float = 1.0
     points_at_product: bool = False
@@ -44,6 +45,7 @@ def read_topic(text: str, recipient: str, sources: Sources, nearest: list[Fact])
     in_names = {word for product in sources.products.values() for word in product.name_terms}
     topic.terms = {word for word in terms(subject, ("about_the_email",)) if word in sources.having}
     topic.terms |= {word for word in terms(subject) if word in in_names}
+    topic.incidental = set(terms(subject)) - set(terms(subject, ("incidental",)))
     if at := re.search(re.escape(unaccent(lower(recipient.strip()))) or "(?!)", unaccent(subject)):
         subject = f"{subject[: at.start()]}|{subject[at.end() :]}"
     found = [run for run in runs(subject, ("incidental", "about_the_email")) if run != ["#price"]]
