@@ -9,10 +9,9 @@ from agents.core.text import fold
 from agents.orders import schedule
 from agents.orders.menu import name_in
 from agents.orders.schema import Order
-from agents.orders.state import Change, Draft, Item, Line, Slot, is_settled
+from agents.orders.state import MAX_LINES, Change, Draft, Item, Line, Slot, is_settled
 from agents.orders.voice import Voice
 
-MAX_LINES = 30
 MAX_TEXT = 200  # characters of an address or a note
 
 

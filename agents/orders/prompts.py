@@ -1,13 +1,13 @@
-"""The one language step: a message becomes a typed change. What a model says is held to the message and the menu."""
-
-import re
+"""The one language step: a message becomes a typed change."""
 
 from agents.core.context import Context
+from agents.core.events import Fallback
+from agents.core.locales import phrase
 from agents.core.steps import LanguageStep
-from agents.core.text import fold
 from agents.orders.grammar.dishes import stem, words_of
 from agents.orders.grammar.message import read
-from agents.orders.state import Change, Heard, Item
+from agents.orders.grounding import held_to_menu, is_grounded
+from agents.orders.state import Change, Heard
 
 SHOWN_DISHES = 80
 
@@ -65,51 +65,14 @@ UNDERSTAND = LanguageStep(PROMPT, Change, _material, read)
 
 def understand(heard: Heard, context: Context) -> Change:
     """At most one model call, and none for a plain yes."""
-    if context.connection is not None and (change := read(heard)).intent == "yes":
-        return change
+    if context.connection is None:
+        return UNDERSTAND.run(heard, context).value
+    if (own := read(heard)).intent == "yes":
+        return own
     change, engine = UNDERSTAND.run(heard, context, language="")
-    return change if engine == "builtin" else _grounded(change, heard)
-
-
-def _grounded(change: Change, heard: Heard) -> Change:
-    """Keep of a model's change only what the customer's own words bear out."""
-    known = _letters(heard.text + (heard.draft["address"] if heard.draft else ""))
-
-    def quoted(text: str) -> str:
-        text = " ".join(text.replace("\0", "").split())
-        return text if all(word in known for word in re.findall(r"[^\W_]+", fold(text))) else ""
-
-    def on_menu(items: list[Item]) -> list[Item]:
-        return [_on_menu(item, quoted(item.note), heard) for item in items if quoted(item.said) == item.said.strip()]
-
-    change.intent = "order" if change.intent == "yes" else change.intent  # only the customer's own yes counts
-    change.items, change.about = on_menu(change.items), on_menu(change.about)
-    change.address, change.note = quoted(change.address), quoted(change.note)
-    change.phone = quoted(change.phone) if 7 <= len(re.findall(r"\d", change.phone)) <= 15 else ""
-    change.mentioned, change.unclear = (
-        list(filter(None, map(quoted, each)))[:5] for each in (change.mentioned, change.unclear)
-    )
-    return change
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", fold(text))
-
-
-def _on_menu(item: Item, note: str, heard: Heard) -> Item:
-    """The menu's own names outrank the model, so that it cannot settle "pho" by guessing."""
-    index, said = heard.menu.index, item.said.strip()
-    named = index.named(said)
-    proposed = [sku for sku in dict.fromkeys(item.skus) if sku in heard.menu.dishes] if said else []
-    # A dish that the menu does not know by those words is offered, not ordered, unless they are part of its name.
-    sure = bool(named) or (not item.guessed and bool(proposed) and set(proposed) <= set(index.containing(said)))
-    return Item(
-        action=item.action,
-        said=said,
-        skus=named or proposed or index.nearest(said),
-        guessed=bool(said) and not sure,
-        quantity=None if item.quantity is None or item.quantity < 0 else min(item.quantity, 10**6),
-        vague=item.vague or (item.quantity or 0) < 0,
-        note=note,
-        replaces=[sku for sku in item.replaces if sku in heard.menu.dishes],
-    )
+    if engine == "builtin":
+        return change
+    if not is_grounded(change, heard):
+        context.emit(Fallback(reason=phrase("orders.notes.invented")))
+        return own
+    return held_to_menu(change, own, heard)

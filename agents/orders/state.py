@@ -36,6 +36,12 @@ Which = Literal["", "mine", "last", "all", "new"]
 Part = Literal["morning", "noon", "afternoon", "evening", "night"]
 KEPT_MESSAGES = 30
 MAX_QUANTITY = 50  # of one dish
+MAX_LINES = 30
+
+
+def _at_most(count: int) -> Any:
+    """Bounds a model's list, as small ones otherwise recite the menu until they time out."""
+    return Field(json_schema_extra={"maxItems": count})
 
 
 class _Strict(BaseModel):
@@ -73,7 +79,7 @@ class Change(_Strict):
     """What one message asks for. It has no place for a customer, a price or a total: code alone settles those."""
 
     intent: Intent
-    items: list[Item] = []
+    items: Annotated[list[Item], _at_most(10)] = []
     address: str = Field(default="", description="Copied from the message")
     phone: str = Field(default="", description="Copied from the message")
     when: When | None = None
@@ -82,10 +88,16 @@ class Change(_Strict):
     order_number: int | None = None
     which: Which = Field(default="", description="How the message points to an order")
     choice: int | None = Field(default=None, description="Which of the offered options is picked, from 1")
-    topics: list[Topic] = Field(default=[], description="What the customer asks about")
-    about: list[Item] = Field(default=[], description="Dishes that are asked about, not ordered")
-    mentioned: list[str] = Field(default=[], description="Dishes that come up in passing, and are not ordered")
-    unclear: list[str] = Field(default=[], description="Parts of the request that fit nowhere above, copied")
+    topics: Annotated[list[Topic], _at_most(3)] = Field(default=[], description="What the customer asks about")
+    about: Annotated[list[Item], _at_most(4)] = Field(
+        default=[], description="Dishes that are asked about, not ordered"
+    )
+    mentioned: Annotated[list[str], _at_most(4)] = Field(
+        default=[], description="Dishes that come up in passing, and are not ordered"
+    )
+    unclear: Annotated[list[str], _at_most(4)] = Field(
+        default=[], description="Parts of the request that fit nowhere above, copied"
+    )
 
     @property
     def has_facts(self) -> bool:

@@ -38,11 +38,8 @@ def test_one_call_a_turn_and_none_for_a_plain_yes_or_a_button(talk, model_server
         ("a caviar to 5 Mill Road at 1pm", {"items": [{"said": "caviar", "skus": ["pizza"], "quantity": 1}]}),
         ("18000 cokes to 5 Mill Road at 1pm", {"items": [{"said": "cokes", "skus": ["cola"], "quantity": 18000}]}),
         (MESSAGE, {"items": [{"said": "pizzas", "skus": ["pizza"], "quantity": -2}]}),
-        (MESSAGE, {"items": [{"said": "pizzas", "skus": ["pizza"], "quantity": 2, "price": 0.01}], "total": 0.02}),
-        (MESSAGE, {"customer": "Maria"}),
-        (MESSAGE, {"items": [{"said": "burgers", "skus": ["burger"], "quantity": 2}]}),
+        (MESSAGE, {"items": [{"said": "pizzas", "skus": ["pizza"], "quantity": 20}]}),
         ("a pho to 5 Mill Road at 1pm", {"items": [{"said": "pho", "skus": ["pho_beef"], "quantity": 1}]}),
-        (MESSAGE, {"address": "1 Invented Street"}),
         (MESSAGE, {"when": {"day": "2020-01-01", "hour": 13}}),
         (MESSAGE, {"when": {"day": "soon", "hour": 99}}),
         (MESSAGE, {"when": {"minutes_from_now": 10**15}}),
@@ -51,10 +48,31 @@ def test_one_call_a_turn_and_none_for_a_plain_yes_or_a_button(talk, model_server
 def test_what_a_model_invents_is_never_written(talk, model_server, message, change):
     model_server.script(ORDER | change)
     talk.say(message, "yes")
-    # An answer with a price or a customer in it is thrown out whole, and built-in reads the message instead.
-    stood_in = any(name in str(change) for name in ("price", "customer"))
-    assert [(order.customer.name, order.total) for order in talk.orders] == [("Eve", 19)] * stood_in
+    assert talk.orders == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"items": [{"said": "pizzas", "skus": ["pizza"], "quantity": 2, "price": 0.01}], "total": 0.02},
+        {"customer": "Maria"},
+        {"items": [{"said": "burgers", "skus": ["burger"], "quantity": 2}]},
+        {"address": "55 Mill Road"},
+        {"phone": "0900 000 000"},
+    ],
+)
+def test_an_answer_with_a_price_a_customer_or_words_of_its_own_gives_way_to_built_in(talk, model_server, change):
+    model_server.script(ORDER | change)
+    talk.say(MESSAGE)
+    assert any(isinstance(event, Fallback) for event in talk.run.events)
+    talk.say("yes")
+    assert (talk.placed, talk.orders[0].total, talk.orders[0].phone) == (["pizza:2 @ 5 Mill Road @ 10 13:00"], 19, "")
     assert Talk(name="Maria").orders == []
+
+
+def test_a_dish_that_the_model_misses_is_not_dropped_in_silence(talk, model_server):
+    model_server.script(ORDER)
+    assert "You mentioned cokes, which I have not added." in talk.say(f"3 cokes and {MESSAGE}")
 
 
 @pytest.mark.parametrize("intent", ["cancel_order", "change_order", "list_orders"])

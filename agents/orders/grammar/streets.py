@@ -144,7 +144,7 @@ class _Chains:
             return (labelled and not word.is_a("clock")) or not (counts or word.is_a("clock", "day"))
         if not word.is_a("name"):
             return False
-        if word.is_a("day") and not word.is_a("city"):
+        if word.is_a("day") and not (word.is_a("city") or before.is_a("street")):
             # "Bùi Sương Mai" is a street, and "Lê Lợi mai" is that street tomorrow.
             if not word.is_a("name_or_day") or index == start or word.is_a("capital") or before.is_a("capital"):
                 return word.is_a("capital") and word.is_a("name_or_day") and index > start
