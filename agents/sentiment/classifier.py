@@ -61,14 +61,17 @@ def judge(messages: Sequence[tuple[str, str]], encoded: Mapping[str, Vectors]) -
 
 def parts_of(text: str, language: str) -> list[Part]:
     """The sentences, cut again before each "but", and wherever one runs on."""
-    contrast = cues_for(language).contrast
+    cues = cues_for(language)
     clauses = []
     for sentence in sentences(text):
-        cuts = [match.start() for match in contrast.finditer(sentence) if 3 < match.start() < len(sentence) - 6]
+        cuts = [match.start() for match in cues.contrast.finditer(sentence) if 3 < match.start() < len(sentence) - 6]
         clauses += [sentence[start:end] for start, end in pairwise([0, *cuts, len(sentence)])]
     pieces = [p for c in clauses for p in (_PIECE.findall(c) if len(c.encode()) > _LONGEST_PART else [c])]
     parts = [Part(piece.strip(), tidy(piece, language)) for piece in pieces]
-    return [part for part in parts if _SAYS_SOMETHING.search(part.tidied)] or [Part("", "")]
+    parts = [part for part in parts if _SAYS_SOMETHING.search(part.tidied)]
+    if len(parts) > _SHORT or any(cues.asks(part.tidied) for part in parts):  # here a "Thanks!" is no praise
+        parts = [part for part in parts if not cues.courtesy.fullmatch(part.tidied.strip(" ,.!。"))] or parts
+    return parts or [Part("", "")]
 
 
 def features(vector: Vectors, tidied: str, cues: Cues) -> Vectors:
@@ -110,8 +113,8 @@ def _decide(number: int, parts: list[Part], cues: Cues, scores: Scores) -> Verdi
         emergency = EMERGENCIES[scores.emergency[alarming].argmax()]
     else:
         confidence = min(confidence, 1 - urgency)
-    topics = support @ scores.topic[: len(parts)]
-    topics[TOPICS.index("other")] *= 0.6  # it is for when no part names a topic
+    topics = (support + 0.25 * support.max()) @ scores.topic[: len(parts)]
+    topics[TOPICS.index("other")] *= 0.4  # it is for when no part names a topic
     topic, evidence = TOPICS[topics.argmax()], parts[support.argmax()].typed
     if not evidence:  # a number or a link, say
         sentiment, confidence, topic, emergency = "neutral", 0, "other", "none"
@@ -135,9 +138,12 @@ def _urgency(parts: list[Part], cues: Cues, chances: Vectors) -> tuple[float, in
 def _tone(parts: list[Part], cues: Cues, chances: Vectors) -> tuple[Sentiment, float, Vectors]:
     """The sentiment, its chance, and how much each part speaks for it."""
     own, short = chances[: len(parts)], len(parts) <= _SHORT
+    felt = own ** (2 if short else 5)
     # Feeling outweighs filler, blame outweighs praise, and what follows a "but" outweighs what led up to it.
-    weights = np.maximum(1.3 * own[:, _NEGATIVE], own[:, _POSITIVE]) ** (2 if short else 5) + 1e-3
+    weights = np.maximum(1.7 * felt[:, _NEGATIVE], felt[:, _POSITIVE]) + 1e-3
     weights *= [3 if cues.contrast.match(part.tidied) else 1 for part in parts]
+    if not short:  # a story builds up to its point
+        weights *= np.linspace(1, 3, len(parts))
     tone = weights @ own / weights.sum()
     if short:
         tone = (tone + chances[-1]) / 2

@@ -38,10 +38,8 @@ class Cues:
         tone = own["tone"]
         self.good, self.bad, self.wish = pattern(tone["good"]), pattern(tone["bad"]), pattern(tone["wish"])
         self.negation, self.emphasis = pattern(tone["negation"]), pattern(tone["emphasis"])
-        self.contrast, self.question = (
-            re.compile(pattern(tone["contrast"]).pattern, re.IGNORECASE),
-            pattern(tone["question"]),
-        )
+        self.question, self.courtesy = pattern(tone["question"]), pattern(tone["courtesy"])
+        self.contrast = re.compile(pattern(tone["contrast"]).pattern, re.IGNORECASE)  # it also cuts text as typed
         self.reach: int = tone["negation_reach"]
         alarms = {
             name: pattern(*dict.fromkeys([words, english["alarms"][name]])) for name, words in own["alarms"].items()
@@ -68,23 +66,29 @@ class Cues:
     def tone(self, text: str) -> list[float]:
         """Signs for the classifier to weigh."""
         text, emphatic = self.emphasis.subn(" ", text)
-        words = [(match, 1) for match in self.good.finditer(text)] + [(match, -1) for match in self.bad.finditer(text)]
-        found = [(match.start(), sign, self._negated(text, match.start())) for match, sign in words]
+        praise, blame = ([match.start() for match in words.finditer(text)] for words in (self.good, self.bad))
+        negated = {place for place in praise + blame if self._negated(text, place)}
+        meant_well = [*(set(praise) - negated), *(set(blame) & negated)]
+        meant_ill = [*(set(blame) - negated), *(set(praise) & negated)]
         turn = max((match.end() for match in self.contrast.finditer(text)), default=len(text))
-        meant = [(place, -sign if negated else sign) for place, sign, negated in found]
         counts = [
-            *(
-                sum((sign, negated) == kind for _, sign, negated in found)
-                for kind in ((1, False), (-1, False), (1, True), (-1, True))
-            ),
-            *(sum(place >= turn and sign == wanted for place, sign in meant) for wanted in (1, -1)),
-            len(_SMILES.findall(text)),
-            len(_FROWNS.findall(text)),
+            *(len(set(places) - negated) for places in (praise, blame)),
+            *(len(set(places) & negated) for places in (praise, blame)),
+            *(sum(place >= turn for place in places) for places in (meant_well, meant_ill)),  # after the "but"
+            *(len(emoji.findall(text)) for emoji in (_SMILES, _FROWNS)),
         ]
-        balance = sum(sign for _, sign in meant)
-        signs = balance > 0, balance < 0, not found, emphatic, turn < len(text), "!" in text, self.asks(text)
-        more = self.wish.search(text), self.negation.search(text)
-        return [min(count, 3) ** 0.5 for count in counts] + [float(bool(sign)) for sign in (*signs, *more)]
+        signs = [
+            len(meant_well) > len(meant_ill),
+            len(meant_well) < len(meant_ill),
+            not praise and not blame,
+            emphatic,
+            turn < len(text),
+            "!" in text,
+            self.asks(text),
+            self.wish.search(text),
+            self.negation.search(text),
+        ]
+        return [min(count, 3) ** 0.5 for count in counts] + [float(bool(sign)) for sign in signs]
 
     def _negated(self, text: str, place: int) -> bool:
         start = max(place - self.reach, 0)

@@ -63,6 +63,9 @@ def test_tidying(typed, language, tidied):
         ("the issue is with sushi", "en", []),
         ("tôi sẽ kiện", "vi", ["legal"]),
         ("điều kiện của sự kiện", "vi", []),
+        ("i did not expect to be charged twice", "en", ["money"]),
+        ("không hiểu sao trừ hai lần", "vi", ["money"]),
+        ("你们不小心泄露了", "zh", ["privacy"]),
         ("吃完没有拉肚子", "zh", []),
     ],
 )

@@ -23,6 +23,7 @@ def steps(run):
     [
         ("The soup was not good.", "apologise", "product", "en"),
         ("The soup was not bad at all!", "thank", "product", "en"),
+        ("Hello. What time do you close today? Thanks!", "answer", "other", "en"),
         ("Could I pay with a debit card?", "answer", "billing", "en"),
         ("giao hang cham qua, doi mai khong thay", "apologise", "delivery", "vi"),
         ("Nhân viên dễ thương lắm", "thank", "service", "vi"),
