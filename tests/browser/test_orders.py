@@ -12,8 +12,8 @@ def test_an_order_made_in_chat_is_in_the_database_after_a_restart(app, page):
     page.goto(f"{app.url}/order_bot")
     say(page, "2 pizzas and a tea", "Milk tea ($3.50) or Iced tea ($1.50)")
     expect(page.locator(".order-card")).to_contain_text("2 × Pizza")
-    say(page, "<b>iced</b> ![x](http://127.0.0.1:9/x.png)", "Iced tea")
-    expect(page.locator(".order-chat .customer").first).to_have_text("<b>iced</b> ![x](http://127.0.0.1:9/x.png)")
+    say(page, "<b>who</b> is ![this](that.png)?", "only help with food")
+    expect(page.locator(".order-chat .customer").first).to_have_text("<b>who</b> is ![this](that.png)?")
     say(page, "iced tea, to 14 Larkmoor Road at 7pm", "Shall I place it?")
 
     page.reload()
