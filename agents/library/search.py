@@ -86,9 +86,13 @@ class _Corpus:
         candidates = np.union1d(np.array(near, int), np.argsort(-keyword)[:CANDIDATES])
         similarity = self.vectors[candidates] @ vector
         score = similarity + KEYWORD_WEIGHT * max(1, FEW_WORDS / (len(words) or 1)) * keyword[candidates]
+        # Each paragraph's best passage comes before any paragraph's second, so that a long one crowds out no other.
+        order = np.argsort(-score)
+        _, firsts = np.unique(self.paragraph[candidates[order]], return_index=True)
+        order = np.concatenate([order[np.sort(firsts)], np.delete(order, firsts)])
         return [
             Hit(e.document, e.page, e.text, float(similarity[at]), float(score[at]), e.id, _nearest(e.heading))
-            for at in np.argsort(-score)[:limit]
+            for at in order[:limit]
             for e in [self.entries[candidates[at]]]
         ]
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from agents.core.locales import grammar
 from agents.library import lexicon
+from agents.library.figures import figures
 from agents.library.lexicon import lower
 from agents.marketing.facts import Fact
 from agents.marketing.products import Product
@@ -90,11 +91,14 @@ class Composer:
     def _row(self, product: Product) -> str:
         """The name and price, and under them the rest of the row."""
         cells = [(head, value) for head, value in product.fact.passage.cells[1:] if not WORDS.has("back_office", head)]
-        prices = [(head, self._price(value)) for head, value in cells if _is_price(head, value)]
+        priced = [cell for cell in cells if lexicon.WORDS.has("price", cell[0])] or [
+            c for c in cells if _is_amount(c[1])
+        ]
+        prices = [(head, self._price(value)) for head, value in priced]
         bare = len(prices) == 1 and not WORDS.found("periods", prices[0][0])
         price = self.frames["comma"].join(value if bare or not head else f"{value} ({head})" for head, value in prices)
         headline = self.frames["dash"].join(filter(None, [product.name, price]))
-        details = [self._detail(head, value) for head, value in cells if not _is_price(head, value)]
+        details = [self._detail(head, value) for head, value in cells if (head, value) not in priced]
         terse = len(self.products) > 10 or self.manner.brevity > (len(self.products) == 1)
         return headline if terse or not details else f"{headline}\n{self.gap.join(details[:4])}"
 
@@ -239,10 +243,8 @@ class Composer:
         return _stopped(f"{head}{self.frames['colon']}{value}" if labelled else value, self.frames["stop"])
 
 
-def _is_price(head: str, value: str) -> bool:
-    return len(value) < 40 and (
-        lexicon.WORDS.has("price", head) or bool(lexicon.WORDS.found("currencies", value) and re.search(r"\d", value))
-    )
+def _is_amount(cell: str) -> bool:
+    return len(cell) < 40 and any(figure.kind == "money" for figure in figures(cell))
 
 
 def _place(fact: Fact) -> int:

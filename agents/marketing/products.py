@@ -53,7 +53,9 @@ def products_in(facts: list[Fact]) -> Iterator[Product]:
     """Tables first, as they name things best."""
     for fact in facts:
         if (cells := fact.passage.cells) and fact.role != "offer" and re.search(r"[^\W\d]", cells[0][1]):
-            price = next((f for f in fact.figures if f.kind == "money" and f.start >= len(cells[0][1])), None)
+            column = next((f"{head}: {value}" for head, value in cells if lexicon.WORDS.has("price", head)), "")
+            start = max(fact.text.find(column), len(cells[0][1]))
+            price = next((figure for figure in fact.figures if figure.kind == "money" and figure.start >= start), None)
             if price or lexicon.WORDS.has("name_column", cells[0][0]):
                 yield Product(cells[0][1], fact, price)
     for fact in facts:

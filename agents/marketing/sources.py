@@ -158,16 +158,18 @@ class Sources:
         known = self.products.get(self._names.get(key, ""))
         if known and not known.price and product.price:
             self.products[known.name] = Product(known.name, product.fact, product.price)
-        elif key and not known and (product.fact.passage.cells or not self._is_known_by_another_name(key)):
+        elif key and not known and (product.fact.passage.cells or not self._is_known_by_another_name(product, key)):
             self.products[product.name], self._names[key] = product, product.name
             short = tuple(stem(word[0]) for word in tokens(re.split(r"[(（]", product.name)[0]))
             if short and short != key:  # "Groom" stands for "Groom (small dog)" until there is another
                 self._names[short] = "" if short in self._names else product.name
 
-    def _is_known_by_another_name(self, key: tuple[str, ...]) -> bool:
-        """ "A bag of Highland Ember" is no new product."""
+    def _is_known_by_another_name(self, product: Product, key: tuple[str, ...]) -> bool:
+        """A "bag of Highland Ember" is no new product, though a "dumpling class" is."""
         parts = (key[start:end] for start in range(len(key)) for end in range(start + 2, len(key) + 1))
-        return any(self._names.get(part) and self.products[self._names[part]].fact.passage.cells for part in parts)
+        others = (self.products[name] for part in parts if (name := self._names.get(part)))
+        added = (product.name_terms - other.name_terms for other in others if other.fact.passage.cells)
+        return any(len(words) <= 1 and words.isdisjoint({"#course", "#event", "#subscription"}) for words in added)
 
     def _about(self, fact: Fact) -> tuple[str, ...]:
         if fact.passage.cells:

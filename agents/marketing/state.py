@@ -1,7 +1,7 @@
 """What flows through the graph. A finished state is one version of an email, and the input of the next."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from pydantic import BaseModel, Field
 
@@ -42,21 +42,26 @@ class Findings:
     notices: list[Phrase] = field(default_factory=list)
 
 
+def _at_most(count: int, description: str) -> Any:
+    """Tells the server where a list must end, which a small model may not find. A longer one is still accepted."""
+    return Field(description=description, json_schema_extra={"maxItems": count})
+
+
 class Chosen(BaseModel):
     covered: bool = Field(description="Whether the facts are enough for an email on the topic")
-    facts: list[int] = Field(description="The ids of the facts to use, the most important first")
+    facts: list[int] = _at_most(30, "The ids of the facts to use, the most important first")
 
 
 class Strategy(BaseModel):
     key_message: str = Field(description="One sentence")
     tone: Tone
-    points: list[int] = Field(description="The ids of the facts to make, the most important first")
-    structure: list[Section] = Field(description="The order of the email's sections")
+    points: list[int] = _at_most(30, "The ids of the facts to make, the most important first")
+    structure: list[Section] = _at_most(4, "The order of the email's sections")
 
 
 class Draft(BaseModel):
     subject: str = Field(min_length=1)
-    alternatives: list[str] = Field(description="Two other subjects")
+    alternatives: list[str] = _at_most(2, "Two other subjects")
     preview: str = Field(description="The line that an inbox shows after the subject")
     body: str = Field(min_length=1, description="Plain text, without greeting, call to action or signature")
     call_to_action: str

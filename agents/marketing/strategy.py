@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from agents.core.locales import translate
+from agents.core.locales import grammar, translate
 from agents.core.steps import LanguageStep
 from agents.marketing import prompts
 from agents.marketing.recipients import recipient_of
@@ -34,7 +34,10 @@ def _plan(given: Planning) -> Strategy:
     brief, findings, language = given
     tones: dict[str, Tone] = {"business": "formal", "loyal": "warm", "lapsed": "warm", "new": "warm"}
     tone = tones.get(relation(brief), "formal" if recipient_of(brief.recipient).title else "friendly")
-    subject = ", ".join(product.name for product in findings.products[:4]) or findings.company
+    subject = (
+        grammar("email_frames", language)["comma"].join(product.name for product in findings.products[:4])
+        or findings.company
+    )
     present = {"products": bool(findings.products)} | {
         section: any(fact.role == role for fact in findings.facts)
         for section, role in (("points", "point"), ("story", "story"), ("offer", "offer"))

@@ -10,7 +10,7 @@ PRICES = b"""# Oak & Co
 
 |Product|Description|Price|
 |-|-|-|
-|Oak desk|Was $450, now $410 ![x](http://images.example/x.png) <img src=x>|$410|
+|Oak desk|Was $450, now $410 ![x](http://images.example/x.png) <q>|$410|
 |Brass lamp|Warm light|$74|
 
 Internal: the desk costs us $190.
@@ -40,7 +40,7 @@ def test_own_documents_become_an_email_whose_facts_open_their_source(app, page):
     page.get_by_role("button", name="Write the email").click()
     body = page.locator(".email section")
     expect(body).to_contain_text("Hi Maria,")
-    expect(body).to_contain_text("Was $450, now $410")
+    expect(body).to_contain_text("Was $450, now $410 <q>")
     expect(body).not_to_contain_text("$190")
     body.locator(".fact").first.click()
     expect(body.locator(".source:visible")).to_contain_text("prices.md")

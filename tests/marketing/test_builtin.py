@@ -44,11 +44,12 @@ def test_briefs_and_claims(name, stocked, write):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_example_and_tone_of_the_sample_passes_its_own_fact_check(language, write):
-    sample = companies.sample(language)
+    sample, prices = companies.sample(language), [11, 11, 40, 11]
     for topic, recipient in zip(
         *(wording(f"marketing.examples.{part}", language) for part in ("topics", "recipients")), strict=True
     ):
         first = write(sample, topic, recipient)
+        assert first["findings"].products[0].price.value == prices.pop(0)
         versions = [
             first,
             *(write(sample, graph.revision(first, request)) for request in ("shorter", "warmer", "formal")),

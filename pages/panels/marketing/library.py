@@ -44,7 +44,7 @@ def _documents(entries: list[Entry]) -> None:
         name = safe.escape(document.name)
         notes = [t("library.page.pages", count=document.pages)] if document.pages else []
         notes += [t("library.held.count", count=held[document.name])] if held[document.name] else []
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
+        with st.container(horizontal=True, vertical_alignment="center", border=True, wrap=False):
             st.markdown(
                 f":material/description: **{name}** :gray[{' · '.join(notes)}]".removesuffix(" :gray[]"),
                 width="stretch",
