@@ -183,7 +183,9 @@ class _Reader:
         quantities = {line["quantity"] for line in self.lines}
         if refused and quantities and not lead.is_a("for") and count.number not in quantities:
             self.reading.unclear.append(self._text(clause))  # "15, not 5" corrects something other than a quantity
-        idle = has(clause, "price") or (has(clause, "past", "question", "have") and not has(clause, "want", "change"))
+        idle = has(clause, "price") or (
+            has(clause, "past", "question", "have", "time") and not has(clause, "want", "change")
+        )
         if count.is_a("article") or refused or idle or is_unknown(following) or (count.number is None and beside_dish):
             return
         if has(clause, "number_sign", "address"):  # "it's number 15"

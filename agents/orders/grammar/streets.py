@@ -200,8 +200,8 @@ class _Chains:
             return address._replace(detail=not named) if numbered or (place and (told or self.expected)) else None
         if not first.is_a("number", "house"):
             asks = any(word.token.is_a("question") for word in words)
-            named = street or (place and (capitals or unknown)) or (strong and (capitals or numbered))
-            return address if named and not asks else None
+            known = street or (place and (capitals or unknown)) or (strong and (capitals or numbered))
+            return address if known and not asks else None
         name = names[1] if first.is_a("house") and len(names) > 1 else names[0]
         labels = name.is_a("street") and not name.token.is_a("dish") and len(words) > 2  # đường is sugar too
         if name.token.is_a(*_FOOD) and not labels and not (name.is_a("capital") and capitals > 1):
