@@ -114,7 +114,7 @@ def _decide(number: int, parts: list[Part], cues: Cues, scores: Scores) -> Verdi
     else:
         confidence = min(confidence, 1 - urgency)
     topics = (support + 0.25 * support.max()) @ scores.topic[: len(parts)]
-    topics[TOPICS.index("other")] *= 0.4  # it is for when no part names a topic
+    topics[TOPICS.index("other")] *= 0.6  # it is for when no part names a topic
     topic, evidence = TOPICS[topics.argmax()], parts[support.argmax()].typed
     if not evidence:  # a number or a link, say
         sentiment, confidence, topic, emergency = "neutral", 0, "other", "none"
