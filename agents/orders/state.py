@@ -53,12 +53,16 @@ class Item(_Strict):
 
     action: Literal["set", "add", "remove", "swap", "only"] = "set"
     said: str = Field(default="", description="The customer's own words for the dish; empty if they name none")
-    skus: list[str] = Field(default=[], description="Every dish on the menu that those words can mean")
+    skus: Annotated[list[str], _at_most(6)] = Field(
+        default=[], description="Every dish on the menu that those words can mean"
+    )
     guessed: bool = Field(default=False, description="The menu has no such dish, and the skus are only the nearest")
     quantity: int | None = Field(default=None, description="Null if none is given")
     vague: bool = Field(default=False, description="The quantity is unclear, as in 'a few' or '2 or 3'")
     note: str = Field(default="", description="A wish about this dish, such as 'no onions'")
-    replaces: list[str] = Field(default=[], description="For swap: the skus of the dish that goes")
+    replaces: Annotated[list[str], _at_most(3)] = Field(
+        default=[], description="For swap: the skus of the dish that goes"
+    )
 
 
 class When(_Strict):
