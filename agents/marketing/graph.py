@@ -7,6 +7,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from agents.core.context import Context
+from agents.core.events import Fallback
 from agents.core.locales import Problem, phrase
 from agents.core.runs import Agent, Graph
 from agents.core.settings import now
@@ -18,7 +19,16 @@ from agents.marketing.sender import trading_name, voice_of
 from agents.marketing.sources import Sources, sources_of
 from agents.marketing.state import Email, State
 from agents.marketing.strategy import STRATEGY, Planning
-from agents.marketing.writer import REVISIONS, WRITER, Assignment, around_edits, assemble, manner_of, revised
+from agents.marketing.writer import (
+    REVISIONS,
+    WRITER,
+    Assignment,
+    around_edits,
+    assemble,
+    is_off_topic,
+    manner_of,
+    revised,
+)
 
 MAX_ROUNDS = 2  # times that a draft is sent back
 
@@ -84,6 +94,9 @@ def write(state: State, runtime: Runtime[Context]) -> State:
         given = replace(given, manner=revised(given.manner, request))
     wanted = state["brief"].language or given.findings.language
     draft, writer = WRITER.run(given, context, language=wanted)
+    if writer == "connected" and context.connection and not request and is_off_topic(draft, given, wanted):
+        context.emit(Fallback(reason=phrase("core.model.nonsense", model=context.connection.model)))
+        draft, writer = given.composer().draft(), "builtin"
     language = wanted if writer == "connected" else given.findings.language
     if writer == "builtin" and request and (request not in REVISIONS or state["email"].language != language):
         raise Problem("marketing.problems.needs_model")

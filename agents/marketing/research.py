@@ -83,6 +83,8 @@ class Inquiry:
     def findings(self, chosen: Chosen) -> Findings:
         """The choice, be it a model's, made whole: nothing that the user typed or asked for in full is left out."""
         picked = [self.candidates[n - 1] for n in chosen.facts if chosen.covered and 0 < n <= len(self.candidates)]
+        if self.topic.named:  # a small model may overlook the very product that was asked for
+            picked = [*picked, *(product.fact for product in self.products)] if picked else list(self.facts)
         if picked:
             picked += [fact for fact in self.nearest if fact.from_user]
             picked += [product.fact for product in self.products[:MAX_PRODUCTS] if "all" in self.topic.wishes]

@@ -103,7 +103,7 @@ def _weigh(topic: Topic, found: list[list[str]], known: list[list[bool]]) -> Non
                 words = [word for word, _ in stretch]
                 lacking[_joined(words)] = weight * len(words)
     topic.unknown = [words for words in lacking if len(words) > 1 and words[0] != "#"]
-    if not topic.terms & {"#course", "#event"}:  # a course can be about any idea
+    if not topic.terms or topic.terms - {"#course", "#event"}:  # a course can be about any idea
         for unknown, share in zip(topic.unknown, _thingness(topic.unknown), strict=True):
             lacking[unknown] *= share
     topic.known_share = had / (had + sum(lacking.values())) if lacking else 1.0

@@ -12,7 +12,7 @@ from agents.marketing.recipients import address_for, greeting_for, recipient_of,
 from agents.marketing.research import numbered
 from agents.marketing.state import MAX_BODY, Brief, Draft, Email, Findings, Manner, Strategy, Tone
 from agents.marketing.style import Style
-from agents.marketing.words import WORDS
+from agents.marketing.words import WORDS, terms
 
 REVISIONS = {"shorter": "Make it about half as long.", "warmer": "Make it warmer.", "formal": "Make it more formal."}
 _SHORT = 70  # words in liked emails under which ours leave things out
@@ -76,6 +76,12 @@ def assemble(draft: Draft, given: Assignment, language: str, signature: str) -> 
         language=language,
         address=manner.address,
     )
+
+
+def is_off_topic(draft: Draft, given: Assignment, language: str) -> bool:
+    """A small model may copy the prompt's example instead, and say not a word of the products."""
+    names = {term for product in given.findings.products for term in product.name_terms}
+    return bool(names) and language == given.findings.language and names.isdisjoint(terms(draft.body))
 
 
 def around_edits(given: Assignment, before: Manner, fresh: Email) -> Email:

@@ -90,6 +90,16 @@ def test_a_translation_is_checked_too(stocked, write, model_server):
     )
 
 
+def test_a_model_cannot_decline_a_product_that_the_documents_name(stocked, write, model_server):
+    model_server.script({"covered": False, "facts": []}, team(HONEST))
+    assert HONEST in write(stocked(), "Quiet Hours", connection=model_server.connection())["email"].body
+
+
+def test_a_draft_about_something_else_gives_way_to_built_in(stocked, write, model_server):
+    model_server.script(team("While the town sleeps, our ovens are on."))
+    assert write(stocked(), "Quiet Hours", connection=model_server.connection())["writer"] == "builtin"
+
+
 @pytest.mark.parametrize("fault", [Reply(status=401), Reply("no JSON here"), Reply('{"covered": tr', cut=True)])
 def test_built_in_finishes_when_the_model_fails(fault, stocked, write, model_server):
     model_server.script(fault)
