@@ -21,7 +21,7 @@ from agents.sentiment.state import EMERGENCIES, SENTIMENTS, TOPICS, Emergency, S
 
 WEIGHTS = FOLDER / "weights.npz"
 HEADS = {"sentiment": SENTIMENTS, "topic": TOPICS, "urgent": (False, True), "emergency": EMERGENCIES}
-URGENT_FROM = 0.45
+URGENT_FROM = 0.38  # under a half, as a missed emergency costs more than a false alarm
 _POSITIVE, _NEUTRAL, _NEGATIVE = range(3)
 _CUE_SCALE = 0.2  # beside a unit vector
 _SHORT = 4  # parts: up to here, a message is also judged as a whole
@@ -152,6 +152,8 @@ def _tone(parts: list[Part], cues: Cues, chances: Vectors) -> tuple[Sentiment, f
     if label == _POSITIVE:  # thanking someone who also complains is the worst mistake, so it takes more to be sure
         confidence = min(confidence, 1.3 - float(own[:, _NEGATIVE].max()))
         confidence *= 1 if any(cues.praises(part.tidied) for part in parts) else 0.8
+        if cues.contrast.match(parts[-1].tidied) and not cues.praises(parts[-1].tidied):  # "Nice food, but…"
+            confidence *= 0.6
     elif label == _NEUTRAL:
         weights = np.array([1 + cues.asks(part.tidied) for part in parts])
     return SENTIMENTS[label], confidence, own[:, label] * weights

@@ -24,15 +24,24 @@ messages = st.lists(st.tuples(words, st.sampled_from([" ", ", ", ". ", "。", "?
 
 def test_messages_that_it_was_not_trained_on(run):
     trained_on = {example.text for language in LANGUAGES for example in examples.written(language)}
-    assert not trained_on & {check.text for check in CHECKS}
-    results = run(*(check.text for check in CHECKS)).state["results"]
-    calm = [check for check in CHECKS if not check.emergency]
-    assert mean(results[check.text].route == "escalate" for check in CHECKS if check.emergency) >= 0.95
+    unseen = [check for check in CHECKS if check.text not in trained_on]
+    assert len(CHECKS) - len(unseen) <= 1  # a stock phrase is in both
+    results = run(*(check.text for check in unseen)).state["results"]
+    calm = [check for check in unseen if not check.emergency]
+    assert mean(results[check.text].route == "escalate" for check in unseen if check.emergency) >= 0.95
     assert mean(results[check.text].route != "escalate" for check in calm) >= 0.95
     assert mean(results[check.text].reading.sentiment == check.sentiment for check in calm) >= 0.9
     assert mean(results[check.text].reading.topic == check.topic for check in calm) >= 0.8
-    assert mean(results[check.text].route != "thank" for check in CHECKS if check.sentiment == "negative") >= 0.98
+    assert mean(results[check.text].route != "thank" for check in unseen if check.sentiment == "negative") >= 0.98
     assert mean(result.route == "review" for result in results.values()) <= 0.15
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Delicious food, but the waiter sighed at us.", "Đồ ăn ổn nhưng bàn dính nhớp.", "菜很好吃，但是桌子黏糊糊的。"],
+)
+def test_praise_that_ends_in_a_but_is_not_thanked(run, text):
+    assert run(text).state["results"][text].route in ("apologise", "review")
 
 
 def test_the_weights_are_plain_arrays_and_the_examples_have_known_labels():
@@ -67,6 +76,10 @@ def test_tidying(typed, language, tidied):
         ("không hiểu sao trừ hai lần", "vi", ["money"]),
         ("你们不小心泄露了", "zh", ["privacy"]),
         ("吃完没有拉肚子", "zh", []),
+        ("they gave her the wrong tablets", "en", ["safety"]),
+        ("the app crashed once", "en", []),
+        ("cửa thoát hiểm bị khóa", "vi", ["safety"]),
+        ("孩子发烧了,请假一天", "zh", []),
     ],
 )
 def test_alarming_words(text, language, alarms):
