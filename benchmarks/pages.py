@@ -32,10 +32,13 @@ def chat():
 st.navigation([st.Page(home, title="Home"), st.Page(chat, title="Chat")]).run()
 """
 # Timed inside the page: from the click to the first frame after which `text` is on show and nothing is left stale.
-TIMER = """([element, text]) => new Promise(done => {
-    const began = performance.now(), main = () => document.querySelector('section.stMain');
+TIMER = """([element, text]) => new Promise((done, fail) => {
+    setTimeout(() => fail(new Error(`“${text}” never came`)), 30000);
+    const began = performance.now(), main = () => document.querySelector('main');
+    const tight = text => text.replace(/\\s/g, '');
     const idle = () => document.querySelector('[data-test-script-state="notRunning"]');
-    const look = () => main().textContent.includes(text) && idle() && !document.querySelector('[data-stale="true"]')
+    const look = () => tight(main().textContent).includes(tight(text)) && idle()
+        && !document.querySelector('[data-stale="true"]')
         ? done(performance.now() - began) : requestAnimationFrame(look);
     element.click();
     requestAnimationFrame(look);

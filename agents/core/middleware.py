@@ -8,8 +8,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextvars import copy_context
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Annotated, Any, NotRequired
 
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse
@@ -20,6 +18,7 @@ from langgraph.runtime import Runtime
 
 from agents.core import events
 from agents.core.context import Context, Stopped
+from agents.core.http import retry_after
 from agents.core.locales import Phrase, grammar, phrase
 from agents.core.settings import settings
 
@@ -143,24 +142,14 @@ class Retrying(Hook):
             try:
                 return _streamed(request.override(model_settings=request.model_settings | patience), handler)
             except Exception as error:
-                pause = _retry_after(error) or min(0.5, timeout / 10) * 2 ** (attempt - 1)
+                headers = getattr(getattr(error, "response", None), "headers", {})
+                pause = retry_after(headers) or min(0.5, timeout / 10) * 2 ** (attempt - 1)
                 if cause(error) not in _TRANSIENT or attempt == MAX_ATTEMPTS or time.monotonic() + pause >= deadline:
                     raise
                 context.emit(events.Retry(reason=explain(error, context.connection, model), wait=pause))
             if context.recorder.stop.wait(pause):
                 raise Stopped
             attempt += 1
-
-
-def _retry_after(error: Exception) -> float | None:
-    """The server's Retry-After, which is seconds or an HTTP date."""
-    value = getattr(getattr(error, "response", None), "headers", {}).get("retry-after", "")
-    try:
-        if value.replace(".", "", 1).isdecimal():
-            return float(value)
-        return max((parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds(), 0)
-    except (ValueError, TypeError):
-        return None
 
 
 class _Tokens(BaseCallbackHandler):

@@ -6,6 +6,8 @@ import unicodedata
 from agents.core.locales import Problem
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff"  # for use inside a character class
+CHINESE = re.compile(f"[{HAN}]")
+_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 # Without this short list, the detector mistakes short Vietnamese and Chinese files for other code pages.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1258", "cp1252"]
 _MOST_DISORDER = 3  # the default of 0.2 rules out UTF-8 that is full of emoji
@@ -40,6 +42,11 @@ def unaccent(text: str) -> str:
         return text
     bare = _MARKS.sub("", unicodedata.normalize("NFD", text))
     return unicodedata.normalize("NFC", bare).replace("đ", "d").replace("Đ", "D")
+
+
+def words_of(text: str) -> list[str]:
+    """Words and numbers without punctuation. Chinese has no spaces, so each character is one."""
+    return _WORD.findall(text)
 
 
 def sentences(text: str) -> list[str]:

@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from agents.core.database import reading
 from agents.core.encoder import DIMENSIONS, Vectors, encode
-from agents.core.text import HAN, fold, unaccent
+from agents.core.text import HAN, fold, unaccent, words_of
 from agents.library import documents
 from agents.library.index import Index
 from agents.library.lexicon import WORDS, stem
@@ -21,7 +21,7 @@ from agents.library.shelf import Shelf
 KEYWORD_WEIGHT = 0.04  # of a BM25 score, beside a cosine
 FEW_WORDS = 4  # in a query of fewer, each counts for more
 CANDIDATES = 50  # from each of the two
-_WORD, _PAIR = re.compile(rf"[{HAN}]|[^\W_{HAN}]+"), re.compile(rf"(?=([{HAN}]{{2}}))")
+_PAIR = re.compile(rf"(?=([{HAN}]{{2}}))")
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def search(
 def terms(text: str) -> list[str]:
     """Words without case, accents or endings; Chinese as characters and pairs."""
     plain = unaccent(fold(text))
-    return [stem(word) for word in _WORD.findall(plain)] + _PAIR.findall(plain)
+    return [stem(word) for word in words_of(plain)] + _PAIR.findall(plain)
 
 
 class _Corpus:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from agents.core.text import CHINESE
 from agents.library import lexicon
 from agents.library.figures import Figure
 from agents.library.lexicon import lower
 from agents.marketing.facts import SIGNATURE, Fact
-from agents.marketing.words import IS_CHINESE, WORDS, clause, terms
+from agents.marketing.words import WORDS, clause, terms
 
 _SEPARATOR = re.compile(rf"\s*(?:,? {WORDS.source('and')} |,\s|[，、/]|{WORDS.source('list_and')})\s*")
 _PRICED = re.compile(rf"{WORDS.source('costs')}|[:：]|[(（](?=[^)）]*\d)|\s[-—|]|[-—|]\s|\d(?! [-—|])")
@@ -93,7 +94,7 @@ def _listed(fact: Fact, prices: list[Figure]) -> list[Product]:
     ):
         return []
     for text in fact.text[: prices[0].start], fact.previous.text.rstrip(".。") if fact.previous else "":
-        cut = WORDS.pattern("costs_of_list").search(lower(text), 12 * (not IS_CHINESE.search(text)))
+        cut = WORDS.pattern("costs_of_list").search(lower(text), 12 * (not CHINESE.search(text)))
         names = [name for name in _SEPARATOR.split(text[: cut.start() if cut else None].strip()) if name]
         if len(names) >= len(prices):
             first, *middle, last = names[-len(prices) :]
@@ -153,7 +154,7 @@ def _title(text: str) -> str:
 def _is_name(name: str) -> bool:
     short = (
         2 <= len(name) <= 14
-        if IS_CHINESE.search(name)
+        if CHINESE.search(name)
         else 0 < len(name.split()) <= 7 and name.count("(") == name.count(")")
     )
     telling = [term for term in terms(WORDS.pattern("generic").sub("|", lower(name))) if term[0] != "#"]

@@ -6,8 +6,9 @@ from itertools import chain
 
 from agents.core.locales import LANGUAGES, Problem, grammar
 from agents.core.tables import read_table
+from agents.core.text import CHINESE
 from agents.library.lexicon import lower
-from agents.marketing.words import IS_CHINESE, WORDS
+from agents.marketing.words import WORDS
 
 MAX_RECIPIENTS = 5000
 _ADDRESS = re.compile(r"[A-Za-z0-9][A-Za-z0-9._%+'-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+")
@@ -30,10 +31,10 @@ def recipient_of(text: str) -> Recipient:
     if not name and re.fullmatch(r"[a-z]{3,}[._][a-z]{2,}", local := email.partition("@")[0].lower()):
         name = re.sub("[._]", " ", local).title()
     person = _person(name, email)
-    if person.title and (IS_CHINESE.search(name) or not WORDS.has("audience", person.name)):
+    if person.title and (CHINESE.search(name) or not WORDS.has("audience", person.name)):
         return person
     words = name.split()
-    if IS_CHINESE.search(name):
+    if CHINESE.search(name):
         is_name = 2 <= len(name) <= 3 and WORDS.opens("surname", name)
     else:
         plural = len(name) > 6 and bool(re.search(WORDS.source("plural") + "$", lower(name)))
@@ -98,8 +99,8 @@ def greeting_for(recipient: Recipient, language: str, tone: str, address: str, l
     words, title = recipient.name.split(), recipient.title
     if not words:
         whom = ""
-    elif IS_CHINESE.search(recipient.name):
-        whom = f"{recipient.name}{title}" if IS_CHINESE.search(title) else recipient.name
+    elif CHINESE.search(recipient.name):
+        whom = f"{recipient.name}{title}" if CHINESE.search(title) else recipient.name
     elif frames["called_by"] == "last_word":
         whom = f"{address if address in frames['address']['before_name'] else ''} {words[-1]}".strip()
     else:

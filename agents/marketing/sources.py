@@ -8,13 +8,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from agents.core.language import detect
+from agents.core.text import CHINESE
 from agents.library import documents
 from agents.library.figures import Figure
 from agents.library.lexicon import stem
 from agents.library.shelf import Entry, Shelf
 from agents.marketing.facts import DETAILS, SIGNATURE, Fact, facts_of, plain, typed
 from agents.marketing.products import Product, is_list, products_in
-from agents.marketing.words import IS_CHINESE, WORDS, clause, terms, tokens
+from agents.marketing.words import WORDS, clause, terms, tokens
 
 
 class Mention(NamedTuple):
@@ -122,7 +123,7 @@ class Sources:
         hints: dict[str, str] = {}
         for product in self.products.values():
             for term in product.name_terms:
-                if term[0] != "#" and (len(term) > 4 or IS_CHINESE.match(term)):
+                if term[0] != "#" and (len(term) > 4 or CHINESE.match(term)):
                     own = all(
                         product.name in fact.products
                         for fact in self.having.get(term, ())

@@ -12,9 +12,9 @@ from pydantic import BaseModel
 
 from agents.core.language import detect
 from agents.core.locales import Problem
-from agents.core.text import decode
+from agents.core.text import CHINESE, decode
 from agents.library.lexicon import lower
-from agents.marketing.words import IS_CHINESE, WORDS, tokens
+from agents.marketing.words import WORDS, tokens
 
 FILE_TYPES = ("txt", "eml")
 MAX_BYTES = 10 * 2**20
@@ -48,7 +48,7 @@ def learn(emails: Iterable[str]) -> Style:
         greeting=_usual(map(_greeting, lines)),
         sign_off=_usual(map(_sign_off, lines)),
         address=_usual(WORDS.pattern("you").findall(lower(whole))),
-        words=int(median(len(tokens(text)) / (1.7 if IS_CHINESE.search(text) else 1) for text in texts)),
+        words=int(median(len(tokens(text)) / (1.7 if CHINESE.search(text) else 1) for text in texts)),
         formal=formal > casual + len(_EMOJI.findall(whole)),
         bullet=_usual("•" if mark[0].isdigit() else mark for mark in _BULLET.findall(whole)),
         emoji=sum(bool(_EMOJI.search(text)) for text in texts) * 2 >= len(texts),
@@ -84,7 +84,7 @@ def _greeting(lines: list[str]) -> str:
         mark = (re.findall(r"[,!:，！：]", line[:60]) or [","])[-1 if len(line) < 40 else 0]
         if opening := WORDS.pattern("greeting").match(lower(line)):
             word = line[: opening.end()]
-            return f"{word}{'' if IS_CHINESE.search(word) else ' '}{{whom}}{mark}"
+            return f"{word}{'' if CHINESE.search(word) else ' '}{{whom}}{mark}"
         if closing := WORDS.pattern("greeting_last").search(line[:20]):
             return f"{{whom}}，{closing[0]}{mark}"
     return ""

@@ -11,12 +11,12 @@ import numpy as np
 from agents.core.encoder import Vectors, encode
 from agents.core.language import detect
 from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, grammar
-from agents.core.text import unaccent
+from agents.core.text import CHINESE, unaccent
 from agents.library.lexicon import lower
 from agents.marketing.facts import Fact
 from agents.marketing.products import Product
 from agents.marketing.sources import Sources
-from agents.marketing.words import IS_CHINESE, WORDS, runs, term, terms, tokens, units
+from agents.marketing.words import WORDS, runs, term, terms, tokens, units
 
 SAME_WORD = 0.85  # the cosine between a word and its synonym or translation
 _ASIDE = 0.45
@@ -124,7 +124,7 @@ def _examples(kind: str) -> Vectors:
 
 
 def _joined(words: list[str]) -> str:
-    return ("" if words and IS_CHINESE.match(words[0]) else " ").join(words)
+    return ("" if words and CHINESE.match(words[0]) else " ").join(words)
 
 
 def _synonyms(words: list[str], nearest: list[Fact]) -> list[str]:

@@ -2,11 +2,10 @@
 
 import re
 
-from agents.core.text import HAN
+from agents.core.text import CHINESE, HAN
 from agents.library.lexicon import LETTER, Lexicon, lower, stem
 
 WORDS = Lexicon("marketing")
-IS_CHINESE = re.compile(f"[{HAN}]")
 _TOKEN = re.compile(rf"[{HAN}]|{LETTER}+|\d+")
 _RUN = re.compile(rf"#[a-z]+|[{HAN}]+|{LETTER}+(?: {LETTER}+)*")
 _SYNONYM = re.compile("|".join(f"(?P<{name}>{words.pattern})" for name, words in WORDS.concepts("synonyms").items()))
@@ -23,13 +22,13 @@ def runs(text: str, ignoring: tuple[str, ...] = ()) -> list[list[str]]:
     marked = _SYNONYM.sub(lambda match: f"|#{str(match.lastgroup).upper()}|", lower(text))
     for key in *ignoring, "common":
         marked = WORDS.pattern(key).sub("|", marked)
-    return [list(run) if IS_CHINESE.match(run) else run.split() for run in _RUN.findall(marked.lower())]
+    return [list(run) if CHINESE.match(run) else run.split() for run in _RUN.findall(marked.lower())]
 
 
 def units(run: list[str], *, paired: bool) -> list[tuple[slice, str]]:
     """The words of a run, and where each stands. Chinese and Vietnamese make most of theirs from two syllables."""
     if paired and len(run) > 1:
-        gap = "" if IS_CHINESE.match(run[0]) else " "
+        gap = "" if CHINESE.match(run[0]) else " "
         return [(slice(at, at + 2), gap.join(run[at : at + 2])) for at in range(len(run) - 1)]
     return [(slice(at, at + 1), word) for at, word in enumerate(run)]
 
@@ -38,9 +37,9 @@ def terms(text: str, ignoring: tuple[str, ...] = ()) -> list[str]:
     """In the order of the text."""
     found: list[str] = []
     for run in runs(text, ignoring):
-        if not IS_CHINESE.match(run[0]):
+        if not CHINESE.match(run[0]):
             found += [term(word) for word in run if len(word) > 1]
-        if IS_CHINESE.match(run[0]) or (len(run) > 1 and not "".join(run).isascii()):
+        if CHINESE.match(run[0]) or (len(run) > 1 and not "".join(run).isascii()):
             found += [pair for _, pair in units(run, paired=True)]
     return found
 
@@ -60,4 +59,4 @@ def clause(text: str, start: int, end: int) -> tuple[int, int]:
 
 def is_denied(text: str, at: int) -> bool:
     """Whether a "not" stands shortly before a position, in its clause."""
-    return WORDS.has("not", text[max(clause(text, at, at)[0], at - (6 if IS_CHINESE.search(text) else 28)) : at])
+    return WORDS.has("not", text[max(clause(text, at, at)[0], at - (6 if CHINESE.search(text) else 28)) : at])

@@ -1,13 +1,12 @@
 """Finds the passages of a company's documents that answer its customers' questions."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from agents.core.encoder import Vectors, encode
 from agents.core.language import detect
 from agents.core.locales import grammar
-from agents.core.text import HAN, sentences
+from agents.core.text import sentences, words_of
 from agents.library.lexicon import stem
 from agents.library.search import Hit, search
 from agents.sentiment.cues import cues_for, pattern, plain
@@ -19,7 +18,6 @@ _LONGEST_QUESTION = 300  # characters; of a sentence that runs on, its end is wh
 _CANDIDATES = 10
 _NEAR, _VERY_NEAR = 0.15, 0.66  # cosines: enough when all the words are there, and when some are not
 _SHOWN_TO_MODEL = 3  # for each question
-_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 
 
 class Found(NamedTuple):
@@ -49,7 +47,7 @@ def look_up(company_id: str, languages: Mapping[str, str]) -> dict[str, Found]:
 
 def _questions(text: str, language: str) -> list[str]:
     tidied = (tidy(sentence[-_LONGEST_QUESTION:], language) for sentence in sentences(text))
-    questions = [s for s in tidied if cues_for(language).asks(s) and _WORD.search(s)]
+    questions = [s for s in tidied if cues_for(language).asks(s) and words_of(s)]
     return questions[-MAX_QUESTIONS:]
 
 
@@ -83,7 +81,7 @@ def _answer(question: str, language: str, hits: list[Hit]) -> Hit | None:
 
 
 def _stems(text: str) -> set[str]:
-    return set(map(stem, _WORD.findall(text)))
+    return set(map(stem, words_of(text)))
 
 
 def _sources(hits: list[Hit]) -> tuple[Source, ...]:

@@ -7,7 +7,7 @@ from anyio.from_thread import BlockingPortalProvider
 
 from agents.core.context import Context
 from agents.core.locales import Problem, phrase
-from agents.core.text import fold, unaccent
+from agents.core.text import fold, unaccent, words_of
 from agents.seo import audits, demo, words
 from agents.seo.crawler import urls
 from agents.seo.crawler.crawl import crawl
@@ -128,4 +128,4 @@ class Fieldwork:
 
 
 def _spaced(text: str) -> str:
-    return " ".join(words.tokens(unaccent(fold(text))))
+    return " ".join(words_of(unaccent(fold(text))))

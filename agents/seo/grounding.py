@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from agents.core.text import fold, sentences
+from agents.core.text import CHINESE, fold, sentences
 from agents.seo import words
 
 _SCALES = {"seconds": ("ms", 1000.0), "mb": ("kb", 1024.0), "bytes": ("kb", 1 / 1024)}
@@ -140,7 +140,7 @@ def _numerals() -> dict[str, int]:
 
 
 def _numeral() -> str:
-    return "|".join(word if words.HAS_HAN.match(word) else rf"\b{word}\b" for word in _numerals())
+    return "|".join(word if CHINESE.match(word) else rf"\b{word}\b" for word in _numerals())
 
 
 @cache

@@ -4,8 +4,7 @@ import re
 import unicodedata
 from urllib.parse import unquote
 
-from agents.core.text import HAN, fold, unaccent
-from agents.seo import words
+from agents.core.text import CHINESE, HAN, fold, unaccent, words_of
 from agents.seo.crawler import urls
 from agents.seo.crawler.page import Page
 
@@ -35,12 +34,12 @@ def count(keyword: str, text: str) -> int:
     keyword, text = _plain(keyword), _plain(text)
     if keyword == unaccent(keyword):
         text = unaccent(text)
-    parts = words.tokens(keyword)
+    parts = words_of(keyword)
     if not parts:
         return 0
     pattern = r"[\s_'’.&/+-]{0,3}".join(map(re.escape, parts)) + re.escape(keyword[len(keyword.rstrip("+#")) :])
-    before = "" if words.HAS_HAN.match(parts[0]) else f"(?<!{_LETTER})"
-    after = "" if words.HAS_HAN.match(parts[-1]) else f"s?(?!{_LETTER})"
+    before = "" if CHINESE.match(parts[0]) else f"(?<!{_LETTER})"
+    after = "" if CHINESE.match(parts[-1]) else f"s?(?!{_LETTER})"
     return len(re.findall(before + pattern + after, text))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from agents.core.language import detect
-from agents.core.text import HAN, fold, unaccent
+from agents.core.text import HAN, fold, unaccent, words_of
 from agents.seo import meaning, words
 
 # What each topic covers: the checks whose names hold one of these.
@@ -65,7 +65,7 @@ def read(text: str, last: Question) -> Question:
     """Read a question in the light of the last one."""
     addresses, keywords, rest = _take_apart(unicodedata.normalize("NFC", text))
     wants, topics = _requests(rest, has_keyword=bool(keywords), pages=len(addresses))
-    goes_on = _says(rest, "follow_up", "goes_on") or not words.tokens(rest)
+    goes_on = _says(rest, "follow_up", "goes_on") or not words_of(rest)
     page, rival = addresses[0] if addresses else last.page, last.rival
     if "compare" in (wants or (last.wants if goes_on else ())):
         page, rival = [last.page, *(addresses[:2] or [rival])][-2:]
@@ -84,7 +84,7 @@ def read(text: str, last: Question) -> Question:
         return follow_up
     if wants or topics or _says(rest, "follow_up", "beyond"):
         return asked
-    guess = "advice" if addresses and not words.tokens(rest) else meaning.nearest(rest)
+    guess = "advice" if addresses and not words_of(rest) else meaning.nearest(rest)
     if guess in TOPICS:
         return replace(asked, topics=(guess,))
     return replace(asked, wants=frozenset({guess} - {"", "other"}))
@@ -122,7 +122,7 @@ def _follow_up(asked: Question, last: Question, rest: str, goes_on: bool, has_ad
         return again
     if "keyword" in last.wants and (goes_on or not last.keywords):  # "What about coffee?", or we asked which keyword
         keyword = _pattern(rest == unaccent(rest), "follow_up", "goes_on").sub("", rest).strip(" ?.!。？，,")
-        return replace(again, keywords=(keyword[:80],)) if words.tokens(keyword) else again
+        return replace(again, keywords=(keyword[:80],)) if words_of(keyword) else again
     return None
 
 
@@ -154,7 +154,7 @@ def _take_apart(text: str) -> tuple[list[str], tuple[str, ...], str]:
         keyword = next(filter(None, found.groups()))
         if not _says(keyword, "keyword", "never"):
             keywords, rest = [keyword.strip()], rest.replace(keyword, " ")
-    return addresses, tuple(dict.fromkeys(word[:80] for word in keywords if words.tokens(word)))[:3], rest
+    return addresses, tuple(dict.fromkeys(word[:80] for word in keywords if words_of(word)))[:3], rest
 
 
 def _says(text: str, *path: str | int) -> bool:

@@ -1,33 +1,25 @@
 """Words in any of our languages: counting them, and the lists in `data/grammar/*/seo.toml`."""
 
-import re
 import unicodedata
 from functools import cache
 from typing import Any
 
 from agents.core.locales import LANGUAGES, grammar
-from agents.core.text import HAN
+from agents.core.text import CHINESE, words_of
 
-HAS_HAN = re.compile(f"[{HAN}]")
-_TOKEN = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _WORD_EDGE = r"(?:(?<![a-z0-9\u00e0-\u1ef9])|(?![a-z0-9\u00e0-\u1ef9]))"  # unlike \b, also beside Chinese
 _ORNAMENTS = " .,:!?>»›→⟶➔+-–—…[]|。！：》【】＞"
 _OPENING = 2000  # characters in which a Chinese text shows itself
 
 
-def tokens(text: str) -> list[str]:
-    """Words without punctuation. Chinese has no spaces, so each character is one."""
-    return _TOKEN.findall(text)
-
-
 def split(text: str) -> list[str]:
-    """As `tokens`, but quick on long texts: outside Chinese, punctuation stays on its word."""
-    return tokens(text) if HAS_HAN.search(text, 0, _OPENING) else text.split()
+    """As `words_of`, but quick on long texts: outside Chinese, punctuation stays on its word."""
+    return words_of(text) if CHINESE.search(text, 0, _OPENING) else text.split()
 
 
 def count(text: str) -> int:
     """Of a text whose white space has been collapsed."""
-    return len(tokens(text)) if HAS_HAN.search(text, 0, _OPENING) else text.count(" ") + bool(text)
+    return len(words_of(text)) if CHINESE.search(text, 0, _OPENING) else text.count(" ") + bool(text)
 
 
 def width(text: str) -> int:

@@ -5,11 +5,12 @@ from agents.core import companies
 
 def erase(company_id: str) -> None:
     from agents.core.runs import stop_all  # these two are slow to import, and Home needs neither until now
-    from agents.library import index
+    from agents.library import index, shelf
 
     stop_all(company_id)
     index.drop(company_id)
     companies.erase(company_id)
+    shelf.forget(company_id)
 
 
 def reset_samples() -> None:

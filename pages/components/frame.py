@@ -9,14 +9,15 @@ from agents.core.locales import Problem
 from pages.components import safe, warmup
 from pages.components.session import t
 
-_STYLE = Path(__file__).with_name("style.css")
+_STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 # A Material icon here would make the browser fetch it from Google.
 _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 
 
 def prepare() -> None:
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=264)
-    st.html(_STYLE)
+    words = f':root {{ --choose-file: "{t("app.upload.choose")}"; --drop-file: "{t("app.upload.drop")}"; }}'
+    st.html(f"<style>{_STYLE}{words}</style>")
     st.logo(_ICON, size="large")
 
 
@@ -34,9 +35,8 @@ def show(page: StreamlitPage) -> None:
 
 def wait_for_agents() -> None:
     if not warmup.graphs_loaded.is_set():
-        warmup.start()
         with st.sidebar, st.spinner(t("app.loading")):
-            warmup.graphs_loaded.wait()
+            warmup.wait_for_graphs()
 
 
 def show_error(error: Exception) -> bool:

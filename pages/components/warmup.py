@@ -13,6 +13,7 @@ log = logging.getLogger(__name__)
 # Two threads that enter LangChain's circular imports at different points can each find the other half loaded.
 graphs_loaded = threading.Event()
 finished = threading.Event()
+_needed = threading.Event()
 _first = threading.Lock()
 
 
@@ -31,7 +32,14 @@ def start() -> None:
         threading.Thread(target=_work, name="warm-up", daemon=True).start()
 
 
+def wait_for_graphs() -> None:
+    _needed.set()
+    start()
+    graphs_loaded.wait()
+
+
 def _work() -> None:
+    _needed.wait(1)  # seconds in which the browser fetches the rest of Home from a server that is not busy
     for name in navigation.AGENTS:
         with _optional():
             _ = navigation.load(name).diagram

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from agents.core.locales import phrase
-from agents.seo import words
+from agents.core.text import CHINESE, words_of
 from agents.seo.checks.rule import Found, FoundAt, bodies, pages, rule, several, site_rule
 from agents.seo.checks.similarity import near_duplicates
 from agents.seo.checks.tongues import SMALL_WORDS
@@ -70,11 +70,11 @@ def _by_text(site: Site) -> list[list[Page]]:
 
 def _repeated_phrase(text: str) -> str:
     """Two words, or three Chinese characters, that come three times without overlapping."""
-    tokens = words.tokens(text.casefold())
+    tokens = words_of(text.casefold())
     counts: Counter[str] = Counter()
     free_from: dict[str, int] = {}
     for at, token in enumerate(tokens if len(tokens) >= 2 * STUFFED else ()):
-        size, joint = (3, "") if words.HAS_HAN.match(token) else (2, " ")
+        size, joint = (3, "") if CHINESE.match(token) else (2, " ")
         parts = tokens[at : at + size]
         telling = len(parts) == size and not all(part in SMALL_WORDS["en"] or part.isdigit() for part in parts)
         if telling and at >= free_from.get(found := joint.join(parts), 0):

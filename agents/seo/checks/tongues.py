@@ -6,14 +6,14 @@ Unlike `core.language`, which must choose one of ours, this may meet any languag
 import re
 from collections import Counter
 
-from agents.core.text import HAN
+from agents.core.text import CHINESE
 
 SAMPLE = 1200  # characters
 _SCRIPTS = {
     "ja": (re.compile("[\u3040-\u30ff]"), 0.15),
     "ko": (re.compile("[\uac00-\ud7af]"), 0.5),
     "th": (re.compile("[\u0e00-\u0e7f]"), 0.5),
-    "zh": (re.compile(f"[{HAN}]"), 0.5),
+    "zh": (CHINESE, 0.5),
     "vi": (re.compile("[ăđơưĩũạ-ỹ]"), 0.07),
 }
 _SMALL_WORDS = {

@@ -6,8 +6,6 @@ import ssl
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from functools import cache, partial
 
 import aiohttp
@@ -15,6 +13,7 @@ import certifi
 from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
 
+from agents.core.http import retry_after
 from agents.seo.crawler import urls
 from agents.seo.crawler.scope import Forbidden, Scope, guarded_socket, looks_local
 
@@ -76,7 +75,7 @@ class Pace:
     def adapt(self, response: Response) -> None:
         if response.status in _BUSY:
             self.backoff = min(max(self.backoff * 2, 0.25), 1.0)
-            self.not_before = max(self.not_before, time.monotonic() + max(_retry_after(response), self.backoff))
+            self.not_before = max(self.not_before, time.monotonic() + max(retry_after(response.headers), self.backoff))
         else:
             self.backoff = self.backoff * 0.7 if self.backoff > 0.02 else 0.0
 
@@ -179,12 +178,3 @@ def failure_of(error: Exception) -> str:
     if isinstance(error, aiohttp.ConnectionTimeoutError):
         return "refused"
     return "timeout" if isinstance(error, TimeoutError) else "reset"
-
-
-def _retry_after(response: Response) -> float:
-    """Seconds, or an HTTP date."""
-    value = response.headers.get("Retry-After", "").strip()
-    try:
-        return float(value) if value.isdecimal() else (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
-    except (ValueError, TypeError):
-        return 0.0
