@@ -116,7 +116,7 @@ def _merge(known: Slot, said: When, now: datetime, hours: Hours) -> Slot:
     if not day and not said.exact and not part:  # a bare hour is its next occurrence
         moments += [moment + timedelta(days=1) for moment in moments]
     possible = [moment for moment in moments if moment > now and hours.include(moment)] or moments[-1:]
-    if before and "at" in known:  # "make it 9", said of 8 pm, is 9 pm
+    if before:  # "make it 9", said of 8 pm, is 9 pm
         possible.sort(key=lambda moment: abs(moment.hour - before.hour))
     if not possible or later(possible[0], timedelta()).time() != possible[0].time():  # the clocks skip that time
         return unsettled

@@ -58,7 +58,10 @@ def find_unspaced(text: str, tokens: Sequence[Token], expected: bool) -> Address
 def chosen(found: Sequence[Address], text: str, language: str) -> Address | None:
     """Of several addresses in a message, the last that is not turned down: "15 Mill Road, not 5 Mill Road"."""
     wanted = [address for address in found if not rule("rejected", language).search(text, 0, address.span[0])]
-    best = max(reversed(wanted), key=lambda address: not address.detail, default=None)
+    numbered = [address for address in wanted if not address.detail and re.search(r"\d", text[slice(*address.span)])]
+    best = max(
+        reversed(numbered or wanted), key=lambda address: not address.detail, default=None
+    )  # not "the red house"
     return best and best._replace(others=tuple(each.span for each in found if each is not best and not each.detail))
 
 

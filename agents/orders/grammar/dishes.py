@@ -26,7 +26,7 @@ def stem(word: str) -> str:
     word = unaccent(word).replace("'", "")
     if word in _AND:
         return "&"
-    singular = re.sub(r"(?<=[a-z]{2}[^s])s$", "", word)
+    singular = re.sub(r"(?:(?<=[a-z]{2}[^s])|(?<=^up))s$", "", word)
     return re.sub(r"(?<=[a-z]{3}[ho])e$", "", re.sub(r"(?<=[a-z]{2})ie$", "y", singular))
 
 

@@ -10,7 +10,7 @@ from agents.orders.state import Item
 
 _BEFORE_A_NAME = ("measure", "of", "the", "more", "fewer", "times", "praise", "wish")
 _AFTER_A_NAME = ("edge", "fact", "and", "or", "polite", "thanks", "number", "into", "also", "instead", "wish")
-_BEFORE_A_LATE_COUNT = ("times", "want", "into", "change", "only", "more", "fewer", "remove", "wish")
+_BEFORE_A_LATE_COUNT = ("times", "want", "into", "change", "only", "more", "fewer", "remove", "wish", "as_for")
 
 
 @dataclass
@@ -27,6 +27,11 @@ class Mention:
     @property
     def whole(self) -> bool:
         return any(word.is_a("dish") and not word.is_a("mistyped") for word in self.words)
+
+    @property
+    def named(self) -> bool:
+        """By its whole name, or by a word that only the menu knows: "the carbonara"."""
+        return self.whole or (not self.item.guessed and any(word.kinds == {"part"} for word in self.words))
 
     @property
     def edible(self) -> bool:
@@ -46,6 +51,7 @@ def mentions(
         back = start - 1
         while at(clause, back).is_a(*_BEFORE_A_NAME) and not is_count(clause[back]):
             back -= 1
+        back -= at(clause, back).is_a("style") and at(clause, back + 1).is_a("measure")  # "two big bottles of…"
         counted = is_count(at(clause, back))
         item = _item(list(clause[start:end]), typed, index, counted=counted, modifiers_follow=modifiers_follow)
         mention = Mention(back if counted else start, end, clause[start:end], item)

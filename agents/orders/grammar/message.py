@@ -6,16 +6,17 @@ from functools import cache
 from agents.core.locales import grammar
 from agents.orders import schedule
 from agents.orders.grammar.addresses import find_phone, find_unspaced
-from agents.orders.grammar.intents import TOPICS, intent_of
+from agents.orders.grammar.intents import intent_of, topics_of
 from agents.orders.grammar.items import read_items
+from agents.orders.grammar.phrases import clauses
 from agents.orders.grammar.streets import find_spaced
 from agents.orders.grammar.times import read_time
 from agents.orders.grammar.words import Token, at, has, is_unknown, language_of, lexicon, pattern, plain, without
 from agents.orders.menu import Menu
-from agents.orders.state import Change, Draft, Heard, Item, When, Which, is_choosing_order
+from agents.orders.state import Change, Draft, Heard, Item, When, Which, is_choosing_order, is_settled
 
 _WHICH: dict[str, Which] = {"new": "new", "all": "all", "last": "last", "past_order": "last", "order": "mine"}
-_SHORT_ANSWER = 5  # words
+_SHORT_ANSWER = 8  # words
 
 
 def language_in(text: str, menu: Menu, so_far: str) -> str:
@@ -35,14 +36,20 @@ def read(heard: Heard) -> Change:
 
     change.items, change.about = reading.items, reading.asked
     change.note, change.unclear = "; ".join(reading.notes), reading.unclear
-    change.topics = [topic for topic in TOPICS if has(tokens, topic) or (topic == "price" and reading.asked)]
+    change.topics = topics_of(tokens)
+    if reading.asked and "price" not in change.topics:
+        change.topics.append("price")
     change.repeat = "address" if has(tokens, "same_address") else "order" if has(tokens, "again") else ""
     if change.unclear:  # a number that may have been misread must change nothing
         change.items = [item for item in change.items if item.said or item.quantity is None]
     if heard.draft and "at" in heard.draft["time"]:
         _guard_the_time(change, tokens, heard.draft, heard)
-    if not (change.has_facts or change.topics) and (answer := _short_answer(tokens, heard)):
-        return Change(intent="order", items=[answer])
+    if heard.draft and has(tokens, "yes") and _only_repeats(change, heard.draft, heard):
+        change.items, change.address, change.when = [], "", None  # "yes, two pizzas at 6"
+        tokens = [token for token in tokens if not token.is_a("dish", "number")]
+    unsure = all(item.guessed and item.quantity is None for item in change.items)
+    if unsure and not (change.topics or change.address) and (answer := _short_answer(tokens, heard)):
+        return change.model_copy(update={"items": [answer]})
     whole_order = change.address and change.when and any(item.quantity for item in change.items)
     if whole_order and heard.draft and heard.draft["action"] != "place" and not has(tokens, "change", "more"):
         change.which = "new"  # the customer has moved on from changing or cancelling
@@ -124,12 +131,23 @@ def _take_references(tokens: list[Token], draft: Draft | None, change: Change) -
     return kept
 
 
+def _only_repeats(change: Change, draft: Draft, heard: Heard) -> bool:
+    said = [(item.action, item.skus, item.quantity or 1, item.note) for item in change.items]
+    known = [("set", line["skus"], line["quantity"], "") for line in draft["lines"]]
+    time = schedule.merge(draft["time"], change.when, heard.now, heard.menu.hours) if change.when else draft["time"]
+    complete = "at" in time and draft["address"] and all(map(is_settled, draft["lines"]))
+    same = time == draft["time"] and change.address in ("", draft["address"])
+    return bool(complete and same and (sorted(said) == sorted(known) or (change.address and not said)))
+
+
 def _guard_the_time(change: Change, tokens: list[Token], draft: Draft, heard: Heard) -> None:
     """Once a time is agreed, not every time or number that comes up is what it seems."""
     if change.when and not (change.items or change.address):
         same = schedule.merge(draft["time"], change.when, heard.now, heard.menu.hours) == draft["time"]
         request = has(tokens, "change", "correction", "instead", "no", "deliver", "polite", "okay", "yes", "time")
-        if same and has(tokens, "yes", "okay"):  # "yes, 1pm is fine"
+        idle = change.when == When(part=change.when.part) and sum(map(is_unknown, tokens)) > 1
+        if (same or (idle and not has(tokens, "deliver", "change"))) and has(tokens, "yes", "okay", "stop"):
+            # "Yes, 1pm is fine", or "yes, I've been dreaming of it all morning".
             change.when = None
         elif not request and sum(map(is_unknown, tokens)) > 2:  # "I walk the dog at 8pm"
             change.when, change.unclear = None, [heard.text]
@@ -147,9 +165,9 @@ def _guard_the_time(change: Change, tokens: list[Token], draft: Draft, heard: He
 def _short_answer(tokens: list[Token], heard: Heard) -> Item | None:
     """When the bot has asked "which one?", any word that tells the options apart will do: "red", 红的."""
     line = next((line for line in (heard.draft["lines"] if heard.draft else []) if len(line["skus"]) > 1), None)
-    if line is None or len(tokens) > _SHORT_ANSWER or has(tokens, "not", "remove", "question"):
+    if line is None or has(tokens, "not", "remove", "question", "stop", "elsewhere"):
         return None
-    for token in tokens:
+    for token in (token for clause in clauses(tokens) if len(clause) <= _SHORT_ANSWER for token in clause):
         skus = [sku for sku in heard.menu.index.having([token]) if sku in line["skus"]]
         if 0 < len(skus) < len(line["skus"]):
             return Item(said=heard.text[token.start : token.end], skus=skus)

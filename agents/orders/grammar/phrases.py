@@ -27,9 +27,9 @@ def with_quantities(tokens: Sequence[Token]) -> list[Token]:
         last, before = at(found, len(found) - 1), at(found, len(found) - 2)
         token = _one_sense(token, last, at(tokens, position + 1))
         if token.is_a("people") and last.is_a("measure") and is_count(before):
-            found[-2:] = [joined([before, last, token], "people")]
+            found[-2:] = [joined([before, last, token], "people", number=before.number)]
         elif token.is_a("people") and is_count(last) and not last.is_a("article"):
-            found[-1] = joined([last, token], "people")
+            found[-1] = joined([last, token], "people", number=last.number)
         elif not is_count(token):
             found.append(token)
         elif is_count(last) and token.number in _MULTIPLES and not token.text.isdigit():

@@ -88,6 +88,8 @@ class _Chains:
     def may_start(self, index: int) -> bool:
         word, following = self.words[index], self.at(index + 1)
         if word.is_a("number"):  # 12H is a house if a name follows, and otherwise noon
+            if word.token.is_a("dish") and word.token.start < word.start:  # "Bia 333"
+                return False
             if word.is_a("date"):  # "15 March" is a day, unless "Road" follows
                 return self._street_end(index) > index
             named = following.is_a("capital", "street", "weak_street") and not following.is_a("day", "stop")
@@ -149,7 +151,7 @@ class _Chains:
             if not word.is_a("name_or_day") or index == start or word.is_a("capital") or before.is_a("capital"):
                 return word.is_a("capital") and word.is_a("name_or_day") and index > start
             return index - start <= 2 or following.text in ("", ",")
-        if labelled and len(word.text) == 1:  # block A
+        if labelled and len(word.text) == 1 and word.text.isascii():  # block A
             return True
         if word.is_a("capital") and (labelled or before.is_a("capital", "number")):
             return not (word.is_a("stop") and word.token.is_a("thanks", "polite") and not following.is_a("capital"))

@@ -87,6 +87,10 @@ def read_time(text: str, language: str, now: datetime, *, expected: bool = False
         if picked:
             asides += [piece for piece in wanted[0] if piece.kind not in _TIMED and wanted[0] is not picked[-1]]
             wanted = picked[-1:]
+    if not (wanted or expected) and any(piece.kind in _TIMED for piece in pieces):
+        again = read_time(text, language, now, expected=True)  # "I won't be home by 6, make it 7"
+        if again.when and again.when.hour is not None:
+            return again
     if not wanted and not asides:
         return Time(When(vague=True) if timed and expected else None, spans)
     try:
@@ -177,6 +181,8 @@ def _meaning(phrase: list[Piece], asides: list[Piece], language: str, now: datet
         vague |= "vague" in kinds and not fields["asap"]
 
     parts = _parts(own) or ([] if fields.get("exact") else _parts(asides))
+    if parts[:1] == ["morning"] and not _parts(own) and 0 < fields.get("hour", 0) < 6:
+        parts = []  # "I'm out this morning, so at 1"
     return When(**fields, part=parts[0] if parts else None, vague=vague)
 
 

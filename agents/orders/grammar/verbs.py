@@ -1,9 +1,11 @@
 """What the words around a dish do with it."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 
-from agents.orders.grammar.words import Token, at, has, is_count, is_unknown
+from agents.orders.grammar.mentions import Mention
+from agents.orders.grammar.words import EDIBLE, Token, at, has, is_count, is_unknown
 
 # "aside" is mere talk of a dish, and "not" turns one down, as in "chicken, not beef".
 Verb = Literal["", "want", "add", "only", "swap", "remove", "not", "ask", "aside"]
@@ -61,6 +63,27 @@ def closing_verb(clause: Sequence[Token], end: int, *, counted: bool) -> Verb:
         return "ask"
     if has(after, "past", "opinion") and not counted:
         return "aside"
-    words = [word for word in after if not word.is_a("filler", "polite", "the", "order", "from")]
+    words = [
+        word
+        for word in after
+        if not word.is_a("filler", "polite", "the", "order", "from", "anyway") and word.text != "?"
+    ]
     dropping = ("remove", "cancel", "drop_after")
     return "remove" if has(words, *dropping) and all(word.is_a(*dropping, "stop", "more") for word in words) else ""
+
+
+def is_meant(mention: Mention, verb: Verb, before: Sequence[Token], after: Sequence[Token], *, chatty: bool) -> bool:
+    """Whether a dish without a number is being ordered. Chatter names dishes too."""
+    since_verb = takewhile(lambda token: not has_verb([token]), reversed(before))
+    wanted = bool(verb) and not any(map(is_unknown, since_verb))
+    if any(map(is_unknown, mention.words)) and not mention.count:
+        # "Add sushi" and "yummy pizza to …" are orders, but "pizza night" is not.
+        return (wanted and (mention.whole or not mention.item.skus)) or (mention.whole and has(after[:1], "fact"))
+    placed = (mention.count or has(after[:1], "fact") or has(before, "and")) and not has(before, "not")
+    return wanted or not chatty or bool(mention.named and placed)
+
+
+def clears_all(clause: Sequence[Token]) -> bool:
+    """As in "scrap all that", said before ordering something else."""
+    particular = has(clause, *EDIBLE, "topping", "style", "not")
+    return has(clause, "all") and has(clause, "remove", "stop") and not (particular or any(map(is_unknown, clause)))
