@@ -4,6 +4,7 @@ import io
 import logging
 import shutil
 import threading
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"  # the shipped classifiers
 SOURCE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
+@cache
 def cache_folder() -> Path:
     return user_cache_path("glassdesk", appauthor=False) / f"encoder-{REVISION[:12]}"
 

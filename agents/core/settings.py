@@ -44,7 +44,7 @@ class Settings:
 def settings() -> Settings:
     # `.env` stays out of os.environ, where client libraries would pick up the key and send it anywhere.
     file = Path(".env")
-    saved = dotenv_values(stream=io.StringIO(decode(file.read_bytes()), newline=None)) if file.is_file() else {}
+    saved = dotenv_values(stream=io.StringIO(decode(file.read_bytes()))) if file.is_file() else {}
     values = {name.upper(): (value or "").strip() for name, value in {**saved, **os.environ}.items()}
 
     def read(name: str, parse: Callable[[str], T]) -> T | None:

@@ -137,7 +137,9 @@ def _workbook_rows(name: str, data: bytes, is_heading: Callable[[str], bool]) ->
         sheet = max(sheets, key=promise, default=None)
     except PasswordError:
         raise Problem("core.tables.locked", name=name) from None
-    except CalamineError:
+    except CalamineError as error:
+        if "Cell limit" in str(error):  # its own guard, far above ours
+            raise Problem("core.tables.too_many_cells", name=name, limit=MAX_CELLS) from None
         raise Problem("core.tables.damaged", name=name) from None
     if sheet is not None and sheet.height * sheet.width > MAX_CELLS:
         raise Problem("core.tables.too_many_cells", name=name, limit=MAX_CELLS)

@@ -20,7 +20,7 @@ _ABBREVIATION = re.compile(r"(?<!\d )\b(?:mr|mrs|ms|dr|st|vs|e\.g|i\.e|tp|approx
 
 
 def decode(data: bytes) -> str:
-    """The text of a user's file, in NFC."""
+    """The text of a user's file, in NFC and with plain line ends."""
     from charset_normalizer import from_bytes
 
     # The detector scores how orderly each reading looks, and may rank a wrong one above valid UTF-8.
@@ -28,7 +28,7 @@ def decode(data: bytes) -> str:
     match = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
     if match is None:
         raise Problem("core.problems.not_text")
-    return unicodedata.normalize("NFC", str(match))
+    return re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", str(match)))
 
 
 def fold(text: str) -> str:
