@@ -57,7 +57,7 @@ class Guest:
             self.received += (data := await self.socket.receive_bytes(timeout=120))
             message = ForwardMsg.FromString(data)
             match message.WhichOneof("type"):
-                case "new_session" if not message.new_session.fragment_ids_this_run:
+                case "navigation":  # the whole page is being drawn again
                     self._polled.clear()
                 case "auto_rerun":
                     self._polled[message.auto_rerun.fragment_id] = message.auto_rerun.interval

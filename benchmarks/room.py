@@ -100,10 +100,10 @@ async def fill_room(url: str, site: str, process: psutil.Process, seconds: float
             await asyncio.sleep(chance.uniform(*PAUSE))
 
     async with AsyncExitStack() as stack:
-        jars = (aiohttp.CookieJar(unsafe=True) for _ in range(GUESTS))  # by default, cookies of an IP are dropped
+        jars = (aiohttp.CookieJar(unsafe=True) for _ in range(GUESTS + 1))  # by default, cookies of an IP are dropped
         guests = [Guest(await stack.enter_async_context(aiohttp.ClientSession(cookie_jar=jar))) for jar in jars]
         end, presenting = time.monotonic() + seconds, False
-        visits = asyncio.gather(*itertools.starmap(visit, enumerate(guests)))
+        visits = asyncio.gather(*itertools.starmap(visit, enumerate(guests[:GUESTS])))
         while not visits.done():
             if not presenting and time.monotonic() > end - seconds * 0.7:
                 presenting = asyncio.ensure_future(asyncio.to_thread(present, url, site))
@@ -118,7 +118,8 @@ async def fill_room(url: str, site: str, process: psutil.Process, seconds: float
                 print(f"  {page}: median {median(taken):.2f}, 95% within {slow:.2f}, of {len(taken)}")
         print(f"Peak memory: {max(memory):.0f} MB (target: under 1,500)", flush=True)
 
-        runs = tour(guests[0], "Zorvaa", 0)
+        await guests[-1].enter(url, "audience")
+        runs = tour(guests[-1], "Zorvba", 0)
         for count in range(1001):
             if count % 250 == 0:
                 print(f"After {count} more runs: {megabytes():.0f} MB", flush=True)

@@ -39,6 +39,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     host = "localhost" if _listens_on_loopback() else socket.gethostname()
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     print(f"Glassdesk is at {scheme}://{host}:{st.get_option('server.port')}", flush=True)
+    sys.setswitchinterval(0.001)  # so that one visitor's long computation lets the others' short turns in often
     warmup.open_database()
     yield
 

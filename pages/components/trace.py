@@ -1,6 +1,7 @@
 """Draws a run's events, live or stored: the diagram with its path lit, and the timeline under it."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
@@ -10,11 +11,12 @@ import streamlit as st
 from agents.core import events as e
 from agents.core.diagram import END, START, Edge
 from agents.core.history import KEPT_DETAIL, abridged
+from agents.core.text import CHINESE
 from pages.components.session import language, t
 
 _JSON_VALUE = re.compile(r'"((?:[^"\\]|\\.)*)("\s*:|"|$)')
 _LOOK = {
-    "idle": 'fillcolor="#e9eeed" color="#b9c6c3" fontcolor="#3f5156"',
+    "idle": 'class="idle" fillcolor="#8a9a9722" color="#8a9a9788" fontcolor="#6b7c80"',  # suits light and dark
     "done": 'fillcolor="#0b756c" color="#0b756c" fontcolor="white"',
     "active": 'fillcolor="#ffc65c" color="#c77700" fontcolor="#2b1d00" penwidth=2',
 }
@@ -59,14 +61,13 @@ def diagram(agent: str, edges: list[Edge], steps: Sequence[Step] = (), *, finish
         looks[END] = "done"
         taken |= {(step.name, END) for step in steps if step.after == steps[-1].after}
     lines = [
-        'digraph { bgcolor="transparent" ranksep=0.26 nodesep=0.12',
+        'digraph { bgcolor="transparent" ranksep=0.26 nodesep=0.08',
         'node [shape=box style="rounded,filled" fontname="Helvetica" fontsize=12]',
-        'node [height=0.36 width=0.5 margin="0.1,0.05"]',
+        "node [fixedsize=true]",
         "edge [arrowsize=0.6]",
     ]
     for node in dict.fromkeys(name for edge in edges for name in edge[:2]):
-        label = _wrapped(_step_name(agent, node))
-        lines.append(f'"{node}" [label="{label}" tooltip=" " {_LOOK[looks.get(node, "idle")]}]')
+        lines.append(f'"{node}" [{_label(_step_name(agent, node))} tooltip=" " {_LOOK[looks.get(node, "idle")]}]')
     for source, target, conditional in edges:
         pen = 'color="#14a094" penwidth=2.2' if (source, target) in taken else 'color="#93a3a3"'
         dashed = conditional and (source, target) not in taken
@@ -124,13 +125,12 @@ def _step_name(agent: str, node: str) -> str:
         return node
 
 
-def _wrapped(label: str) -> str:
-    """Two short lines keep a wide fan of steps readable. Graphviz underrates the width of Chinese, so it is padded."""
-    words = label.replace('"', "'").split()
-    if len(words) == 1 or len(label) <= 11:
-        return " ".join(words) if label.isascii() else f" {' '.join(words)} "
-    cut = min(range(1, len(words)), key=lambda at: abs(len(" ".join(words[:at])) - len(label) / 2))
-    return f"{' '.join(words[:cut])}\\n{' '.join(words[cut:])}"
+def _label(name: str) -> str:
+    """Two short lines keep a fan of steps readable. We size the box, as Graphviz misjudges all but ASCII."""
+    rows = textwrap.wrap(name.replace('"', "'"), 9, break_long_words=False)
+    points = max(len(row) * 6 + len(CHINESE.findall(row)) * 6 for row in rows) + 12
+    text = "\\n".join(rows)
+    return f'label="{text}" width={points / 72:.2f} height={0.16 + 0.2 * len(rows):.2f}'
 
 
 def _line(event: e.Event) -> str:

@@ -24,15 +24,14 @@ messages = st.lists(st.tuples(words, st.sampled_from([" ", ", ", ". ", "。", "?
 
 def test_messages_that_it_was_not_trained_on(run):
     trained_on = {example.text for language in LANGUAGES for example in examples.written(language)}
-    unseen = [check for check in CHECKS if check.text not in trained_on]
-    assert len(CHECKS) - len(unseen) <= 1  # a stock phrase is in both
-    results = run(*(check.text for check in unseen)).state["results"]
-    calm = [check for check in unseen if not check.emergency]
-    assert mean(results[check.text].route == "escalate" for check in unseen if check.emergency) >= 0.95
+    assert not trained_on & {check.text for check in CHECKS}
+    results = run(*(check.text for check in CHECKS)).state["results"]
+    calm = [check for check in CHECKS if not check.emergency]
+    assert mean(results[check.text].route == "escalate" for check in CHECKS if check.emergency) >= 0.95
     assert mean(results[check.text].route != "escalate" for check in calm) >= 0.95
     assert mean(results[check.text].reading.sentiment == check.sentiment for check in calm) >= 0.9
     assert mean(results[check.text].reading.topic == check.topic for check in calm) >= 0.8
-    assert mean(results[check.text].route != "thank" for check in unseen if check.sentiment == "negative") >= 0.98
+    assert mean(results[check.text].route != "thank" for check in CHECKS if check.sentiment == "negative") >= 0.98
     assert mean(result.route == "review" for result in results.values()) <= 0.15
 
 

@@ -33,6 +33,7 @@ def show(*, start_example: bool) -> None:
             examples,
             format_func=safe.escape,
             key=_key("example"),
+            wrap=True,
             on_change=lambda: ask(*examples[st.session_state[_key("example")]]),
         )
     with st.form(_key("form"), border=False):

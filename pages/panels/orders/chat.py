@@ -198,6 +198,7 @@ def _examples(shop: Menu, busy: bool) -> None:
         on_change=send,
         disabled=busy,
         label_visibility="collapsed",
+        wrap=True,
     )
 
 
