@@ -21,7 +21,7 @@ def rows(name, data=None):
 @pytest.mark.parametrize(
     ("name", "product", "heading", "price"),
     [
-        *((name, "Kệ óc chó", "Giá", "2.650.000đ") for name in ("vi-wrap.pdf", "vi.csv", "vi.html")),
+        *((name, "Kệ óc chó", "Giá", "2.650.000đ") for name in ("vi-wrap.pdf", "vi.csv", "vi.html", "vi.doc")),
         *((name, "黄铜台灯", "价格", "740元") for name in ("zh-wrap.pdf", "ze-plain.pdf", "zh.csv", "zh.docx")),
         ("en.xlsx", "Wool rug", "Price", "$320"),
         ("drinks.xls", "Trà đào", "Giá bán", "45.000đ"),  # a title, a unit of 1.000đ and row numbers
