@@ -40,6 +40,7 @@ def home(tmp_path, monkeypatch, configure):
         if name.startswith(("GLASSDESK_", "OPENAI_")) and name != "GLASSDESK_ENCODER_PATH":
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)  # away from the developer's .env
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit's AppTest replaces it
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     configure(GLASSDESK_HOME=tmp_path / "home", GLASSDESK_NOW="2027-03-10T09:00", GLASSDESK_TIMEZONE="Asia/Ho_Chi_Minh")
     yield tmp_path / "home"

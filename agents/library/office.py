@@ -89,7 +89,10 @@ def _hidden_cells(data: bytes, shown: list[Block]) -> Iterator[Block]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [(sheet, book.get_sheet_by_name(sheet.name).to_python()) for sheet in book.sheets_metadata]
+        sheets = [
+            (sheet, book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python())
+            for sheet in book.sheets_metadata
+        ]
     except CalamineError:
         return
     for sheet, cells in sheets:

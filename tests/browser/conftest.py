@@ -10,7 +10,7 @@ from tests.support import CHROMIUM_FLAGS, app_server, find_chromium, missing
 expect.set_options(timeout=60_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # no longer: while it lasts, Playwright holds this thread's event loop
 def browser():
     if not find_chromium():
         missing("Chromium", "install Chrome, or Debian's chromium package")
