@@ -13,7 +13,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 class Guest:
     def __init__(self, http: aiohttp.ClientSession) -> None:
         self.http = http
-        self.page = ""
+        self.page = self._page_hash = ""
         self.received = b""  # since the last action
         self.errors: list[str] = []
         self._widgets: dict[str, str] = {}  # ids by label
@@ -25,7 +25,7 @@ class Guest:
         self.socket = await self.http.ws_connect(f"{url}/_stcore/stream", protocols=["streamlit"], max_msg_size=0)
 
     async def open(self, page: str) -> None:
-        self.page, self.received = page, b""
+        self.page, self._page_hash, self.received = page, "", b""
         await self._run([])
 
     async def act(self, given: dict[str, str | bool]) -> float:
@@ -49,7 +49,7 @@ class Guest:
 
     async def _run(self, states: list[WidgetState], fragment: str = "") -> None:
         request = BackMsg()
-        request.rerun_script.page_name = self.page
+        request.rerun_script.page_name, request.rerun_script.page_script_hash = self.page, self._page_hash
         request.rerun_script.fragment_id, request.rerun_script.is_auto_rerun = fragment, bool(fragment)
         request.rerun_script.widget_states.widgets.extend(states)
         await self.socket.send_bytes(request.SerializeToString())
@@ -58,6 +58,7 @@ class Guest:
             message = ForwardMsg.FromString(data)
             match message.WhichOneof("type"):
                 case "navigation":  # the whole page is being drawn again
+                    self._page_hash = message.navigation.page_script_hash
                     self._polled.clear()
                 case "auto_rerun":
                     self._polled[message.auto_rerun.fragment_id] = message.auto_rerun.interval

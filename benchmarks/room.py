@@ -37,15 +37,20 @@ async def tour(guest: Guest, name: str, start: int) -> AsyncIterator[tuple[str, 
     stops = [
         ("sentiment_router", [(message, "We are sorry")]),
         ("email_generator", [(brief, f"{name},")]),
-        ("seo_auditor", [({"Give me SEO suggestions": True}, "seo-score")]),
-        ("order_bot", [({"chat": f"2 pizzas to 14 {name} Road at 7pm"}, "place it?"), ({"chat": "yes"}, "is placed")]),
+        ("seo_auditor", [({"Give me SEO suggestions": True}, "Made by the built-in engine")]),
+        (
+            "order_bot",
+            [({"chat": f"2 pizzas to 14 {name} Road at 7pm"}, "place it?"), ({"chat": "yes"}, "#{n} is placed")],
+        ),
         ("activity", []),
     ]
+    orders = 0
     for page, actions in itertools.islice(itertools.cycle(stops), start, None):
         await guest.open(page)
+        orders += page == "order_bot"
         for given, expected in actions or [({}, name)]:
             seconds = await guest.act(given)
-            if expected.encode() not in guest.received:
+            if expected.format(n=orders).encode() not in guest.received:
                 guest.errors.append(f"{page}: “{expected}” never came")
             if set(NAME.findall(guest.received)) - {name.encode()}:
                 guest.errors.append(f"{page}: {name} saw another guest's data")

@@ -18,8 +18,7 @@ from tests.system import journeys
 
 
 @pytest.fixture
-def connection(configure):
-    configure(GLASSDESK_MODEL_TIMEOUT=60)
+def connection():
     address = os.environ["REAL_MODEL_URL"]
     return Connection(address, list_models(Connection(address, ""))[0])
 
