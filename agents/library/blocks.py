@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from agents.core.text import HAN
-from agents.library.lexicon import WORDS
+from agents.library.words import WORDS
 
 STYLED, PLAIN = 7, 8  # the levels of a line that only looks like a heading: in bold or capitals, or merely short
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("code")

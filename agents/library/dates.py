@@ -8,8 +8,9 @@ from functools import cache
 from typing import NamedTuple
 
 from agents.core.language import detect
+from agents.core.lexicon import LETTER
 from agents.core.locales import LANGUAGES, grammar
-from agents.library.lexicon import LETTER, WORDS
+from agents.library.words import WORDS
 
 _MONTHS: dict[str, int] = {name: n for names, n in WORDS.merged("months").items() for name in names.split()}
 _PARTS = {

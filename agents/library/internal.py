@@ -4,9 +4,9 @@ import re
 from pathlib import PurePath
 
 from agents.library.blocks import PLAIN, STYLED
-from agents.library.lexicon import WORDS
 from agents.library.marks import is_aside, is_bare, is_marked
 from agents.library.pieces import Piece, heading_above, introduced_end, section_end
+from agents.library.words import WORDS
 
 _MARGIN_LINE = 90  # characters of a page's header or footer
 

@@ -2,7 +2,8 @@
 
 import re
 
-from agents.library.lexicon import WORDS, lower
+from agents.core.lexicon import lower
+from agents.library.words import WORDS
 
 _STAMP = WORDS.source("stamp")
 # "Internal" marks a secret only as a label: "Internal: ...", "(internal)". Doors and disks can be internal too.

@@ -3,10 +3,11 @@
 import re
 from datetime import date
 
+from agents.core.lexicon import lower
 from agents.library.dates import Day
 from agents.library.figures import figures
-from agents.library.lexicon import WORDS, lower
 from agents.library.pieces import Piece, heading_above, introduced_end, section_end
+from agents.library.words import WORDS
 
 _LABELLED = re.compile(r"[^:：.]{2,40}[:：]")  # "Winter Warmer: ..." starts an offer
 _YEAR = re.compile(r"(?<![\da-zA-Z$€£¥.,])20\d\d(?![\da-zA-Z元]|[.,]\d)")

@@ -7,9 +7,9 @@ from datetime import date
 
 from agents.core.text import sentences
 from agents.library.blocks import Block
-from agents.library.lexicon import WORDS
 from agents.library.marks import is_bare, is_marked
 from agents.library.tables import row_text
+from agents.library.words import WORDS
 
 _LONGEST = 1200  # characters: text without full stops is still cut somewhere
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from agents.core.amounts import AMOUNT, SCALES, value_of
+from agents.core.lexicon import lower
 from agents.library.blocks import PLAIN, Block
-from agents.library.lexicon import WORDS, lower
+from agents.library.words import WORDS
 
 Grid = list[list[str]]
 _SCALE = "|".join(sorted(SCALES, key=len, reverse=True))

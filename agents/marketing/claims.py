@@ -6,8 +6,8 @@ from functools import cached_property
 
 from agents.core.language import detect
 from agents.core.locales import Phrase, phrase
-from agents.library import lexicon
 from agents.library.figures import Figure
+from agents.library.words import WORDS as LIBRARY_WORDS
 from agents.marketing.facts import Fact, similarities
 from agents.marketing.products import nature
 from agents.marketing.said import Said, Stated
@@ -85,7 +85,7 @@ class Figures:
     def _same_offer(self, claim: Said, source: Stated, beside: list[Figure]) -> bool:
         """An offer's share, code and last day belong together, and a customer's 35% is no discount."""
         if not source.is_offer:
-            dated_event = claim.figure.kind == "date" and not lexicon.WORDS.has("until", claim.clause)
+            dated_event = claim.figure.kind == "date" and not LIBRARY_WORDS.has("until", claim.clause)
             return claim.figure.kind == "code" or (dated_event and self._shared(claim, source))
         whole = [f for f in self._sources.facts if f.paragraph == source.fact.paragraph and f.role == "offer"]
         stated = [figure for fact in whole for figure in fact.figures]

@@ -7,10 +7,10 @@ from itertools import groupby
 from string import Formatter
 from typing import Any
 
+from agents.core.lexicon import lower
 from agents.core.locales import grammar
-from agents.library import lexicon
 from agents.library.figures import figures
-from agents.library.lexicon import lower
+from agents.library.words import WORDS as LIBRARY_WORDS
 from agents.marketing.facts import Fact
 from agents.marketing.products import Product
 from agents.marketing.state import Brief, Draft, Findings, Manner, Strategy
@@ -91,7 +91,7 @@ class Composer:
     def _row(self, product: Product) -> str:
         """The name and price, and under them the rest of the row."""
         cells = [(head, value) for head, value in product.fact.passage.cells[1:] if not WORDS.has("back_office", head)]
-        priced = [cell for cell in cells if lexicon.WORDS.has("price", cell[0])] or [
+        priced = [cell for cell in cells if LIBRARY_WORDS.has("price", cell[0])] or [
             c for c in cells if _is_amount(c[1])
         ]
         prices = [(head, self._price(value)) for head, value in priced]
@@ -145,7 +145,7 @@ class Composer:
         groups = self._paragraphs(offers)
         if len(groups) > 1 and self.manner.bullet:
             groups = [f"{self.manner.bullet} {group}" for group in groups]
-        gives = any(lexicon.WORDS.has("benefit", fact.text) for fact in offers)
+        gives = any(LIBRARY_WORDS.has("benefit", fact.text) for fact in offers)
         lead = self._frame("bridge", "offer") if gives and self.findings.purpose != "offer" else ""
         return "\n".join(filter(None, [lead, *groups]))
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agents.core.language import detect
+from agents.core.lexicon import lower
 from agents.core.locales import Phrase, phrase
 from agents.core.text import sentences
 from agents.library.figures import Figure, figures
-from agents.library.lexicon import lower
 from agents.marketing.claims import RELATED, Figures
 from agents.marketing.facts import Fact, similarities
 from agents.marketing.said import Said

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Literal
 
 from agents.core.encoder import Vectors, encode
+from agents.core.lexicon import lower
 from agents.core.text import sentences
-from agents.library import lexicon
 from agents.library.figures import Figure, figures
 from agents.library.shelf import Entry
+from agents.library.words import WORDS as LIBRARY_WORDS
 from agents.marketing.words import WORDS, terms
 
 Role = Literal["offer", "story", "contact", "point"]
@@ -67,8 +68,8 @@ class Fact:
         passage = self.passage
         if WORDS.has("story", f"{passage.heading} {passage.document}") or WORDS.has("testimony", passage.text):
             return "story"
-        announced = lexicon.WORDS.has("offer", f"{self.heading} {passage.text}") or passage.until
-        gives = lexicon.WORDS.has("benefit", self.text) or any(figure.kind == "code" for figure in self.figures)
+        announced = LIBRARY_WORDS.has("offer", f"{self.heading} {passage.text}") or passage.until
+        gives = LIBRARY_WORDS.has("benefit", self.text) or any(figure.kind == "code" for figure in self.figures)
         goes_on = self.previous and self.previous.role == "offer" and (self.leans or passage.until)
         if (announced and gives) or goes_on or passage.document == DETAILS:
             return "offer"
@@ -83,7 +84,7 @@ class Fact:
 
 def plain(text: str) -> str:
     """Without case, spacing, bullet, full stop or form of address."""
-    return _TRIMMED.sub("", WORDS.pattern("you").sub("", lexicon.lower(text).replace("：", ":")))
+    return _TRIMMED.sub("", WORDS.pattern("you").sub("", lower(text).replace("：", ":")))
 
 
 def facts_of(entries: Iterable[Entry]) -> Iterator[Fact]:

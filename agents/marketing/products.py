@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from agents.core.lexicon import lower
 from agents.core.text import CHINESE
-from agents.library import lexicon
 from agents.library.figures import Figure
-from agents.library.lexicon import lower
+from agents.library.words import WORDS as LIBRARY_WORDS
 from agents.marketing.facts import SIGNATURE, Fact
 from agents.marketing.words import WORDS, clause, terms
 
@@ -54,10 +54,10 @@ def products_in(facts: list[Fact]) -> Iterator[Product]:
     """Tables first, as they name things best."""
     for fact in facts:
         if (cells := fact.passage.cells) and fact.role != "offer" and re.search(r"[^\W\d]", cells[0][1]):
-            column = next((f"{head}: {value}" for head, value in cells if lexicon.WORDS.has("price", head)), "")
+            column = next((f"{head}: {value}" for head, value in cells if LIBRARY_WORDS.has("price", head)), "")
             start = max(fact.text.find(column), len(cells[0][1]))
             price = next((figure for figure in fact.figures if figure.kind == "money" and figure.start >= start), None)
-            if price or lexicon.WORDS.has("name_column", cells[0][0]):
+            if price or LIBRARY_WORDS.has("name_column", cells[0][0]):
                 yield Product(cells[0][1], fact, price)
     for fact in facts:
         if not fact.passage.cells and re.search(r"\d", fact.text) and fact.passage.document != SIGNATURE:

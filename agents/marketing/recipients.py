@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from itertools import chain
 
+from agents.core.lexicon import lower
 from agents.core.locales import LANGUAGES, Problem, grammar
 from agents.core.tables import read_table
 from agents.core.text import CHINESE
-from agents.library.lexicon import lower
 from agents.marketing.words import WORDS
 
 MAX_RECIPIENTS = 5000

@@ -8,8 +8,8 @@ from agents.core.language import detect
 from agents.core.locales import Phrase, phrase
 from agents.core.settings import now
 from agents.core.steps import LanguageStep
-from agents.library import lexicon
 from agents.library.search import search
+from agents.library.words import WORDS as LIBRARY_WORDS
 from agents.marketing import prompts
 from agents.marketing.facts import DETAILS, Fact, similarities
 from agents.marketing.products import Product
@@ -156,7 +156,7 @@ class Inquiry:
 def _is_reduction(typed: Fact, products: list[Product]) -> bool:
     """A discount, or a new price for a product that has one."""
     repriced = any(f.kind == "money" for f in typed.figures) and any(not p.fact.from_user for p in products)
-    return repriced or lexicon.WORDS.has("benefit", typed.text)
+    return repriced or LIBRARY_WORDS.has("benefit", typed.text)
 
 
 def suggestions(sources: Sources) -> list[str]:

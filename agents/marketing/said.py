@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from agents.library import lexicon
 from agents.library.figures import Figure
+from agents.library.words import WORDS as LIBRARY_WORDS
 from agents.marketing.facts import Fact
 from agents.marketing.products import nature
 from agents.marketing.words import WORDS, clause, terms
@@ -52,7 +52,7 @@ class Said:
 
     @property
     def is_offer(self) -> bool:
-        return lexicon.WORDS.has("offer", self.text)
+        return LIBRARY_WORDS.has("offer", self.text)
 
     def _surroundings(self) -> tuple[str, str]:
         return self.text, self.clause

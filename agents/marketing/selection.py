@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from agents.core.settings import now
-from agents.library import lexicon
+from agents.library.words import WORDS as LIBRARY_WORDS
 from agents.marketing.facts import DETAILS, Fact
 from agents.marketing.products import Product
 from agents.marketing.sources import Sources
@@ -88,7 +88,7 @@ class Selection:
             if (
                 last
                 and last.paragraph == fact.paragraph
-                and (fact.leans or not lexicon.WORDS.has("benefit", fact.text))
+                and (fact.leans or not LIBRARY_WORDS.has("benefit", fact.text))
             ):
                 offers[-1].append(fact)
             else:

@@ -8,10 +8,10 @@ from sqlalchemy.orm import Session
 
 from agents.core import companies
 from agents.core.database import reading, writing
+from agents.core.lexicon import lower
 from agents.core.locales import Problem
 from agents.core.schema import Company
 from agents.core.text import unaccent
-from agents.library.lexicon import lower
 from agents.marketing.schema import Sender
 from agents.marketing.sources import Sources
 from agents.marketing.style import Style

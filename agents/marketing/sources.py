@@ -11,8 +11,8 @@ from agents.core.language import detect
 from agents.core.text import CHINESE
 from agents.library import documents
 from agents.library.figures import Figure
-from agents.library.lexicon import stem
 from agents.library.shelf import Entry, Shelf
+from agents.library.words import stem
 from agents.marketing.facts import DETAILS, SIGNATURE, Fact, facts_of, plain, typed
 from agents.marketing.products import Product, is_list, products_in
 from agents.marketing.words import WORDS, clause, terms, tokens

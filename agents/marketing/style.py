@@ -11,9 +11,9 @@ from statistics import median
 from pydantic import BaseModel
 
 from agents.core.language import detect
+from agents.core.lexicon import lower
 from agents.core.locales import Problem
 from agents.core.text import CHINESE, decode
-from agents.library.lexicon import lower
 from agents.marketing.words import WORDS, tokens
 
 FILE_TYPES = ("txt", "eml")

@@ -10,9 +10,9 @@ import numpy as np
 
 from agents.core.encoder import Vectors, encode
 from agents.core.language import detect
+from agents.core.lexicon import lower
 from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, grammar
 from agents.core.text import CHINESE, unaccent
-from agents.library.lexicon import lower
 from agents.marketing.facts import Fact
 from agents.marketing.products import Product
 from agents.marketing.sources import Sources

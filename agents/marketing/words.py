@@ -2,8 +2,9 @@
 
 import re
 
+from agents.core.lexicon import LETTER, Lexicon, lower
 from agents.core.text import CHINESE, HAN
-from agents.library.lexicon import LETTER, Lexicon, lower, stem
+from agents.library.words import stem
 
 WORDS = Lexicon("marketing")
 _TOKEN = re.compile(rf"[{HAN}]|{LETTER}+|\d+")

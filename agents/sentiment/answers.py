@@ -7,8 +7,8 @@ from agents.core.encoder import Vectors, encode
 from agents.core.language import detect
 from agents.core.locales import grammar
 from agents.core.text import sentences, words_of
-from agents.library.lexicon import stem
 from agents.library.search import Hit, search
+from agents.library.words import stem
 from agents.sentiment.cues import cues_for, pattern, plain
 from agents.sentiment.spelling import tidy
 from agents.sentiment.state import Source

@@ -1,7 +1,7 @@
 """The grammars' words, from all languages at once, as one document may mix them."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from agents.core.locales import LANGUAGES, grammar
@@ -62,13 +62,3 @@ def _entry(file: dict[str, Any], key: str) -> str:
 def _whole(entry: str) -> str:
     inside_word = f"(?<={LETTER}){LETTER}"
     return f"(?!{inside_word})(?:{entry})(?!{inside_word})"
-
-
-WORDS = Lexicon("library")
-_ENDING = re.compile(WORDS.source("endings", whole=False) + "$")
-
-
-@lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    """A word without the endings that it takes: "deliveries", "delivered" and "deliver" are one."""
-    return _ENDING.sub("", _ENDING.sub("", word)) if word.isascii() else word
