@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.core.encoder_files import download
+from agents.core.encoder_files import TOKENIZER, download
 
 Vectors = NDArray[np.float32]
 DIMENSIONS = 384
 WINDOW = 126  # tokens: the 128 that the model was trained on, less the two that mark start and end
-_START, _END = 0, 2
-_BATCH_TOKENS = 1024  # small, so that one visitor's message slips in between the batches of another's upload
+_START, _END, _UNKNOWN = 0, 2, 3
+_BATCH_TOKENS = 400  # stays in the processor's cache, and lets one visitor's message slip into another's upload
 _WORKERS = min(os.cpu_count() or 1, 4)
 _loading = threading.Lock()
 
@@ -41,8 +41,8 @@ def encode(texts: Sequence[str]) -> Vectors:
 def token_ids(texts: Sequence[str]) -> list[list[int]]:
     """Each text's tokens, uncut and without the start and end marks."""
     tokenizer, _ = _model()
-    encodings = tokenizer.encode_batch(list(texts), add_special_tokens=False, padding=None, truncation=None)
-    return [encoding.ids for encoding in encodings]
+    # The model's vocabulary has one special token more than SentencePiece's, whose 0 is the unknown piece.
+    return [[piece + 1 if piece else _UNKNOWN for piece in tokenizer.encode(text)] for text in texts]
 
 
 def _batches(windows: list[tuple[int, list[int]]]) -> Iterator[list[tuple[int, list[int]]]]:
@@ -71,8 +71,8 @@ def _model() -> tuple[Any, Any]:
 @cache
 def _load(folder: Path) -> tuple[Any, Any]:
     import ctranslate2
-    from tokenizers import Tokenizer
+    from sentencepiece import SentencePieceProcessor
 
-    tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
+    tokenizer = SentencePieceProcessor(model_proto=(folder / TOKENIZER).read_bytes())
     # Several single-threaded workers share one copy of the weights, and waste no time waiting for each other.
     return tokenizer, ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=_WORKERS, intra_threads=1)

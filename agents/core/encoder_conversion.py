@@ -1,7 +1,6 @@
 """Rewrites the published BERT weights as an int8 CTranslate2 model, with no need for PyTorch."""
 
 import json
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -52,4 +51,3 @@ def convert(source: Path, target: Path) -> None:
     model.optimize(quantization="int8")
     target.mkdir(exist_ok=True)
     model.save(str(target))
-    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")

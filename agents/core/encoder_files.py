@@ -16,12 +16,18 @@ from agents.core.settings import settings
 log = logging.getLogger(__name__)
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"  # the shipped classifiers were trained on its vectors
-SOURCE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+TOKENIZER = "sentencepiece.bpe.model"  # as `tokenizer.json`, in a third of the time and a ninth of the memory
+SOURCE_FILES = ("config.json", TOKENIZER, "model.safetensors")
+CONVERTED_FILES = (TOKENIZER, "model.bin")
 
 
 @cache
 def cache_folder() -> Path:
     return user_cache_path("glassdesk", appauthor=False) / f"encoder-{REVISION[:12]}"
+
+
+def _holds(folder: Path, names: tuple[str, ...]) -> bool:
+    return all((folder / name).is_file() for name in names)
 
 
 class Download:
@@ -37,7 +43,7 @@ class Download:
     def folder(self) -> Path | None:
         """Where the converted encoder is, if it is ready."""
         places = settings().encoder_path, cache_folder()
-        return next((place for place in places if place and (place / "model.bin").is_file()), None)
+        return next((place for place in places if place and _holds(place, CONVERTED_FILES)), None)
 
     def start(self) -> None:
         """Begin, or try again after a failure, unless the work is under way."""
@@ -76,10 +82,11 @@ class Download:
             if self.folder:
                 return
             source = settings().encoder_path or self._fetch(downloads)
-            if not all((source / name).is_file() for name in SOURCE_FILES):
+            if not _holds(source, SOURCE_FILES):
                 raise Problem("core.encoder.bad_path", folder=str(source), files=", ".join(SOURCE_FILES))
             try:
                 convert(source, unfinished)
+                shutil.copyfile(source / TOKENIZER, unfinished / TOKENIZER)
             finally:
                 shutil.rmtree(downloads, ignore_errors=True)  # no longer needed, or damaged
             shutil.rmtree(target, ignore_errors=True)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from agents.core.encoder import encode
+from agents.core.encoder import encode, token_ids
 
 
 def test_translations_are_close_and_other_sentences_are_not():
@@ -18,3 +18,8 @@ def test_text_beyond_the_window_counts():
     plain, longer, ending = encode([opening, opening + "The invoice was wrong. " * 20, "The invoice was wrong."])
     assert longer @ ending > plain @ ending + 0.2
     assert np.isclose(longer @ longer, 1)
+
+
+def test_tokens_are_numbered_as_in_the_models_vocabulary():
+    comma, full_stop, unknown = 4, 5, 3
+    assert [ids[-1] for ids in token_ids(["hi,", "hi.", "hi𠀀"])] == [comma, full_stop, unknown]

@@ -27,7 +27,7 @@ def tiny_model():
     config = {"num_hidden_layers": 1, "num_attention_heads": 2, "layer_norm_eps": 1e-12, "vocab_size": SIZE}
     return {
         "config.json": json.dumps(config).encode(),
-        "tokenizer.json": b"{}",
+        "sentencepiece.bpe.model": b"pieces",
         "model.safetensors": save(tensors | {name: np.ones(SIZE, "f4") for name in vectors}),
     }
 
