@@ -31,6 +31,8 @@ class Index:
         self._truth = truth
         self._collection: Any = None
         self._lock = threading.Lock()
+        with suppress(Exception):  # a query tries again, and says what is wrong
+            self._synced()
 
     def nearest(self, queries: Vectors, limit: int) -> list[list[int]]:
         """For each query, the ids of the nearest passages. Another process may add ids that SQL no longer has."""
@@ -43,10 +45,10 @@ class Index:
             raise Problem("core.storage.no_index") from error
 
     def _query(self, queries: Vectors, limit: int) -> list[list[int]]:
-        found = self.synced().query(query_embeddings=queries, n_results=limit, include=[])
+        found = self._synced().query(query_embeddings=queries, n_results=limit, include=[])
         return [[int(passage_id) for passage_id in ids] for ids in found["ids"]]
 
-    def synced(self) -> Any:
+    def _synced(self) -> Any:
         with self._lock:
             if self._collection is None:
                 collection = _client().get_or_create_collection(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from itertools import pairwise
 from typing import Any
@@ -12,7 +13,7 @@ from agents.library.internal import hold_internal
 from agents.library.offers import date_offers
 from agents.library.pieces import Piece, pieces_of
 
-_BATCH = 256  # passages between reports of progress
+_BATCH = 128  # passages between reports of progress
 
 
 def passages_of(
@@ -23,18 +24,30 @@ def passages_of(
     hold_internal(name, pieces)
     date_offers(pieces, today)
     passages = list(_joined(pieces))
-    for start in range(0, len(passages), _BATCH):
-        progress(start, len(passages))
-        batch = passages[start : start + _BATCH]
-        texts = [in_context(passage["heading"], passage["text"]) for passage in batch]
-        for passage, vector in zip(batch, encode(texts), strict=True):
-            passage["vector"] = vector.tobytes()
-    return passages
+    texts = [in_context(passage["heading"], passage["text"]) for passage in passages]
+    vectors = _encoded(texts, progress)
+    return [passage | {"vector": vectors[text]} for passage, text in zip(passages, texts, strict=True)]
 
 
 def in_context(heading: str, text: str) -> str:
     """A passage as it is searched: under its nearest heading."""
     return f"{heading.rpartition(chr(10))[2][:80]}\n{text}".strip()
+
+
+def _encoded(texts: list[str], progress: Callable[[int, int], None]) -> dict[str, bytes]:
+    """Each text once, however often a document repeats it."""
+    distinct = sorted(dict.fromkeys(texts), key=len, reverse=True)  # texts of a length need no padding
+    batches = [distinct[start : start + _BATCH] for start in range(0, len(distinct), _BATCH)]
+    vectors: dict[str, bytes] = {}
+    pool = ThreadPoolExecutor(2)  # the next batch is under way when one ends, so that no core stands idle
+    try:
+        progress(0, len(distinct))
+        for batch, encoded in zip(batches, pool.map(encode, batches), strict=True):
+            vectors.update(zip(batch, map(bytes, encoded), strict=True))
+            progress(len(vectors), len(distinct))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return vectors
 
 
 def _joined(pieces: list[Piece]) -> Iterator[dict[str, Any]]:

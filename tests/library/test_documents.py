@@ -58,3 +58,11 @@ def test_the_commands_and_what_they_change_is_seen_by_a_process_that_is_open(com
     [found] = glassdesk("docs", "search", "--company", company.name, "--json", lines=["停车"]).records
     assert found["hits"] == [{"document": "new.txt", "page": None, "text": "Parking costs $2."}]
     assert "never mixed" in glassdesk("docs", "add", "new.txt", check=False).stderr
+
+
+def test_a_repeated_line_is_encoded_once_and_kept_wherever_it_stands(company):
+    reports = []
+    text = "Ask for a quote.\n\nThe desk is $410.\n\nAsk for a quote."
+    documents.add(company.id, "a.txt", text.encode(), lambda *report: reports.append(report))
+    assert reports == [(0, 2), (2, 2)]
+    assert [entry.text for entry in documents.opened(company.id).entries] == text.split("\n\n")

@@ -32,13 +32,13 @@ def scribble(folder):
 
 @pytest.mark.parametrize("harm", [shutil.rmtree, scribble])
 def test_a_lost_or_damaged_folder_is_rebuilt(company, home, harm):
-    index_of(company, [1, 2, 3]).synced()
+    index_of(company, [1, 2, 3])
     open_stores.close()
     harm(home / "chroma")
     assert index_of(company, [1, 2, 3]).nearest(VECTORS[[3]], 1) == [[3]]
 
 
 def test_a_folder_that_was_closed_cleanly_is_kept(company, home):
-    index_of(company, [1, 2, 3]).synced()
+    index_of(company, [1, 2, 3])
     open_stores.close()
     assert index._client().get_collection(f"company-{company.id}").count() == 3
