@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 
-from agents.core.encoder import DIMENSIONS, Vectors, encode
+from agents.core.encoder import DIMENSIONS, Vectors
 from agents.core.locales import LANGUAGES
 from agents.sentiment import examples
 from agents.sentiment.classifier import HEADS, WEIGHTS, features
-from agents.sentiment.cues import cues_for
 from agents.sentiment.examples import Example
+from agents.sentiment.parts import Part, encode_tidied
 from agents.sentiment.spelling import tidy
 from agents.sentiment.state import EMERGENCIES
 
@@ -32,9 +32,8 @@ def main(dynasent: Path) -> None:
     public = [json.loads(line) for line in dynasent.read_text(encoding="utf-8").splitlines()]
     labelled = [(Example(row["text"], row["label"], topic=""), "en") for row in public]
     labelled += [(example, language) for language in LANGUAGES for example in examples.written(language)]
-    texts = [tidy(example.text, language) for example, language in labelled]
-    cues = [cues_for(language) for _, language in labelled]
-    rows = np.array([features(*given) for given in zip(encode(texts), texts, cues, strict=True)])
+    parts = [Part(example.text, tidy(example.text, language), language) for example, language in labelled]
+    rows = np.array(list(map(features, parts, encode_tidied([part.tidied for part in parts]))))
     _, sentiment, topic, emergency = map(np.array, zip(*(example for example, _ in labelled), strict=True))
     own, urgent, alarming = topic != "", emergency != "", rows[:, -1] > 0
 

@@ -1,12 +1,14 @@
 """The grammars' words, from all languages at once, as one document may mix them."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from agents.core.locales import LANGUAGES, grammar
 
 LETTER = "[a-zà-öø-ɏḀ-ỹ]"  # of a script that puts spaces between its words
+LETTER_OR_DIGIT = f"[0-9{LETTER[1:]}"
 _NARROW = {ord(wide): narrow for wide, narrow in zip("％＄￥／－–’İ\xa0\u202f", "%$¥/--'I  ", strict=True)}
 _NARROW |= {wide: chr(wide - 0xFEE0) for wide in (*range(0xFF10, 0xFF1A), *range(0xFF21, 0xFF3B))}
 
@@ -16,19 +18,29 @@ def lower(text: str) -> str:
     return text.translate(_NARROW).lower()
 
 
+def edge(inside: str) -> str:
+    """Matches anywhere but between two `inside` characters: unlike `\\b`, also beside Chinese."""
+    return f"(?!(?<={inside}){inside})"
+
+
 class Lexicon:
     """One grammar file. Each entry is a regular expression for `lower` text, whose lines are alternatives."""
 
-    def __init__(self, name: str) -> None:
-        self._files = [grammar(name, language) for language in LANGUAGES]
+    def __init__(self, name: str, languages: Iterable[str] = LANGUAGES, *, inside: str = LETTER) -> None:
+        self._files = [grammar(name, language) for language in languages]
+        self._edge = edge(inside)
         self.pattern = cache(self._pattern)
         self.concepts = cache(self._concepts)
 
     def source(self, key: str, *, whole: bool = True) -> str:
         """The entry as a group, for use inside a larger expression. It matches whole words only, by default."""
-        parts = [(file["spaced"], _entry(file, key)) for file in self._files]
-        joined = [(spaced, "|".join(entry.strip().splitlines())) for spaced, entry in parts if entry]
-        return f"(?:{'|'.join(_whole(entry) if spaced and whole else entry for spaced, entry in joined) or '(?!)'})"
+        parts = []
+        for file in self._files:
+            if entry := _entry(file, key):
+                edge = self._edge if whole and file.get("spaced", True) else ""
+                either = "|".join(filter(None, entry.splitlines()))
+                parts.append(f"{edge}(?:{either}){edge}")
+        return f"(?:{'|'.join(parts) or '(?!)'})"
 
     def has(self, key: str, text: str) -> bool:
         return bool(self.pattern(key).search(lower(text)))
@@ -44,8 +56,12 @@ class Lexicon:
         lowered = lower(text)
         return {concept for concept, pattern in self.concepts(table).items() if pattern.search(lowered)}
 
+    def entries(self, key: str) -> list[Any]:
+        """The entry as each language has it."""
+        return [entry for file in self._files if (entry := _entry(file, key))]
+
     def merged(self, key: str) -> dict[str, Any]:
-        return {name: value for file in self._files for name, value in file.get(key, {}).items()}
+        return {name: value for table in self.entries(key) for name, value in table.items()}
 
     def _pattern(self, key: str) -> re.Pattern[str]:
         return re.compile(self.source(key))
@@ -54,11 +70,9 @@ class Lexicon:
         return {concept: self.pattern(f"{table}.{concept}") for concept in self.merged(table)}
 
 
-def _entry(file: dict[str, Any], key: str) -> str:
-    table, _, name = key.rpartition(".")
-    return str((file.get(table, {}) if table else file).get(name, ""))
-
-
-def _whole(entry: str) -> str:
-    inside_word = f"(?<={LETTER}){LETTER}"
-    return f"(?!{inside_word})(?:{entry})(?!{inside_word})"
+def _entry(file: dict[str, Any], key: str) -> Any:
+    """What a file holds at `table.name`, if anything."""
+    entry = file
+    for name in key.split("."):
+        entry = entry.get(name, {})
+    return entry

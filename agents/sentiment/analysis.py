@@ -17,7 +17,7 @@ from agents.core.locales import Problem, grammar, phrase
 from agents.core.steps import LanguageStep
 from agents.sentiment import answers, classifier, replies
 from agents.sentiment.answers import Found
-from agents.sentiment.cues import cues_for
+from agents.sentiment.parts import Parted, split
 from agents.sentiment.prompts import PROMPT, Verdict, Verdicts
 from agents.sentiment.state import Reader, Reading
 
@@ -31,7 +31,7 @@ DOUBTFUL = 0.3  # the most that a model's calm verdict on alarming words can cou
 
 class Message(NamedTuple):
     text: str
-    language: str
+    parted: Parted
     found: Found
 
 
@@ -77,20 +77,20 @@ def _batches(texts: list[str], characters: float) -> Iterator[list[str]]:
 
 
 def _looked_up(texts: list[str], context: Context) -> list[Message]:
-    languages = {text: detect(text, context.language) for text in texts}
+    parted = {text: split(text, detect(text, context.language)) for text in texts}
     try:
-        found = answers.look_up(context.company_id, languages)
+        found = answers.look_up(context.company_id, parted)
     except Problem as problem:  # the messages can still be sorted
         context.note("sentiment.notes.no_documents", reason=problem.phrase)
         found = {}
-    return [Message(text, language, found.get(text, Found())) for text, language in languages.items()]
+    return [Message(text, parted[text], found.get(text, Found())) for text in texts]
 
 
 def _material(messages: list[Message]) -> object:
     return [
         {
             "id": number,
-            "language": grammar("language", message.language)["english_name"],
+            "language": grammar("language", message.parted.language)["english_name"],
             "message": message.text,
             "passages": [source.text for source in message.found.candidates],
         }
@@ -100,7 +100,7 @@ def _material(messages: list[Message]) -> object:
 
 def _classify(messages: list[Message]) -> Verdicts:
     encoded = {question: vector for message in messages for question, vector in message.found.questions.items()}
-    judged = classifier.judge([(message.text, message.language) for message in messages], encoded)
+    judged = classifier.judge([message.parted for message in messages], encoded)
     # Its answers are the first of a message's candidates.
     for verdict, message in zip(judged, messages, strict=True):
         verdict.sources = list(range(1, len(message.found.answers) + 1))
@@ -134,7 +134,7 @@ def _readings(messages: list[Message], verdicts: Verdicts, read_by: Reader) -> d
 def _reading(verdict: Verdict, message: Message, read_by: Reader) -> Reading:
     sources = tuple(source for number, source in enumerate(message.found.candidates, 1) if number in verdict.sources)
     labels = verdict.sentiment, round(verdict.confidence, 2), verdict.topic, verdict.emergency
-    return Reading(*labels, message.language, verdict.evidence, read_by, bool(message.found.questions), sources)
+    return Reading(*labels, message.parted.language, verdict.evidence, read_by, bool(message.found.questions), sources)
 
 
 def _checked(verdict: Verdict, message: Message) -> Reading | None:
@@ -156,5 +156,4 @@ def _checked(verdict: Verdict, message: Message) -> Reading | None:
 
 def _sounds_urgent(message: Message) -> bool:
     """The built-in engine's second opinion, asked only of the few messages that hold an alarming word."""
-    cues, parts = cues_for(message.language), classifier.parts_of(message.text, message.language)
-    return any(cues.alarms(part.tidied) for part in parts) and _classify([message]).rows[0].emergency != "none"
+    return any(part.alarms for part in message.parted.parts) and _classify([message]).rows[0].emergency != "none"

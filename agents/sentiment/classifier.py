@@ -1,22 +1,16 @@
-"""The built-in engine's reading of messages: four small classifiers on the encoder's vectors and the words' cues.
+"""The built-in engine's reading of messages: four small classifiers on the encoder's vectors and the words' cues."""
 
-A message is cut into parts, and each is encoded once, so that its last sentence counts as much as its first.
-"""
-
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from agents.core.encoder import DIMENSIONS, Vectors, encode
-from agents.core.text import sentences
-from agents.sentiment.cues import Cues, cues_for
+from agents.core.encoder import DIMENSIONS, Vectors
 from agents.sentiment.examples import FOLDER
+from agents.sentiment.parts import FEW, Part, Parted, encode_tidied
 from agents.sentiment.prompts import Verdict
-from agents.sentiment.spelling import tidy
 from agents.sentiment.state import EMERGENCIES, SENTIMENTS, TOPICS, Emergency, Sentiment
 
 WEIGHTS = FOLDER / "weights.npz"
@@ -24,15 +18,6 @@ HEADS = {"sentiment": SENTIMENTS, "topic": TOPICS, "urgent": (False, True), "eme
 URGENT_FROM = 0.38  # under a half, as a missed emergency costs more than a false alarm
 _POSITIVE, _NEUTRAL, _NEGATIVE = range(3)
 _CUE_SCALE = 0.2  # beside a unit vector
-_SHORT = 4  # parts: up to here, a message is also judged as a whole
-_LONGEST_PART = 240  # bytes, which track tokens better than characters do across scripts
-_PIECE = re.compile(r".{1,80}(?:$|[,，、;]\s*)|.{1,80}\s+|.{1,80}")
-_SAYS_SOMETHING = re.compile(r"[^\W\d]|[\u2600-\U0001faff]|:-?[()]")
-
-
-class Part(NamedTuple):
-    typed: str
-    tidied: str
 
 
 class Scores(NamedTuple):
@@ -44,39 +29,24 @@ class Scores(NamedTuple):
     emergency: Vectors
 
 
-def judge(messages: Sequence[tuple[str, str]], encoded: Mapping[str, Vectors]) -> list[Verdict]:
-    """A verdict on each text, which is given with its language. Sentences that are `encoded` are not done again."""
-    split = [parts_of(text, language) for text, language in messages]
-    distinct = list(dict.fromkeys(part.tidied for parts in split for part in parts if part.tidied not in encoded))
-    vectors = {**encoded, **dict(zip(distinct, encode(distinct), strict=True))}
-    cues = [cues_for(language) for _, language in messages]
-    rows = [list(_rows(parts, own, vectors)) for parts, own in zip(split, cues, strict=True)]
-    scores = _score(np.array([row for own in rows for row in own], np.float32))
-    bounds = pairwise(accumulate(map(len, rows), initial=0))
+def judge(messages: Sequence[Parted], encoded: Mapping[str, Vectors]) -> list[Verdict]:
+    """A verdict on each message. Parts that are `encoded` are not done again."""
+    tidied = (part.tidied for message in messages for part in message.parts)
+    distinct = [text for text in dict.fromkeys(tidied) if text not in encoded]
+    vectors = {**encoded, **dict(zip(distinct, encode_tidied(distinct), strict=True))}
+    views = [_views(message, vectors) for message in messages]
+    scores = _score(np.array([features(*view) for own in views for view in own], np.float32))
+    bounds = pairwise(accumulate(map(len, views), initial=0))
     return [
-        _decide(number, parts, own, Scores(*(head[start:end] for head in scores)))
-        for number, (parts, own, (start, end)) in enumerate(zip(split, cues, bounds, strict=True), 1)
+        _decide(number, message.parts, own[-1][0], Scores(*(head[start:end] for head in scores)))
+        for number, (message, own, (start, end)) in enumerate(zip(messages, views, bounds, strict=True), 1)
     ]
 
 
-def parts_of(text: str, language: str) -> list[Part]:
-    """The sentences, cut again before each "but", and wherever one runs on."""
-    cues = cues_for(language)
-    clauses = []
-    for sentence in sentences(text):
-        cuts = [match.start() for match in cues.contrast.finditer(sentence) if 3 < match.start() < len(sentence) - 6]
-        clauses += [sentence[start:end] for start, end in pairwise([0, *cuts, len(sentence)])]
-    pieces = [p for c in clauses for p in (_PIECE.findall(c) if len(c.encode()) > _LONGEST_PART else [c])]
-    parts = [Part(piece.strip(), tidy(piece, language)) for piece in pieces]
-    parts = [part for part in parts if _SAYS_SOMETHING.search(part.tidied)]
-    if len(parts) > _SHORT or any(cues.asks(part.tidied) for part in parts):  # here a "Thanks!" is no praise
-        parts = [part for part in parts if not cues.courtesy.fullmatch(part.tidied.strip(" ,.!。"))] or parts
-    return parts or [Part("", "")]
-
-
-def features(vector: Vectors, tidied: str, cues: Cues) -> Vectors:
-    alarms, hints = cues.alarms(tidied), cues.hints(tidied)
-    signs = [*cues.tone(tidied), *hints, any(hints), *(kind in alarms for kind in EMERGENCIES), bool(alarms)]
+def features(part: Part, vector: Vectors) -> Vectors:
+    signs = part.cues.tone(part.tidied)
+    for kinds in part.hints, part.alarms:
+        signs += [*(kind in kinds for kind in EMERGENCIES), bool(kinds)]
     return np.concatenate([vector, _CUE_SCALE * np.array(signs, np.float32)])
 
 
@@ -86,13 +56,14 @@ def likeness(rows: Vectors, landmarks: Vectors) -> Vectors:
     return np.hstack([np.exp(-distance), rows[:, DIMENSIONS:]])
 
 
-def _rows(parts: list[Part], cues: Cues, vectors: Mapping[str, Vectors]) -> Iterator[Vectors]:
-    """One for each part, and a last for the whole, whose vector is the parts' mean and costs no more encoding."""
-    for part in parts:
-        yield features(vectors[part.tidied], part.tidied, cues)
-    if 1 < len(parts) <= _SHORT:
-        mean = np.sum([vectors[part.tidied] * len(part.tidied) for part in parts], axis=0)
-        yield features(mean / np.linalg.norm(mean), " ".join(part.tidied for part in parts), cues)
+def _views(message: Parted, vectors: Mapping[str, Vectors]) -> list[tuple[Part, Vectors]]:
+    """Each part, and last the whole of a short message, whose vector is the parts' mean and costs no more encoding."""
+    views = [(part, vectors[part.tidied]) for part in message.parts]
+    if 1 < len(views) <= FEW:
+        mean = np.sum([vector * len(part.tidied) for part, vector in views], axis=0)
+        whole = Part("", " ".join(part.tidied for part in message.parts), message.language)
+        views.append((whole, mean / np.linalg.norm(mean)))
+    return views
 
 
 def _score(rows: Vectors) -> Scores:
@@ -104,9 +75,9 @@ def _score(rows: Vectors) -> Scores:
     return Scores(*(head / head.sum(axis=1, keepdims=True) for head in odds))
 
 
-def _decide(number: int, parts: list[Part], cues: Cues, scores: Scores) -> Verdict:
-    urgency, alarming = _urgency(parts, cues, scores.urgent[:, 1])
-    sentiment, confidence, support = _tone(parts, cues, scores.sentiment)
+def _decide(number: int, parts: list[Part], whole: Part, scores: Scores) -> Verdict:
+    urgency, alarming = _urgency(parts, whole, scores.urgent[:, 1])
+    sentiment, confidence, support = _tone(parts, scores.sentiment)
     emergency: Emergency | Literal["none"] = "none"
     if urgency >= URGENT_FROM:
         sentiment, confidence, support = "negative", urgency, np.eye(1, len(parts), alarming, np.float32)[0]
@@ -123,25 +94,23 @@ def _decide(number: int, parts: list[Part], cues: Cues, scores: Scores) -> Verdi
     )
 
 
-def _urgency(parts: list[Part], cues: Cues, chances: Vectors) -> tuple[float, int]:
+def _urgency(parts: list[Part], whole: Part, chances: Vectors) -> tuple[float, int]:
     """The chance that the message is urgent, and its most alarming part. Without alarming words, it takes more."""
-    if len(parts) > _SHORT:  # among many sentences, one may look alarming by chance
-        chances = chances ** np.array([1 if cues.alarms(part.tidied) else 3 for part in parts])
+    if len(parts) > FEW:  # among many sentences, one may look alarming by chance
+        chances = chances ** np.array([1 if part.alarms else 3 for part in parts])
         return float(chances.max()), int(chances.argmax())
-    whole, worst = float(chances[-1]), int(chances[: len(parts)].argmax())
-    chance = max(whole, 0.6 * float(chances[worst]) + 0.4 * whole)
-    text = " ".join(part.tidied for part in parts)
-    worded = cues.alarms(text) or any(cues.hints(text))
-    return chance if worded else chance**2, worst
+    overall, worst = float(chances[-1]), int(chances[: len(parts)].argmax())
+    chance = max(overall, 0.6 * float(chances[worst]) + 0.4 * overall)
+    return chance if whole.alarms or whole.hints else chance**2, worst
 
 
-def _tone(parts: list[Part], cues: Cues, chances: Vectors) -> tuple[Sentiment, float, Vectors]:
+def _tone(parts: list[Part], chances: Vectors) -> tuple[Sentiment, float, Vectors]:
     """The sentiment, its chance, and how much each part speaks for it."""
-    own, short = chances[: len(parts)], len(parts) <= _SHORT
+    own, short = chances[: len(parts)], len(parts) <= FEW
     felt = own ** (2 if short else 5)
     # Feeling outweighs filler, blame outweighs praise, and what follows a "but" outweighs what led up to it.
     weights = np.maximum(1.7 * felt[:, _NEGATIVE], felt[:, _POSITIVE]) + 1e-3
-    weights *= [3 if cues.contrast.match(part.tidied) else 1 for part in parts]
+    weights *= [3 if part.turns else 1 for part in parts]
     if not short:  # a story builds up to its point
         weights *= np.linspace(1, 3, len(parts))
     tone = weights @ own / weights.sum()
@@ -151,11 +120,11 @@ def _tone(parts: list[Part], cues: Cues, chances: Vectors) -> tuple[Sentiment, f
     confidence = min(float(tone[label]), 1)
     if label == _POSITIVE:  # thanking someone who also complains is the worst mistake, so it takes more to be sure
         confidence = min(confidence, 1.3 - float(own[:, _NEGATIVE].max()))
-        confidence *= 1 if any(cues.praises(part.tidied) for part in parts) else 0.8
-        if cues.contrast.match(parts[-1].tidied) and not cues.praises(parts[-1].tidied):  # "Nice food, but…"
+        confidence *= 1 if any(part.praises for part in parts) else 0.8
+        if parts[-1].turns and not parts[-1].praises:  # "Nice food, but…"
             confidence *= 0.6
     elif label == _NEUTRAL:
-        weights = np.array([1 + cues.asks(part.tidied) for part in parts])
+        weights = np.array([1 + part.asks for part in parts])
     return SENTIMENTS[label], confidence, own[:, label] * weights
 
 

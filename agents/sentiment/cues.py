@@ -3,26 +3,19 @@
 import re
 from functools import cache
 
+from agents.core.lexicon import LETTER_OR_DIGIT, Lexicon
 from agents.core.locales import DEFAULT_LANGUAGE, grammar
-from agents.core.text import HAN, fold
+from agents.core.text import fold
 from agents.sentiment.state import EMERGENCIES
 
-_LETTER = rf"[^\W{HAN}]"
-_EDGE = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"  # anywhere but inside a word
 _CLAUSE_END = re.compile(r"[,.;:!?。]")
 _SMILES = re.compile(r"[😀-😇😊-😎😘😻🙂🤩🥰🤤❤♥💕💖💯👍👏👌🙌🔥⭐🎉]|:-?\)|<3")
 _FROWNS = re.compile(r"[😒😞😠😡😢😤😩😫🙁☹🙄🤬🤢🤮👎💩💔]|:-?\(")
 
 
-def entries(listed: str) -> list[str]:
-    return re.split(r", |\n", listed.strip())
-
-
 @cache
-def pattern(*lists: str) -> re.Pattern[str]:
-    """Matches any entry of the lists, as whole words."""
-    either = "|".join(entry for listed in lists for entry in entries(listed))
-    return re.compile(rf"(?=\S){_EDGE}(?:{either}){_EDGE}")
+def words_in(*languages: str) -> Lexicon:
+    return Lexicon("sentiment", dict.fromkeys(languages), inside=LETTER_OR_DIGIT)
 
 
 def plain(text: str) -> str:
@@ -34,26 +27,19 @@ class Cues:
     """The patterns of one language, for tidied text. English alarms always apply, as English gets mixed in."""
 
     def __init__(self, language: str) -> None:
-        own, english = grammar("sentiment", language), grammar("sentiment", DEFAULT_LANGUAGE)
-        tone = own["tone"]
-        self.good, self.bad, self.wish = pattern(tone["good"]), pattern(tone["bad"]), pattern(tone["wish"])
-        self.negation, self.emphasis = pattern(tone["negation"]), pattern(tone["emphasis"])
-        self.question, self.courtesy = pattern(tone["question"]), pattern(tone["courtesy"])
-        self.contrast = re.compile(pattern(tone["contrast"]).pattern, re.IGNORECASE)  # it also cuts text as typed
-        self.reach: int = tone["negation_reach"]
-        alarms = {
-            name: pattern(*dict.fromkeys([words, english["alarms"][name]])) for name, words in own["alarms"].items()
-        }
-        self.harmless, self.emergencies = alarms.pop("harmless"), alarms
-        self._hints = {kind: list(map(pattern, lists)) for kind, lists in own["hints"].items()}
+        own, mixed = words_in(language), words_in(language, DEFAULT_LANGUAGE)
+        self.good, self.bad, self.wish = own.pattern("tone.good"), own.pattern("tone.bad"), own.pattern("tone.wish")
+        self.negation, self.emphasis = own.pattern("tone.negation"), own.pattern("tone.emphasis")
+        self.question, self.courtesy = own.pattern("tone.question"), own.pattern("tone.courtesy")
+        self.contrast = re.compile(own.source("tone.contrast"), re.IGNORECASE)  # it also cuts text as typed
+        self.reach: int = grammar("sentiment", language)["tone"]["negation_reach"]
+        self.harmless = mixed.pattern("alarms.harmless")
+        self._alarms = {kind: mixed.pattern(f"alarms.{kind}") for kind in EMERGENCIES}
+        self._hints = {kind: own.concepts(f"hints.{kind}").values() for kind in EMERGENCIES}
 
     def praises(self, text: str) -> bool:
         """Whether a word or emoji might be praise, as "good" and "not bad" both are."""
         return any(words.search(text) for words in (self.good, self.negation, _SMILES))
-
-    def hints(self, text: str) -> list[bool]:
-        """For each kind of emergency, whether the text has the makings of one."""
-        return [all(words.search(text) for words in self._hints[kind]) for kind in EMERGENCIES]
 
     def asks(self, text: str) -> bool:
         return "?" in text or bool(self.question.search(text))
@@ -61,7 +47,11 @@ class Cues:
     def alarms(self, text: str) -> list[str]:
         """The kinds of emergency that the words suggest."""
         text = self.harmless.sub(" ", text)
-        return [kind for kind, words in self.emergencies.items() if words.search(text)]
+        return [kind for kind, words in self._alarms.items() if words.search(text)]
+
+    def hints(self, text: str) -> list[str]:
+        """The kinds of emergency that the text has the makings of."""
+        return [kind for kind, makings in self._hints.items() if all(words.search(text) for words in makings)]
 
     def tone(self, text: str) -> list[float]:
         """Signs for the classifier to weigh."""

@@ -7,9 +7,9 @@ from dataclasses import replace
 from statistics import mean
 
 from agents.core import companies, tables
-from agents.core.locales import LANGUAGES, Problem, grammar, translate
+from agents.core.locales import LANGUAGES, Problem, translate
 from agents.core.tables import MAX_ROWS, Table, column_key
-from agents.sentiment.cues import entries
+from agents.sentiment.cues import words_in
 from agents.sentiment.state import Inbox, Reading, Triaged
 
 SAMPLE_NAME = "inbox.csv"
@@ -22,7 +22,7 @@ _DATA = re.compile(r"\d[\d\W]*|\S+@\S+\.\w+")  # no heading looks like this
 
 def headings(kind: str) -> list[str]:
     """Usual names of the `message` or `date` column."""
-    return [name for language in LANGUAGES for name in entries(grammar("sentiment", language)["columns"][kind])]
+    return re.split(r", |\n", "\n".join(words_in(*LANGUAGES).entries(f"columns.{kind}")))
 
 
 def read(name: str, data: bytes, column: str | None = None) -> Table:

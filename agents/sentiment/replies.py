@@ -3,8 +3,8 @@
 import re
 
 from agents.core.language import detect
-from agents.core.locales import grammar, translate
-from agents.sentiment.cues import pattern, plain
+from agents.core.locales import translate
+from agents.sentiment.cues import plain, words_in
 from agents.sentiment.state import Reading, Route, Source
 
 MAX_DRAFT = 1200  # characters
@@ -44,7 +44,7 @@ def is_sound(reply: str, message: str, reading: Reading) -> bool:
     if not 0 < len(reply.strip()) <= MAX_DRAFT or _UNFIT.search(reply):
         return False
     reply, told = plain(reply), plain(" ".join(source.text for source in reading.quoted))
-    promises = pattern(grammar("sentiment", reading.language)["replies"]["promise"]).finditer(reply)
+    promises = words_in(reading.language).pattern("replies.promise").finditer(reply)
     # The customer's own numbers may be repeated, unless they are an amount that they would like to be offered.
     known = {*_FACT.findall(told), *re.findall(r"(?<![$€£\d.,])\d+(?![\d.,]*\s?[%$€£đk元块])", plain(message))}
     return (

@@ -9,7 +9,7 @@ from itertools import pairwise
 from agents.core.locales import grammar
 from agents.core.text import HAN, unaccent
 from agents.sentiment import examples
-from agents.sentiment.cues import entries, plain
+from agents.sentiment.cues import plain
 
 _WORD = re.compile(r"([^\W\d_]+)")
 _DRAWN_OUT = re.compile(rf"([^\W\d_{HAN}])\1{{2,}}")  # "sooo", "ngonnn"
@@ -64,7 +64,6 @@ class Accents:
 @cache
 def _accents(language: str) -> Accents:
     own = grammar("sentiment", language)
-    phrases = entries(
-        "\n".join([own["accented_words"], own["tone"]["good"], own["tone"]["bad"], *own["alarms"].values()])
-    )
+    listed = [own["accented_words"], own["tone"]["good"], own["tone"]["bad"], *own["alarms"].values()]
+    phrases = re.split(r", |[|\n]", "\n".join(listed))
     return Accents([plain(example.text) for example in examples.written(language)] + phrases)

@@ -113,7 +113,7 @@ class Fieldwork:
         page, wording = trail(visit.replies, visit.start).page, f" {_spaced(self._question.wording)} "
         for link, text in page.links.items() if page else ():
             names = [name for name in (text, urls.readable(link, visit.landing)) if words.width(name) > 2]
-            ways = (form.format(name) for name in names for form in words.everywhere("page", "called"))
+            ways = (form.format(name) for name in names for form in words.WORDS.entries("page.called"))
             if visit.scope.holds(link) and any(f" {_spaced(way)} " in wording for way in ways):
                 return link
         return None

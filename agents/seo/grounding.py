@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from agents.core.text import CHINESE, fold, sentences
-from agents.seo import words
+from agents.seo.words import WORDS, source
 
 _SCALES = {"seconds": ("ms", 1000.0), "mb": ("kb", 1024.0), "bytes": ("kb", 1 / 1024)}
 _NEED_NO_UNIT = ("score", "status", "broken")
@@ -18,6 +18,7 @@ _STATUSES = ("301", "302", "403", "404", "410", "500", "502", "503")
 _PROBLEMS = ("errors", "warnings", "notices")
 _ADDRESS = r"(?:https?://|localhost|\d+(?:\.\d+){3}|(?<![a-z0-9-])[a-z0-9-]+\.[a-z]{2}|(?<!\w)/[a-z])[!-~]*"
 _NOT_PROSE = re.compile(f'{_ADDRESS}|“[^”]*”|"[^"]*"')
+_NUMERALS: dict[str, int] = WORDS.merged("claims.numerals")
 _MARKER = re.compile(r"\s*(?:\d+[.)、](?!\d)|[-*•])?\s*")
 _NUMBER = r"(?<![a-z\d.,_-])\d+(?:[.,]\d+)*"
 
@@ -94,7 +95,7 @@ def _kind(found: re.Match[str], subject: str, earlier_subject: str) -> tuple[str
 
 
 def _measure(found: re.Match[str], unit: str, subject: str, bound: str) -> Quantity:
-    written = found["number"] or str(_numerals()[found["numeral"]])
+    written = found["number"] or str(_NUMERALS[found["numeral"]])
     *head, tail = re.split("[.,]", written)
     whole, decimal = float("".join([*head, tail])), float(f"{''.join(head)}.{tail}" if head else tail)
     is_grouped = len(tail) == 3 and bool(head) and head[0] != "0"
@@ -125,31 +126,26 @@ def _last_subject(text: str) -> str:
 
 @cache
 def _words(name: str) -> re.Pattern[str]:
-    return re.compile(words.pattern("claims", name))
+    return re.compile(source(f"claims.{name}"))
 
 
 @cache
 def _any_of(table: str) -> re.Pattern[str]:
-    names = words.everywhere("claims", table)[0]
-    return re.compile("|".join(f"(?P<{name}>{words.pattern('claims', table, name)})" for name in names))
-
-
-@cache
-def _numerals() -> dict[str, int]:
-    return {word: value for table in words.everywhere("claims", "numerals") for word, value in table.items()}
+    names = WORDS.merged(f"claims.{table}")
+    return re.compile("|".join(f"(?P<{name}>{source(f'claims.{table}.{name}')})" for name in names))
 
 
 def _numeral() -> str:
-    return "|".join(word if CHINESE.match(word) else rf"\b{word}\b" for word in _numerals())
+    return "|".join(word if CHINESE.match(word) else rf"\b{word}\b" for word in _NUMERALS)
 
 
 @cache
 def _part_of_whole() -> re.Pattern[str]:
-    unit = "|".join(words.pattern("claims", "units", name) for name in ("links", "images", "pages"))
-    return re.compile(rf"(?P<part>\d+|{_numeral()})(?:{_words('of').pattern})(?P<whole>\d+) ?(?P<unit>{unit})")
+    unit = "|".join(source(f"claims.units.{name}") for name in ("links", "images", "pages"))
+    return re.compile(rf"(?P<part>\d+|{_numeral()}){source('claims.of')}(?P<whole>\d+) ?(?P<unit>{unit})")
 
 
 @cache
 def _quantity() -> re.Pattern[str]:
-    unit = f"[ -]*(?:{words.pattern('claims', 'fillers')})*?(?:{_any_of('units').pattern})(?![a-zà-ỹ])"
+    unit = f"[ -]*{source('claims.fillers')}*?(?:{_any_of('units').pattern})(?![a-zà-ỹ])"
     return re.compile(f"(?:(?P<number>{_NUMBER})|(?<![第这每下上同哪十])(?P<numeral>{_numeral()}))(?:{unit})?")

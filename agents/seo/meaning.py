@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from agents.core.encoder_files import download
-from agents.seo import words
+from agents.seo.words import WORDS
 
 NEAR = 0.55  # cosine
 
@@ -24,5 +24,5 @@ def nearest(text: str) -> str:
 def _examples() -> tuple[list[str], Any]:
     from agents.core.encoder import encode
 
-    pairs = [(name, text) for table in words.everywhere("examples") for name, texts in table.items() for text in texts]
+    pairs = [(name, text) for table in WORDS.entries("examples") for name, texts in table.items() for text in texts]
     return [name for name, _ in pairs], encode([text for _, text in pairs])

@@ -2,12 +2,11 @@
 
 import unicodedata
 from functools import cache
-from typing import Any
 
-from agents.core.locales import LANGUAGES, grammar
+from agents.core.lexicon import LETTER_OR_DIGIT, Lexicon, edge
 from agents.core.text import CHINESE, words_of
 
-_WORD_EDGE = r"(?:(?<![a-z0-9\u00e0-\u1ef9])|(?![a-z0-9\u00e0-\u1ef9]))"  # unlike \b, also beside Chinese
+WORDS = Lexicon("seo")
 _ORNAMENTS = " .,:!?>»›→⟶➔+-–—…[]|。！：》【】＞"
 _OPENING = 2000  # characters in which a Chinese text shows itself
 
@@ -29,18 +28,9 @@ def width(text: str) -> int:
     return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
-def everywhere(*path: str | int) -> list[Any]:
-    """The value at one path of the grammar, in each language."""
-    found: list[Any] = [grammar("seo", language) for language in LANGUAGES]
-    for name in path:
-        found = [table[name] for table in found]
-    return found
-
-
-def pattern(*path: str | int) -> str:
-    """One regular expression of the grammar, for all languages. Each of its lines is an alternative."""
-    either = "|".join(line for lines in everywhere(*path) for line in lines.splitlines() if line)
-    return either.replace(r"\b", _WORD_EDGE)
+def source(key: str) -> str:
+    """An entry of the grammar, in which `\\b` marks a word's edge in any script."""
+    return WORDS.source(key, whole=False).replace(r"\b", edge(LETTER_OR_DIGIT))
 
 
 def is_stock(text: str, kind: str) -> bool:
@@ -50,4 +40,4 @@ def is_stock(text: str, kind: str) -> bool:
 
 @cache
 def _stock(kind: str) -> frozenset[str]:
-    return frozenset(phrase for phrases in everywhere("stock", kind) for phrase in phrases)
+    return frozenset(phrase for phrases in WORDS.entries(f"stock.{kind}") for phrase in phrases)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from agents.core.locales import LANGUAGES
 from agents.sentiment import classifier, corrections, examples
 from agents.sentiment.cues import cues_for
+from agents.sentiment.parts import split
 from agents.sentiment.spelling import tidy
 from agents.sentiment.state import EMERGENCIES, SENTIMENTS, TOPICS
 
@@ -87,7 +88,7 @@ def test_alarming_words(text, language, alarms):
 
 @given(messages, st.sampled_from(LANGUAGES))
 def test_parts_are_quoted_as_typed_and_leave_out_no_word(text, language):
-    parts = [part.typed for part in classifier.parts_of(text, language)]
+    parts = [part.typed for part in split(text, language).parts]
     assert all(part in text and len(part.encode()) <= 330 for part in parts)
     assert re.sub(r"[\W\d]", "", "".join(parts)) == re.sub(r"[\W\d]", "", text)
 

@@ -4,10 +4,10 @@ from agents.core import companies, history
 from agents.core.context import Context, Recorder
 from agents.core.events import Progress, StepStarted
 from agents.core.language import detect
-from agents.core.locales import LANGUAGES, Problem, grammar, wording
+from agents.core.locales import LANGUAGES, Problem, wording
 from agents.library import documents
 from agents.sentiment import analysis, corrections, inbox, kept
-from agents.sentiment.cues import pattern, plain
+from agents.sentiment.cues import plain, words_in
 from agents.sentiment.graph import triage
 from agents.sentiment.state import Inbox
 
@@ -91,7 +91,7 @@ def test_no_template_promises_anything(language):
     def texts(value):
         return [text for inner in value.values() for text in texts(inner)] if isinstance(value, dict) else [value]
 
-    promise = pattern(grammar("sentiment", language)["replies"]["promise"])
+    promise = words_in(language).pattern("replies.promise")
     assert [text for text in texts(wording("sentiment.replies", language)) if promise.search(plain(text))] == []
 
 
