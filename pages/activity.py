@@ -3,17 +3,21 @@
 import streamlit as st
 
 from agents.core import history
-from pages.components import session
+from pages.components import header, session
 from pages.components.session import t
 from pages.panels import replay, run_list
 
-st.title(t("app.activity.title"), anchor=False)
-st.caption(t("app.activity.summary", count=history.KEPT_RUNS))
+header.title(t("app.activity.title"), t("app.activity.summary", count=history.KEPT_RUNS))
 
 if runs := history.recent(session.company_id()):
     run_list.totals(runs)
-    replay.show(run_list.table(runs))
-    run_list.charts(runs)
+    listed, charted = st.tabs([t("app.activity.tabs.runs"), t("app.activity.tabs.charts")], on_change="rerun")
+    if listed.open:
+        with listed:
+            replay.show(run_list.table(runs))
+    else:
+        with charted:
+            run_list.charts(runs)
 else:
     st.info(t("app.activity.empty"), icon=":material/history:")
     st.page_link("pages/home.py", label=t("app.home.example"), icon=":material/play_arrow:")

@@ -7,8 +7,7 @@ from pages.components.navigation import AGENTS
 from pages.components.session import is_guest, t
 from pages.panels import explainer, presenter
 
-st.title("Glassdesk", anchor=False)
-st.markdown(t("app.home.tagline"))
+header.title("Glassdesk", t("app.home.tagline"))
 with st.container():
     header.encoder_status()
 

@@ -1,4 +1,6 @@
-"""The top of an agent's page: what it does, which engine is on, and anything that must be settled first."""
+"""The top of a page: what it does, which engine is on, and anything that must be settled first."""
+
+from html import escape
 
 import streamlit as st
 
@@ -9,24 +11,19 @@ from pages.components.session import t
 
 
 def show(agent: str) -> None:
-    title(t(f"{agent}.title"))
-    st.caption(t(f"{agent}.summary"))
+    title(t(f"{agent}.title"), t(f"{agent}.summary"))
     with st.container():  # always there, so that what follows keeps its place
         _ask_consent()
         encoder_status()
 
 
-def title(text: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        st.title(text, anchor=False, width="content")
-        _engine_badge()
-
-
-def _engine_badge() -> None:
+def title(text: str, summary: str) -> None:
+    """One element, as a page takes the browser longer with each that it holds."""
     if connection := session.connection():
-        st.badge(t("app.engine.model", model=safe.escape(connection.model)), icon=":material/cloud:", color="violet")
+        engine = f'<span class="engine connected">{escape(t("app.engine.model", model=connection.model))}</span>'
     else:
-        st.badge(t("app.engine.builtin"), icon=":material/memory:", color="green", help=t("app.engine.builtin_help"))
+        engine = f'<span class="engine" title="{escape(t("app.engine.builtin_help"))}">{t("app.engine.builtin")}</span>'
+    st.html(f'<header class="page-title"><h1>{escape(text)}</h1>{engine}<p>{escape(summary)}</p></header>')
 
 
 def encoder_status() -> None:

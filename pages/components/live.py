@@ -91,6 +91,5 @@ def view(agent: Agent) -> None:
         else:
             st.caption(t("app.live.empty"))
 
-    with st.container(border=True, key="live_view"):
-        st.subheader(t("app.live.title"), anchor=False)
+    with st.card(t("app.live.title"), border=True, height="content"):
         draw()

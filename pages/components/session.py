@@ -15,10 +15,25 @@ C = TypeVar("C")
 
 def language() -> str:
     """The chosen language; at first that of the address, or else of the browser."""
-    if "language" not in st.session_state:
-        wanted = st.query_params.get("lang"), (st.context.locale or "").partition("-")[0].lower()
-        st.session_state.language = next((code for code in wanted if code in LANGUAGES), DEFAULT_LANGUAGE)
-    return str(st.session_state.language)
+    chosen: str | None = st.session_state.get("language")
+    if chosen is None:
+        asked = st.query_params.get("lang")
+        chosen = st.session_state.language = asked if asked in LANGUAGES else browser_language()
+    return chosen
+
+
+def browser_language() -> str:
+    code = (st.context.locale or "").partition("-")[0].lower()
+    return code if code in LANGUAGES else DEFAULT_LANGUAGE
+
+
+def keep_in_address(name: str, value: str, *, is_default: bool) -> None:
+    """So that a choice survives a reload. Defaults stay out, as each write adds a step to the browser's history."""
+    if st.query_params.get(name) != (None if is_default else value):
+        if is_default:
+            del st.query_params[name]
+        else:
+            st.query_params[name] = value
 
 
 def t(key: str, /, **values: object) -> str:

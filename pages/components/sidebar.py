@@ -7,7 +7,7 @@ from agents.core.locales import LANGUAGES, translate
 from agents.core.schema import Company
 from pages.components import safe
 from pages.components.erasing import erase_expired_guests
-from pages.components.session import guest, language, t
+from pages.components.session import browser_language, guest, keep_in_address, language, t
 from pages.components.visitors import Visitor
 
 
@@ -27,9 +27,9 @@ def show() -> None:
             key="language_switch",
             on_change=_switch_language,
         )
-    address = {"lang": language(), "company": st.session_state.company.id}
-    if any(st.query_params.get(name) != value for name, value in address.items()):
-        st.query_params.update(address)
+    company = st.session_state.company
+    keep_in_address("lang", language(), is_default=language() == browser_language())
+    keep_in_address("company", company.id, is_default=company.sample == language())
 
 
 def switch_to(company: Company) -> None:
@@ -66,8 +66,8 @@ def _choose_company() -> None:
         key="company_switch",
         on_change=lambda: switch_to(known[st.session_state.company_switch]),
     )
-    with st.popover(t("app.sidebar.new_company"), icon=":material/add:", width="stretch"):
-        new_company_form("new_company")
+    if st.button(t("app.sidebar.new_company"), icon=":material/add:", width="stretch"):
+        st.dialog(t("app.sidebar.new_company"))(new_company_form)("new_company")
 
 
 def _switch_language() -> None:

@@ -1,6 +1,7 @@
 """Activity's totals, table and charts."""
 
 from collections.abc import Sequence
+from html import escape
 from statistics import median
 
 import streamlit as st
@@ -19,11 +20,12 @@ def totals(runs: Sequence[StoredRun]) -> None:
         "retries": sum(run.retries for run in runs),
         "fallbacks": sum(run.fallbacks for run in runs),
     }
-    with st.grid(6, min_column_width=100):
-        for name, value in figures.items():
-            st.metric(
-                t(f"app.activity.{name}"), value, help=t("app.activity.tokens_help") if name == "tokens" else None
-            )
+    hints = {"tokens": escape(t("app.activity.tokens_help"))}
+    cells = (
+        f'<div title="{hints.get(name, "")}"><dt>{t(f"app.activity.{name}")}</dt><dd>{value}</dd></div>'
+        for name, value in figures.items()
+    )
+    st.html(f'<dl class="totals">{"".join(cells)}</dl>')
 
 
 def table(runs: Sequence[StoredRun]) -> StoredRun:
