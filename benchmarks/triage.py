@@ -30,14 +30,16 @@ print(start_up, encoded - start_up, 4 * (time.process_time() - encoded))
 
 
 def write_inbox(file: Path, rows: int) -> Path:
-    """Messages of one or two sentences in our languages. No sentence is repeated, as a repeat would cost us nothing."""
+    """Messages of one or two sentences in our languages, each spliced from two, as a repeat would cost us nothing."""
     chance = random.Random(rows)
     texts = [[example.text for example in examples.written(language)] for language in LANGUAGES]
 
-    def sentence(own: list[str]) -> str:
-        text = chance.choice(own)
+    def halves(text: str) -> tuple[str, str]:
         middle = text.find(" ", len(text) // 2) if " " in text else len(text) // 2
-        return f"{text[:middle]} {chance.randrange(10_000)}{text[middle:]}"
+        return text[:middle], text[middle:]
+
+    def sentence(own: list[str]) -> str:
+        return halves(chance.choice(own))[0] + halves(chance.choice(own))[1]
 
     with file.open("w", encoding="utf-8", newline="") as out:
         writer = csv.writer(out)

@@ -1,5 +1,7 @@
 """Chooses between the web app and a command, and turns every failure into one line."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -47,6 +49,9 @@ def run(arguments: list[str]) -> None:
             from streamlit.web import cli
 
             cli.main(["run", str(ROOT / "app.py"), *arguments])
+        # Looking for garbage among what the libraries load, as they load and again at exit, costs half a second.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         sys.exit(glassdesk.main(arguments, "glassdesk", standalone_mode=False))
     except click.ClickException as error:
         sys.exit(f"glassdesk: {error.format_message()}")

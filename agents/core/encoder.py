@@ -45,6 +45,12 @@ def token_ids(texts: Sequence[str]) -> list[list[int]]:
     return [[piece + 1 if piece else _UNKNOWN for piece in tokenizer.encode(text)] for text in texts]
 
 
+def preload() -> None:
+    """Load the model on another core, while the caller gets on with its own start."""
+    if download.folder:
+        threading.Thread(target=_model, name="encoder-preload").start()
+
+
 def _batches(windows: list[tuple[int, list[int]]]) -> Iterator[list[tuple[int, list[int]]]]:
     batch: list[tuple[int, list[int]]] = []
     for window in windows:
