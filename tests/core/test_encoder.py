@@ -23,3 +23,8 @@ def test_text_beyond_the_window_counts():
 def test_tokens_are_numbered_as_in_the_models_vocabulary():
     comma, full_stop, unknown = 4, 5, 3
     assert [ids[-1] for ids in token_ids(["hi,", "hi.", "hi𠀀"])] == [comma, full_stop, unknown]
+
+
+def test_a_lean_vector_stays_near_the_whole_one():
+    texts = ["The soup was cold", "Món súp bị nguội", "汤是凉的"]
+    assert (encode(texts) * encode(texts, lean=True)).sum(axis=1).min() > 0.95
