@@ -13,9 +13,10 @@ from agents.core.settings import now
 from agents.orders.context import OrderContext
 from agents.orders.grammar.message import read
 from agents.orders.graph import AGENT
+from agents.orders.heard import Heard
 from agents.orders.menu import Menu
 from agents.orders.schema import Customer
-from agents.orders.state import Heard, Message, State, Turn
+from agents.orders.state import Message, State, Turn
 
 MAX_MESSAGE = 1000  # characters
 

@@ -36,7 +36,11 @@ def check(draft: Draft, voice: Voice, now: datetime) -> Checked:
 
     lines = draft["lines"]
     about_dishes = [_unknown(line, voice) for line in lines if line["guessed"]]
-    if draft["held"]:
+    if draft["held"].get("action") == "add_or_swap":
+        about_dishes.append(
+            voice.say("add_or_swap", dish=draft["held"]["said"], dishes=voice.either(map(voice.dish, lines)))
+        )
+    elif draft["held"]:
         about_dishes.append(voice.say("which_line", dishes=voice.either(map(voice.dish, lines))))
     elif ambiguous := next((line for line in lines if not line["guessed"] and not is_settled(line)), None):
         about_dishes.append(voice.say("which_dish", dish=ambiguous["said"], options=_options(ambiguous, voice)))
@@ -47,10 +51,11 @@ def check(draft: Draft, voice: Voice, now: datetime) -> Checked:
     questions += about_dishes
 
     if fault not in (None, "missing"):
-        if fault != "vague":
+        if fault not in ("vague", "unsure"):
             questions.append(voice.say(f"time.{fault}", **voice.hours(), days=schedule.HORIZON.days))
         if not about_dishes:  # one question at a time, so that a yes has one meaning
-            questions.append(voice.say("time.offer", moment=voice.moment(draft["time"]["offer"])))
+            question = "time.unsure" if fault == "unsure" else "time.offer"
+            questions.append(voice.say(question, moment=voice.moment(draft["time"]["offer"])))
     missing = ["address"] * (not draft["address"]) + ["time"] * (fault == "missing")
     if missing and not questions:
         questions.append(voice.say(f"what_{'_and_'.join(missing)}"))

@@ -5,7 +5,7 @@ from sqlalchemy import select
 from agents.core.database import reading, writing
 from agents.core.locales import Problem
 from agents.core.text import fold
-from agents.orders.menu import locked_shop
+from agents.orders.menu import locked_shop, open_shop
 from agents.orders.schema import Customer
 
 MAX_NAME = 60
@@ -21,6 +21,7 @@ def named(company_id: str, name: str) -> Customer:
     with reading() as session:
         if customer := session.scalar(query):
             return customer
+    open_shop(company_id)
     with writing() as session:
         locked_shop(session, company_id)
         customer = session.scalar(query) or Customer(company_id=company_id, name=name, lookup=fold(name))

@@ -121,7 +121,8 @@ class Editor:
             named = self.lines[change.choice - 1]["skus"]
         if not self._matching(named):
             return change.items
-        return [held.model_copy(update={"replaces": named} if held.said else {"skus": named, "said": "…"})]
+        answer = {"action": "swap", "replaces": named} if held.said else {"skus": named, "said": "…"}
+        return [held.model_copy(update=answer)]
 
     def _accept(self, choice: int | None) -> None:
         """A yes takes up the one thing on offer; "the second" picks from several."""
@@ -147,6 +148,8 @@ class Editor:
             self._remove(item)
         elif self._settles_question(item):
             return
+        elif item.action == "add_or_swap" and self._earlier:
+            self._hold(item)
         elif item.action == "swap":
             self._swap(item)
         else:

@@ -3,7 +3,8 @@
 import re
 
 from agents.core.text import HAN, fold, unaccent
-from agents.orders.state import Change, Heard, Item, When
+from agents.orders.heard import Heard
+from agents.orders.state import Change, Item, When
 
 _WORD = re.compile(rf"[{HAN}]|\d+|[^\W\d_{HAN}]+")
 

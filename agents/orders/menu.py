@@ -10,6 +10,7 @@ from uuid import uuid4
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from agents.core import companies
 from agents.core.database import reading, writing
 from agents.core.locales import DATA, Problem
 from agents.core.schema import Company
@@ -51,15 +52,23 @@ class Menu:
 
 def load(company_id: str) -> Menu:
     """The menu as it is now. One small query, unless it has changed."""
+    return _load(company_id, open_shop(company_id))
+
+
+def open_shop(company_id: str) -> str:
+    """The revision of a company's shop, which is set up on first use; a sample's with its dishes and customers."""
     with reading() as session:
-        revision = session.scalar(select(Shop.revision).filter_by(company_id=company_id))
-    if revision is None:
-        with writing() as session:
-            revision = locked_shop(session, company_id).revision
-    return _load(company_id, revision)
+        if revision := session.scalar(select(Shop.revision).filter_by(company_id=company_id)):
+            return revision
+    companies.seed_once(company_id, "orders", lambda session, _: _add_samples(session, company_id))
+    with writing() as session:
+        if session.get(Company, company_id, with_for_update=True) is None:  # others wait here, then find the shop
+            raise Problem("core.companies.gone")
+        return (session.get(Shop, company_id) or _add_shop(session, company_id)).revision
 
 
 def replace(company_id: str, dishes: Sequence[Dish], currency: str | None = None) -> None:
+    open_shop(company_id)
     with writing() as session:
         shop = locked_shop(session, company_id)
         shop.currency, shop.revision = currency or shop.currency, uuid4().hex
@@ -67,25 +76,17 @@ def replace(company_id: str, dishes: Sequence[Dish], currency: str | None = None
 
 
 def set_terms(company_id: str, currency: str, hours: Hours) -> None:
+    open_shop(company_id)
     with writing() as session:
         shop = locked_shop(session, company_id)
         shop.currency, shop.opens, shop.closes, shop.revision = currency, hours.opens, hours.closes, uuid4().hex
 
 
 def locked_shop(session: Session, company_id: str) -> Shop:
-    """The company's shop, locked until the transaction ends. It is set up on first use."""
+    """The company's shop, locked until the transaction ends."""
     if shop := session.get(Shop, company_id, with_for_update=True):
         return shop
-    company = session.get(Company, company_id, with_for_update=True)  # others wait here, then find the shop
-    if company is None:
-        raise Problem("core.companies.gone")
-    if shop := session.get(Shop, company_id, with_for_update=True):
-        return shop
-    shop = Shop(company_id=company_id, currency=DEFAULT_CURRENCY, revision=uuid4().hex, **DEFAULT_HOURS._asdict())
-    session.add(shop)
-    if company.sample:
-        _add_samples(session, company_id)
-    return shop
+    raise Problem("core.companies.gone")
 
 
 def sample_dishes() -> list[Dish]:
@@ -94,7 +95,14 @@ def sample_dishes() -> list[Dish]:
     return read_menu("menu.csv", (DATA / "samples" / "menu.csv").read_bytes()).dishes
 
 
+def _add_shop(session: Session, company_id: str) -> Shop:
+    shop = Shop(company_id=company_id, currency=DEFAULT_CURRENCY, revision=uuid4().hex, **DEFAULT_HOURS._asdict())
+    session.add(shop)
+    return shop
+
+
 def _add_samples(session: Session, company_id: str) -> None:
+    _add_shop(session, company_id)
     _put(session, company_id, sample_dishes())
     names = (DATA / "samples" / "customers.txt").read_text(encoding="utf-8").splitlines()
     session.add_all(Customer(company_id=company_id, name=name, lookup=fold(name)) for name in names)

@@ -7,7 +7,8 @@ from agents.core.steps import LanguageStep
 from agents.orders.grammar.dishes import stem, words_of
 from agents.orders.grammar.message import read
 from agents.orders.grounding import held_to_menu, is_grounded
-from agents.orders.state import Change, Heard
+from agents.orders.heard import Heard
+from agents.orders.state import Change
 
 SHOWN_DISHES = 80
 

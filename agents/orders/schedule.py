@@ -7,7 +7,7 @@ from agents.orders.state import Part, Slot, When
 
 LEAD = timedelta(minutes=45)  # as soon as possible
 HORIZON = timedelta(days=90)
-Fault = Literal["missing", "vague", "past", "closed", "far"]
+Fault = Literal["missing", "vague", "unsure", "past", "closed", "far"]
 # The hours that a part of the day can mean; those from 24 on are after midnight.
 _PARTS: dict[Part, range] = {
     "morning": range(1, 13),
@@ -59,9 +59,11 @@ def slot_at(moment: datetime) -> Slot:
 def merge(known: Slot, said: When, now: datetime, hours: Hours) -> Slot:
     """Add what was just said. Correcting only the hour keeps the day, and the reverse."""
     try:
-        return _merge(known, said, now, hours)
+        slot = _merge(known, said, now, hours)
     except (ValueError, OverflowError):  # 25:70, 31 February, a million hours
         return Slot(day=known.get("day", ""))
+    rests_on_small_talk = known.get("in_passing") and "clock" not in known and said.hour is not None and not said.day
+    return slot | Slot(in_passing=True) if said.in_passing or rests_on_small_talk else slot
 
 
 def check(slot: Slot, now: datetime, hours: Hours) -> tuple[Slot, Fault | None]:
@@ -86,6 +88,8 @@ def check(slot: Slot, now: datetime, hours: Hours) -> tuple[Slot, Fault | None]:
         fault, offer = "far", soonest
     elif not hours.include(moment):
         fault, offer = "closed", max(hours.next_from(moment), soonest)
+    elif slot.get("in_passing"):
+        fault, offer = "unsure", moment
     else:
         return (Slot(at=moment.isoformat(), asap=True) if slot.get("asap") else slot), None
     return Slot(day=slot.get("day", ""), clock=slot.get("clock", ""), offer=offer.isoformat()), fault

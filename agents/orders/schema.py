@@ -11,6 +11,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from agents.core.database import Base, CompanyId
 
 Status = Literal["placed", "preparing", "delivered", "cancelled"]
+OPEN: tuple[Status, ...] = ("placed", "preparing")
 
 
 class Thousandths(TypeDecorator[Decimal]):

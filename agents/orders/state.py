@@ -3,18 +3,12 @@
 Everything that is kept is plain JSON, so that any later release can open it.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, TypedDict
 
 from langgraph.channels import UntrackedValue
 from pydantic import BaseModel, ConfigDict, Field
 
 from agents.orders.schema import Order
-
-if TYPE_CHECKING:
-    from agents.orders.menu import Menu
 
 Intent = Literal[
     "order",
@@ -51,7 +45,7 @@ class _Strict(BaseModel):
 class Item(_Strict):
     """One edit to the dishes."""
 
-    action: Literal["set", "add", "remove", "swap", "only"] = "set"
+    action: Literal["set", "add", "remove", "swap", "add_or_swap", "only"] = "set"
     said: str = Field(default="", description="The customer's own words for the dish; empty if they name none")
     skus: Annotated[list[str], _at_most(6)] = Field(
         default=[], description="Every dish on the menu that those words can mean"
@@ -77,6 +71,12 @@ class When(_Strict):
     minutes_later: int | None = Field(default=None, description="Moves the agreed time; negative for earlier")
     asap: bool = False
     vague: bool = Field(default=False, description="As in 'later' or 'between 6 and 7'")
+    in_passing: bool = Field(default=False, description="It only came up in small talk, and may not be meant")
+
+    @property
+    def has_clock(self) -> bool:
+        """Whether it is more than a day or a part of one."""
+        return self.asap or any(each is not None for each in (self.hour, self.minutes_from_now, self.minutes_later))
 
 
 class Change(_Strict):
@@ -130,6 +130,7 @@ class Slot(TypedDict, total=False):
     clock: str  # HH:MM
     at: str  # the timestamp, once it is settled
     asap: bool
+    in_passing: bool  # it only came up in small talk, and must be agreed to
     offer: str  # the timestamp that a yes would accept
 
 
@@ -149,6 +150,11 @@ class Draft(TypedDict):
 def is_choosing_order(draft: Draft | None) -> bool:
     """Whether the bot has asked which placed order is meant."""
     return draft is not None and "intent" in draft["held"]
+
+
+def is_drafting(draft: Draft | None) -> bool:
+    """Whether dishes, an address and a time are being taken down."""
+    return draft is not None and draft["action"] != "cancel" and not is_choosing_order(draft)
 
 
 class Message(TypedDict):
@@ -179,6 +185,7 @@ class State(TypedDict, total=False):
     parked: Draft | None  # a new order, set aside while a placed one is changed or cancelled
     summary: str  # a fingerprint of the summary that awaits a yes
     focus: list[str]  # the dish last asked about, for "I'll take two"
+    unanswered: list[str]  # words that the bot did not understand, and must ask about again before a summary
     last_order: int | None  # the order just written, for "make that three"
     # These last for one turn, and are never stored.
     turn: Annotated[Turn, UntrackedValue]
@@ -187,16 +194,3 @@ class State(TypedDict, total=False):
     heard: Annotated[str, UntrackedValue]  # the facts just taken down
     doubts: Annotated[list[str], UntrackedValue]  # questions that come before any summary
     order: Annotated[Order, UntrackedValue]
-
-
-@dataclass(frozen=True)
-class Heard:
-    """A message, with all that is needed to make sense of it."""
-
-    text: str
-    language: str
-    menu: "Menu"
-    now: datetime
-    draft: Draft | None = None
-    asked: str = ""  # the bot's previous reply
-    focus: Sequence[str] = ()  # the dish that was just asked about

@@ -13,10 +13,11 @@ from agents.orders import schedule
 from agents.orders.checks import check
 from agents.orders.draft import Editor, new_draft
 from agents.orders.grammar.message import read
-from agents.orders.grammar.words import listed
+from agents.orders.grammar.vocabulary import listed
+from agents.orders.heard import Heard
 from agents.orders.menu import DEFAULT_HOURS, Menu, sample_dishes
 from agents.orders.schedule import Hours
-from agents.orders.state import MAX_QUANTITY, Heard
+from agents.orders.state import MAX_QUANTITY
 from agents.orders.voice import Voice
 from tests.orders.talk import HERE
 

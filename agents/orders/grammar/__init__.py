@@ -1,1 +1,1 @@
-"""The built-in engine's reading of a message. Its words and patterns are in `data/grammar/<language>/`."""
+"""The built-in reader of a customer's message. Start at `message.read`, which calls the rest in order."""

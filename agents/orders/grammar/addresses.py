@@ -18,6 +18,7 @@ _STOCK = ("filler", "polite", "greeting", "yes", "okay", "correction", "want", "
 class Address(NamedTuple):
     span: Span
     detail: bool = False  # only a flat, floor or room, to add to the address already given
+    doubtful: bool = False  # too unlike an address to replace one unasked, as "5 sharp" is
     others: tuple[Span, ...] = ()  # addresses that the message turns down
 
 
@@ -59,10 +60,11 @@ def chosen(found: Sequence[Address], text: str, language: str) -> Address | None
     """Of several addresses in a message, the last that is not turned down: "15 Mill Road, not 5 Mill Road"."""
     wanted = [address for address in found if not rule("rejected", language).search(text, 0, address.span[0])]
     numbered = [address for address in wanted if not address.detail and re.search(r"\d", text[slice(*address.span)])]
-    best = max(
-        reversed(numbered or wanted), key=lambda address: not address.detail, default=None
-    )  # not "the red house"
-    return best and best._replace(others=tuple(each.span for each in found if each is not best and not each.detail))
+    likely = reversed(numbered or wanted)  # not "the red house"
+    best = max(likely, key=lambda address: (not address.detail, not address.doubtful), default=None)
+    return best and best._replace(
+        others=tuple(each.span for each in found if each is not best and not (each.detail or each.doubtful))
+    )
 
 
 def _start(text: str, tokens: Sequence[Token], start: int, limit: int, language: str) -> int:

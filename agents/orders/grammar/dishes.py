@@ -5,14 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 
 from anyascii import anyascii
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
+from agents.core.locales import LANGUAGES
 from agents.core.text import unaccent
-from agents.orders.grammar.words import Lexicon, Token, is_han, joined, plain, split
+from agents.orders.grammar.names import spellings
+from agents.orders.grammar.vocabulary import Vocabulary, vocabulary
+from agents.orders.grammar.words import Token, is_han, joined, plain, split
 
 Words = tuple[str, ...]
 _AND = {"and", "n", "&"}
@@ -40,9 +43,10 @@ class DishIndex:
         self._whole: defaultdict[Words, list[tuple[Words, str]]] = defaultdict(list)
         self._having: defaultdict[str, set[int]] = defaultdict(set)
         self._by_sound: defaultdict[Words, list[tuple[Words, str]]] = defaultdict(list)
-        for sku, spellings in names.items():
-            for name in spellings:  # "Latte (large)" answers to "latte" too
-                for words in dict.fromkeys(filter(None, map(words_of, (name, re.sub(r"[(（].*", "", name))))):
+        self._of_dish: defaultdict[str, list[Words]] = defaultdict(list)
+        for sku, given in names.items():
+            for words in dict.fromkeys(words_of(spelling) for name in given for spelling in spellings(name)):
+                if words:
                     self._add(words, sku)
         self._longest = max((len(words) for words, _ in self._names), default=0)
         self._spellings = sorted({unaccent(word) for words, _ in self._names for word in words})
@@ -54,22 +58,24 @@ class DishIndex:
         for word in words:
             self._having[stem(word)].add(len(self._names))
         self._names.append((words, sku))
+        self._of_dish[sku].append(words)
         self._whole[_key(words)].append((words, sku))
         if is_han(words[0]):
             self._by_sound[tuple(map(anyascii, words))].append((words, sku))
         elif len(words) > 1:
             self._whole[(stem("".join(words)),)].append((words, sku))  # banhmi
 
-    def tokens(self, text: str, lexicon: Lexicon) -> list[Token]:
-        """The message as dishes and phrases of the lexicon, whichever is longer at each point."""
-        words = [self._respelled(word, lexicon) for word in split(text)]
+    def tokens(self, text: str, known: Vocabulary) -> list[Token]:
+        """The message as dishes and phrases of the vocabulary, whichever is longer at each point."""
+        words = [self._respelled(word, known) for word in split(text)]
         found, index = [], 0
         while index < len(words):
-            token, size = lexicon.phrase_at(words, index)
-            if dish := self._dish_at(words, index, size, known=bool(token.kinds)):
+            token, size = known.phrase_at(words, index)
+            pair = words[index : index + 2]
+            if dish := self._dish_at(words, index, size, phrase=token):
                 token, size = dish
-            elif token.is_a("number") and self._opens_pair(words[index : index + 2]):
-                token, size = joined(words[index : index + 2], "part"), 2  # the "four" of "four cheese" counts nothing
+            elif token.is_a("number") and self._opens_pair(pair) and not known.word(pair[1]).is_a("people"):
+                token, size = joined(pair, "part"), 2  # the "four" of "four cheese" counts nothing
             elif all(map(self._is_part, words[index : index + size])) and self._is_telling(token, words, index):
                 token = replace(token, kinds=token.kinds | {"part"})
             found.append(token)
@@ -83,25 +89,50 @@ class DishIndex:
         """The dishes with a name that holds all these words."""
         words = words_of(said)
         stems = [stem(word) for word in words] if all(map(self._fits, words)) else []
-        names = set.intersection(*(self._having.get(word, set()) for word in stems)) if stems else set()
+        names = set.intersection(*map(self._with_word, stems)) if stems else set()
         return list(dict.fromkeys(self._names[number][1] for number in sorted(names)))
+
+    def _with_word(self, word: str) -> set[int]:
+        """The names that hold a word, also as the end of a longer one: a cheeseburger is a burger."""
+        longer = [each for each in self._having if each.endswith(word)] if len(word) > _SHORTEST_TYPO else [word]
+        return {number for each in longer for number in self._having.get(each, ())}
+
+    def siblings(self, skus: Iterable[str], others: Iterable[str]) -> list[str]:
+        """Those of `skus` that are another kind of one of `others`."""
+        return [sku for sku in skus if any(sku != other and self.related(sku, other) for other in others)]
 
     def is_head(self, said: str, sku: str) -> bool:
         """Whether words say what kind of dish it is: "tea" does of "Milk tea", and "milk" does not."""
         stems = set(map(stem, words_of(said)))
-        names = [words for words, owner in self._names if owner == sku and stems <= set(map(stem, words))]
-        # Names with accents are Vietnamese, which puts the kind first.
-        return any(stem(words[0 if "".join(words) != unaccent("".join(words)) else -1]) in stems for words in names)
+        names = [words for words in self._of_dish[sku] if stems <= set(map(stem, words))]
+        return any(stem(words[_head(words)]) in stems for words in names)
 
     def named(self, said: str) -> list[str]:
         return self._skus(words_of(said)) if words_of(said) else []
 
     def related(self, sku: str, other: str) -> bool:
         """Whether two dishes share a word of a name, as two kinds of one dish do."""
-        first, second = ({words for words, owner in self._names if owner == one} for one in (sku, other))
-        return any(
-            len(set(a) & set(b)) > (is_han(a[0]) or not "".join(a).isascii()) for a in first for b in second
-        ) or (bool(first & second))
+        for name, other_name in product(self._of_dish[sku], self._of_dish[other]):
+            enough = 1 if "".join(name).isascii() else 2  # a Vietnamese or Chinese word has two syllables
+            if name == other_name or len(set(name) & set(other_name)) >= enough:
+                return True
+        return False
+
+    def is_drink(self, sku: str) -> bool:
+        """By the words of its names: "Milk tea" is one, and "Beer-battered fish" is not."""
+        for name, language in product(self._of_dish[sku], LANGUAGES):
+            foods = [token for token in vocabulary(language).phrases(" ".join(name)) if token.is_a("food")]
+            if foods and foods[_head(name)].is_a("drink"):
+                return True
+        return False
+
+    def telling(self, word: Token, options: list[str]) -> list[str]:
+        """Those of a few options that a word points to, even loosely: "milky" to "Milk tea"."""
+        found = [sku for sku in self.having([word]) if sku in options]
+        if found or len(word.text) <= _SHORTEST_TYPO:
+            return found
+        roots = {word.text[:-cut] for cut in (1, 2)}
+        return [sku for sku in options if any(roots & set(name) for name in self._of_dish[sku])]
 
     def nearest(self, said: str) -> list[str]:
         words = words_of(said)
@@ -116,7 +147,7 @@ class DishIndex:
         close = process.extract(unaccent("".join(words)), choices, scorer=fuzz.ratio, score_cutoff=65, limit=_NEAREST)
         return list(dict.fromkeys(self._names[number][1] for _, _, number in close))
 
-    def _dish_at(self, words: list[Token], index: int, least: int, *, known: bool) -> tuple[Token, int] | None:
+    def _dish_at(self, words: list[Token], index: int, least: int, *, phrase: Token) -> tuple[Token, int] | None:
         first = words[index].text
         if stem(first) == "&" or not (
             stem(first) in self._having or (stem(first),) in self._whole or anyascii(first) in self._sounds
@@ -128,11 +159,13 @@ class DishIndex:
             if window[-1].text == "-" or len(texts) > self._longest:
                 continue
             skus = self._skus(texts)
-            if not skus and is_han(first) and not (known and end - index == least):
+            if not skus and is_han(first) and not (phrase.kinds and end - index == least):
                 skus = self._sounding_like(texts)
             if skus:
                 loose = ["mistyped"] if any(word.is_a("mistyped") for word in window) else []
-                return joined(window, "dish", *loose, skus=skus), end - index
+                plural = texts[-1].endswith("s") and not any(texts in self._of_dish[sku] for sku in skus)
+                numbered = ["numbered"] if plural and phrase.is_a("number") else []
+                return joined(window, "dish", *loose, *numbered, skus=skus), end - index
         return None
 
     def _skus(self, words: Words) -> list[str]:
@@ -151,7 +184,7 @@ class DishIndex:
         return word == unaccent(word) or word in self._typed
 
     def _opens_pair(self, words: list[Token]) -> bool:
-        return len(words) == 2 and words[0].text.isalpha() and tuple(stem(word.text) for word in words) in self._pairs
+        return len(words) == 2 and tuple(stem(word.text) for word in words) in self._pairs
 
     def _is_part(self, word: Token) -> bool:
         return word.text[0].isalpha() and stem(word.text) in self._having and self._fits(word.text)
@@ -163,13 +196,13 @@ class DishIndex:
         paired = any(self._opens_pair(words[start : start + 2]) for start in (index - 1, index))
         return paired or (not is_han(token.text) and len(token.text) > _SHORTEST_TYPO)
 
-    def _respelled(self, word: Token, lexicon: Lexicon) -> Token:
+    def _respelled(self, word: Token, known: Vocabulary) -> Token:
         """A word that nobody knows may be a slip for one of the menu's."""
         text = unaccent(word.text)
         if len(text) < _SHORTEST_TYPO or not text.isalpha() or stem(text) in self._having:
             return word
-        kinds = lexicon.phrase_at([word], 0)[0].kinds  # "cake" is no slip for "coke", but "lasagne" is for "lasagna"
-        if (stem(text),) in self._whole or text != word.text or (kinds and not (kinds == {"food"} and len(text) > 6)):
+        kinds = known.word(word).kinds  # "cake" is no slip for "coke", but "lasagne" is for "lasagna"
+        if (stem(text),) in self._whole or text != word.text or (kinds and not ("food" in kinds and len(text) > 6)):
             return word
         slips = 1 if len(text) < 8 or kinds else 2
         alike = (spelling for spelling in self._spellings if spelling[0] == text[0])
@@ -180,6 +213,11 @@ class DishIndex:
                 nearest = min(close, key=lambda match: (match[1], -len(match[0])))[0]
                 return replace(word, text=nearest, kinds=frozenset({"mistyped"}))
         return word
+
+
+def _head(name: Words) -> int:
+    """Where a name says what kind of dish it is. One with accents is Vietnamese, which puts that first."""
+    return -1 if all(word == unaccent(word) for word in name) and not name[-1].isdigit() else 0
 
 
 def _key(words: Words) -> Words:

@@ -1,190 +1,127 @@
 """Decides what a message is for, once its facts and dishes are known."""
 
-from agents.orders.grammar.items import Reading
-from agents.orders.grammar.phrases import clauses, with_quantities
-from agents.orders.grammar.words import Token, has, is_count, is_unknown
-from agents.orders.state import Change, Draft, Intent, Topic
-
-TOPICS: tuple[Topic, ...] = ("staff", "hours", "delivery", "price", "menu", "help")
-# Any of these beside a yes means that the customer has more to say.
-_RESERVATIONS = {
-    *("but", "no", "not", "wait", "stop", "question", "particle", "correction", "instead", "instead_of", "unsure"),
-    *("more", "remove", "fewer", "only", "cancel", "change", "instruction", "past_order", "new"),
-    *("dish", "food", "topping", "style", "ordinal", "elsewhere", "show", "status"),
-}
+from agents.orders.grammar.answers import agrees
+from agents.orders.grammar.reading import Reading
+from agents.orders.grammar.scope import is_ours, names_another_customer
+from agents.orders.grammar.talk import Speech, is_errand, is_question, is_told
+from agents.orders.grammar.words import has, unknown
+from agents.orders.heard import Heard
+from agents.orders.state import Change, Draft, Intent
 
 
-def topics_of(tokens: list[Token]) -> list[Topic]:
-    """What is asked about. In chatter ("we have drinks at home", "thanks for your help") the same words ask nothing."""
-    asking = [
-        clause
-        for clause in clauses(tokens)
-        if clause[-1].text == "?"
-        or has(clause, "question", "particle", "show", "want", "have", "request")
-        or not (has(clause, "thanks") or any(map(is_unknown, clause)))
-    ]
-    return [topic for topic in TOPICS if any(has(clause, topic) for clause in asking)]
-
-
-def intent_of(change: Change, tokens: list[Token], reading: Reading, draft: Draft | None) -> Intent:
-    if not change.has_facts and _agrees(tokens, draft):
+def intent_of(change: Change, reading: Reading) -> Intent:
+    speech, heard, draft = reading.speech, reading.heard, reading.heard.draft
+    if names_another_customer(speech, heard):
+        return "other_customer" if unknown(speech.words) <= 6 else "off_topic"
+    if not change.has_facts and agrees(speech, heard):
         return "yes"
-    if not _is_our_business(change, tokens, reading, draft):
-        courteous = has(tokens, "greeting", "thanks", "wait", "stop") and not has(tokens, "elsewhere", "question")
-        brief = reading.unknown <= 2 or (draft is not None and has(tokens, "wait", "stop"))
-        return _without_facts(tokens, draft) if courteous and brief else "off_topic"
-
-    dishes = [item for item in change.items if item.said]
-    drops_dishes = any(item.action == "remove" for item in dishes) and not has(tokens, "order")
-    if _cancels(tokens) and not drops_dishes and not any(item.action != "remove" and item.quantity for item in dishes):
+    if not is_ours(change, reading):
+        if heard.is_complete and speech.has("yes", "okay") and not any(map(is_errand, speech.clauses)):
+            return "order"  # a half-hearted yes is asked for again
+        return _without_facts(speech, draft) if _is_courteous(speech) else "off_topic"
+    if _cancels(change, speech):
         return "cancel_order"
-    if _asks_for_orders(change, tokens):
+    if _asks_for_orders(change, speech):
         return "list_orders"
-    answers_when = draft and "at" not in draft["time"] and change.when and change.when.hour is not None
-    retimes = answers_when or (change.when and has(tokens, "change", "correction"))
-    orders = dishes or change.address or change.repeat or retimes
-    if change.topics and not orders:
+    if change.topics and not _orders_too(change, speech, heard):
         return "question"
     if change.has_facts:
-        return "change_order" if _amends(change, tokens, draft) else "order"
-    return "question" if reading.asides else _without_facts(tokens, draft, points=bool(change.order_number))
+        return "change_order" if _amends(change, speech, heard) else "order"
+    if reading.passing and not (draft and speech.has("stop", "wait", "unsure")):
+        return "question"
+    return "order" if change.order_number else _without_facts(speech, draft)
 
 
-def _without_facts(tokens: list[Token], draft: Draft | None, *, points: bool = False) -> Intent:
-    if has(tokens, "stop") and not has(tokens, "keep"):
-        return "discard"
-    if has(tokens, "wait", "unsure"):
+def _is_courteous(speech: Speech) -> bool:
+    """A greeting or thanks, with at most some small talk."""
+    courteous = any(has(clause, "greeting", "thanks", "wait", "stop") for clause in speech.clauses)
+    asks = any(is_question(clause) or has(clause, "elsewhere", "request") for clause in speech.clauses)
+    return courteous and not asks and all(unknown(clause) <= 2 for clause in speech.clauses)
+
+
+def _without_facts(speech: Speech, draft: Draft | None) -> Intent:
+    if speech.has("stop") and not speech.has("keep"):
+        return "order" if has(speech.business[-1], "yes") and not has(speech.business[-1], "stop") else "discard"
+    if speech.has("wait", "unsure"):
         return "wait"
-    if has(tokens, "change") and not has(tokens, "keep") and (has(tokens, "order") or not draft):
+    if speech.has("change") and not speech.has("keep") and (speech.has("order") or not draft):
         return "change_order"
-    if draft and has(tokens, "done"):
+    if draft and speech.has("done"):
         return "order"
-    if has(tokens, "no", "keep") or (draft and has(tokens, "not", "change", "correction")):
+    if speech.has("no", "keep") or (draft and speech.has("not", "change", "correction")):
         return "no"
-    if (
-        points
-        or has(tokens, "order", "hungry", "deliver", "new")
-        or (draft and has(tokens, "all", "last", "past_order"))
-    ):
+    hungry = any(has(clause, "hungry") for clause in speech.clauses)
+    if hungry or speech.has("order", "deliver", "new") or (draft and speech.has("all", "last", "past_order")):
         return "order"
-    return "thanks" if has(tokens, "thanks", "done") else "greeting"
+    if any(has(clause, "thanks", "done") for clause in speech.clauses):
+        return "thanks"
+    if not draft or any(has(clause, "greeting") for clause in speech.clauses):
+        return "greeting"
+    return "off_topic" if any(map(is_question, speech.clauses)) else "no"
 
 
-def _agrees(tokens: list[Token], draft: Draft | None) -> bool:
-    action = draft["action"] if draft else ""  # "yes, cancel it" agrees to a cancellation, and to nothing else
-    if not has(tokens, "yes", "okay", *["cancel"] * (action == "cancel")) or any(token.text == "?" for token in tokens):
-        return False
-    if action == "cancel" and has(tokens, "keep"):
-        return False
-    first, *rest = clauses(tokens)
-    said = [*first, *(word for clause in rest if not (has(first, "yes") and _is_small_talk(clause)) for word in clause)]
-    in_keeping = {action, "stop"} if action == "cancel" and has(tokens, "cancel") else {action}
-    if topics_of(tokens) or any(
-        word.is_a(*_RESERVATIONS - in_keeping) and not word.is_a("yes", "okay", "apology") for word in said
-    ):
-        return False
-    if any(is_count(token) and not token.is_a("article", "pronoun") for token in with_quantities(tokens)):
-        return False
-    chatter = [clause for clause in clauses(tokens) if any(map(is_unknown, clause))]
-    if draft is None:
-        return not chatter and not has(tokens, "hungry", "greeting", "deliver", "to_order")
-    # Chatter may go with a yes ("yes, the kids are asleep"), but a request may not. An "ok" is firm only if warm.
-    firm = any(has(part, "yes") and sum(map(is_unknown, part)) <= has(part[:1], "yes") for part in clauses(tokens))
-    warm = has(tokens, "thanks", "apology", "hungry", "deliver") or sum(word.is_a("okay") for word in first) > 1
-    firm |= first not in chatter and (has(first, "cancel") or (has(first, "okay") and warm))
-    requests = [clause for clause in chatter if has(clause, "and", "also", "with", "request")]
-    return not chatter or (firm and all(has(clause, "order", "deliver", "thanks") for clause in requests))
-
-
-def _is_small_talk(clause: list[Token]) -> bool:
-    """As in "sorry for the change" and "I didn't sleep all night", which take nothing back."""
-    if clause[0].is_a("thanks", "apology") and has(clause[1:2], "for"):
-        return True
-    about_the_order = has(clause, *_RESERVATIONS - {"no", "not", "particle"}, "want", "order", "deliver", "yes", "it")
-    return any(map(is_unknown, clause)) and not (about_the_order or clause[0].is_a("no", "not"))
-
-
-def _is_our_business(change: Change, tokens: list[Token], reading: Reading, draft: Draft | None) -> bool:
-    """The surer a message's tie to ordering, the more words that nobody knows it may hold."""
+def _cancels(change: Change, speech: Speech) -> bool:
+    """Whether the whole order is called off, and not just a dish of it."""
     dishes = [item for item in change.items if item.said]
-    known = [item for item in [*dishes, *change.about] if item.skus and not item.guessed]
-    point = [*clauses(tokens)][-1:] if draft else [tokens]  # "did I say two? I meant four" asks nothing
-    asking = any(has(part, "question", "particle") for part in point) and not has(tokens, "want")
-    when = change.when
-    timed = when and (when.hour is not None or when.asap or when.minutes_from_now or has(tokens, "change"))
-    if has(tokens, "elsewhere") and not (draft and not asking and _is_incidental(change, tokens, draft)):
-        orders = any(item.quantity and item in dishes for item in known)
-        return orders and (bool(change.address) or (not asking and reading.unknown < 6))
-    if change.repeat or (known and (reading.whole or draft or change.address)):
-        return True
-    if draft and (change.address or change.phone or change.note or change.unclear or dishes or timed):
-        return not asking or reading.unknown < (
-            3 if dishes or change.address or has(tokens, "change", "deliver") else 2
-        )
-    if change.address and dishes:
-        return not asking or reading.unknown < 2
-
-    if has(tokens, "order") and has(tokens, "cancel", "change", "remove"):
-        allowed = 20
-    elif has(tokens, "hungry") or (timed and has(tokens, "change", "instead", "instead_of")):
-        allowed = 2 if asking else 8
-    elif has(tokens, "order", "deliver", "menu", "cancel") or reading.asides:
-        allowed = 2 if asking else 4
-    elif known or change.address or (reading.edible and has(tokens, "want", "have", "price", "there_is")):
-        allowed = 1 if asking else 3
-    elif reading.edible or (draft and change.has_facts and not asking):
-        allowed = 2
-    elif dishes:  # "2 khachapuri" is an order, and "get a haircut" is not
-        counted = all(item.quantity for item in dishes) and not has(tokens, "article", "pronoun", "question")
-        allowed = 2 * len(dishes) if counted else -1
-    else:
-        allowed = -1 if asking and not (draft or change.topics or has(tokens, "status")) else 0
-    return reading.unknown <= allowed
-
-
-def _is_incidental(change: Change, tokens: list[Token], draft: Draft) -> bool:
-    """Whether other trades come up only beside an answer: "5 Mill Road, by the bank", but not "an alarm at 7"."""
-    if change.address and not draft["address"]:
-        return not has(tokens, "want")
-    return change.has_facts and not any(
-        has(part, "elsewhere") and has(part, "fact", "want") for part in clauses(tokens)
-    )
-
-
-def _cancels(tokens: list[Token]) -> bool:
-    for clause in clauses(tokens):
+    drops_dishes = any(item.action == "remove" for item in dishes) and not speech.has("order")
+    if drops_dishes or any(item.action != "remove" and item.quantity for item in dishes):
+        return False
+    for clause in speech.business:
         the_food = has(clause, "hungry") and has(clause, "the") and not has(clause, "style", "topping", "more", "fact")
         whole_order = (has(clause, "order") or the_food) and not has(clause, "dish", "part")
-        for position, token in enumerate(clause):
+        for position, word in enumerate(clause):
             negated = any(each.is_a("not") and not each.is_a("no") for each in clause[max(position - 3, 0) : position])
-            if not negated and (token.is_a("cancel") or (token.is_a("remove", "stop") and whole_order)):
+            cancel = word.is_a("cancel") and (has(clause, "order") or is_told(clause, "cancel"))
+            if not negated and (cancel or (word.is_a("remove", "stop") and whole_order)):
                 return not has(clause, "from")
     return False
 
 
-def _asks_for_orders(change: Change, tokens: list[Token]) -> bool:
-    edits = has(tokens, "change", "more", "remove", "new") or any(
-        item.quantity or item.action != "set" for item in change.items
-    )
-    if edits or change.address or change.repeat:
+def _asks_for_orders(change: Change, speech: Speech) -> bool:
+    edits = any(item.quantity or item.action != "set" for item in change.items)
+    if edits or change.address or change.repeat or speech.has("change", "more", "remove", "new"):
         return False
-    asks = has(tokens, "show", "have", "there_is", "past", "price", "question") or any(t.text == "?" for t in tokens)
-    return has(tokens, "status") or (has(tokens, "order") and asks and not has(tokens, "menu", "help", "to_order"))
+    asks = ("show", "have", "there_is", "past", "price", "question", "question_mark")
+    about_orders = any(has(clause, "order") and has(clause, *asks) for clause in speech.business)
+    retimes = change.when and change.when.has_clock and speech.has("request", "time")
+    return speech.has("status") or (about_orders and not (retimes or speech.has("menu", "help", "to_order")))
 
 
-def _amends(change: Change, tokens: list[Token], draft: Draft | None) -> bool:
+def _orders_too(change: Change, speech: Speech, heard: Heard) -> bool:
+    """Whether a question comes with an order. The time in "are you open at 9?" is none."""
+    answers_when = heard.draft and not heard.agreed_time and change.when and change.when.has_clock
+    retimes = answers_when or (change.when and speech.has("change", "correction"))
+    return bool(any(item.said for item in change.items) or change.address or change.repeat or retimes)
+
+
+def _amends(change: Change, speech: Speech, heard: Heard) -> bool:
     """Whether facts are for an order that has been placed, rather than for the draft or a new one."""
     if change.which == "new" or change.repeat:
         return False
-    if change.order_number or (draft and has(tokens, "past_order") and has(tokens, "order")):
+    if change.order_number:
         return True
-    if not (draft or change.address) and has(tokens, "the_order"):
-        return True
-    if draft or (change.address and any(item.quantity for item in change.items) and not has(tokens, "change")):
+    if heard.draft:
+        return speech.has("past_order") and speech.has("order")
+    if change.address and any(item.quantity for item in change.items) and not speech.has("change"):
         return False
     edits = any(item.action in ("add", "remove", "swap") or not item.said for item in change.items)
-    shifts = change.when is not None and change.when.minutes_later is not None
-    remarks = not change.items and bool(change.note or change.phone)
-    redirects = change.which in ("mine", "last") and not change.items and not has(tokens, "to_order")
-    corrects = has(tokens, "change", "correction", "instead", "instead_of") or (has(tokens, "no") and not change.items)
-    return edits or shifts or remarks or redirects or corrects
+    corrects = speech.has("change", "correction", "instead", "instead_of", "double")
+    if edits or corrects or (speech.has("the_order") and not change.address):
+        return True
+    if speech.has("to_order"):
+        return False
+    if change.items:
+        return heard.placed is not None and _is_about(heard.placed, change, speech)
+    shifts = change.when and (change.when.minutes_later is not None or heard.placed)
+    points = change.which in ("mine", "last") or speech.has("no") or (change.address and heard.placed)
+    return bool(shifts or points or change.note or change.phone)
+
+
+def _is_about(placed: Draft, change: Change, speech: Speech) -> bool:
+    """Just after ordering pizzas, "the pizzas at 8" and "we need 3 pizzas now" are no second order."""
+    quantities = {sku: line["quantity"] for line in placed["lines"] for sku in line["skus"]}
+    if not all(quantities.keys() & set(item.skus) for item in change.items):
+        return False
+    if all(item.quantity is None for item in change.items):
+        return bool(change.when or change.address or change.unclear or any(item.note for item in change.items))
+    return not change.when and (bool(speech.talk) or speech.has("now", "only", "as_for", "in_all", "no"))

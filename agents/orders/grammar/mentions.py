@@ -1,28 +1,50 @@
 """Finds where a clause speaks of food ("two large pizzas"), and which of the menu's dishes that can be."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+from typing import Literal
 
-from agents.orders.grammar.dishes import DishIndex
-from agents.orders.grammar.words import EDIBLE, Token, at, has, is_content, is_count
+from agents.core.locales import grammar
+from agents.orders.grammar.words import (
+    EDIBLE,
+    Clause,
+    Token,
+    at,
+    has,
+    is_content,
+    is_count,
+    is_phrase,
+    is_unknown,
+    quote,
+    unknown,
+)
+from agents.orders.heard import Heard
 from agents.orders.state import Item
 
+# "aside" is mere talk of a dish, and "not" turns one down, as in "chicken, not beef".
+Verb = Literal["", "want", "add", "only", "swap", "remove", "not", "ask", "aside"]
+_LONGEST_NAME = 5  # words, of a dish that is not on the menu
 _BEFORE_A_NAME = ("measure", "of", "the", "more", "fewer", "times", "praise", "wish")
 _AFTER_A_NAME = ("edge", "fact", "and", "or", "polite", "thanks", "number", "into", "also", "instead", "wish")
 _BEFORE_A_LATE_COUNT = ("times", "want", "into", "change", "only", "more", "fewer", "remove", "wish", "as_for")
 
 
-@dataclass
+@dataclass(eq=False)
 class Mention:
     """Words that may name a dish. With their quantity, they stand at `start:end` of the clause."""
 
+    clause: Clause
     start: int
     end: int
-    words: Sequence[Token]
+    words: Clause
     item: Item
     count: Token | None = None
     measured: bool = False  # "a bowl of …" is food, whatever follows
+    before: Clause = field(default_factory=list)  # the words since the mention before
+    after: Clause = field(default_factory=list)  # and up to the next
+    verb: Verb = ""
+    chatty: bool = False  # the rest of its clause has words that nobody knows
 
     @property
     def whole(self) -> bool:
@@ -34,36 +56,62 @@ class Mention:
         return self.whole or (not self.item.guessed and any(word.kinds == {"part"} for word in self.words))
 
     @property
+    def fits(self) -> bool:
+        """Whether it can be something on the menu, without guessing."""
+        return bool(self.item.skus) and not self.item.guessed
+
+    @property
     def edible(self) -> bool:
         return self.measured or has(self.words, *EDIBLE)
+
+    @property
+    def counted(self) -> bool:
+        """By more than "a"."""
+        return self.count is not None and not self.count.is_a("article")
 
     def take(self, count: Token) -> None:
         self.count, self.item.quantity, self.item.vague = count, count.number, count.number is None
 
 
-def mentions(
-    clause: Sequence[Token], typed: str, index: DishIndex, *, modifiers_follow: bool
-) -> tuple[list[Mention], list[Mention]]:
+def mentions(clause: Clause, heard: Heard) -> tuple[list[Mention], list[Mention]]:
     """The mentions of food, and those of a mere style ("spicy")."""
     foods: list[Mention] = []
     styles = []
     for start, end in _names(clause):
-        back = start - 1
-        while at(clause, back).is_a(*_BEFORE_A_NAME) and not is_count(clause[back]):
-            back -= 1
-        back -= at(clause, back).is_a("style") and at(clause, back + 1).is_a("measure")  # "two big bottles of…"
-        counted = is_count(at(clause, back))
-        item = _item(list(clause[start:end]), typed, index, counted=counted, modifiers_follow=modifiers_follow)
-        mention = Mention(back if counted else start, end, clause[start:end], item)
-        mention.measured = has(clause[back + 1 : start], "portion")
-        if counted:
-            mention.take(clause[back])
-        if not item.said:
+        mention = _mention(clause, start, end, heard)
+        if not mention.item.said:
             styles.append(mention)
-        elif mention.edible or _stands_for_a_dish(mention, clause, foods):
+        elif mention.edible or _stands_for_a_dish(mention, foods):
             foods.append(mention)
     _count_from_behind(foods, clause)
+    edges = [0, *(edge for mention in foods for edge in (mention.start, mention.end)), len(clause)]
+    gaps = [clause[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    for mention, (before, after) in zip(foods, pairwise(gaps), strict=True):
+        mention.before, mention.after = before, after
     return foods, styles
+
+
+def _mention(clause: Clause, start: int, end: int, heard: Heard) -> Mention:
+    """A name, with the quantity that stands before it."""
+    back = start - 1
+    while at(clause, back).is_a(*_BEFORE_A_NAME) and not is_count(clause[back]):
+        back -= 1
+    if at(clause, back).is_a("style") and at(clause, back + 1).is_a("measure"):  # "two big bottles of…"
+        back -= 1
+    if (
+        at(clause, back).is_a("want")
+        and at(clause, back - 1).is_a("number")
+        and at(clause, back - 2).is_a("edge", "and")
+    ):
+        back -= 1  # "three want burgers"
+    counted, words = is_count(at(clause, back)), clause[start:end]
+    mention = Mention(clause, back if counted else start, end, words, _item(words, heard, counted=counted))
+    mention.measured = has(clause[back + 1 : start], "portion")
+    if counted:
+        mention.take(clause[back])
+    elif has(words[:1], "numbered"):  # are "four cheese pizzas" one or four?
+        mention.item.vague = True
+    return mention
 
 
 def _names(clause: Sequence[Token]) -> Iterator[tuple[int, int]]:
@@ -78,22 +126,29 @@ def _names(clause: Sequence[Token]) -> Iterator[tuple[int, int]]:
             yield from pairwise([run[0], *cuts, run[-1] + 1])
 
 
-def _stands_for_a_dish(mention: Mention, clause: Sequence[Token], earlier: list[Mention]) -> bool:
+def _stands_for_a_dish(mention: Mention, earlier: list[Mention]) -> bool:
     """Unknown words are taken for a dish only where one is expected: "two pizzas and a …"."""
+    clause, count = mention.clause, mention.count
     lead, tail, opening = at(clause, mention.start - 1), at(clause, mention.end), clause[: mention.start]
-    listed = lead.is_a("and", "or") and bool(earlier) and earlier[-1].end == mention.start - 1
-    if len(mention.words) > 5 or not tail.is_a(*_AFTER_A_NAME, *["filler"] * bool(mention.count)):
+    if len(mention.words) > _LONGEST_NAME or not (tail.is_a(*_AFTER_A_NAME) or (count and tail.is_a("filler"))):
         return False
-    if mention.count is None:
-        return listed or (lead.is_a("more", "remove", "have") and not has(clause, "question", "not"))
+    if lead.is_a("and", "or") and earlier and earlier[-1].end == mention.start - 1:
+        return True
+    if unknown(clause) > len(mention.words):  # "I've got 2 exams to study for"
+        return bool(count) and lead.is_a("want") and is_phrase(lead)
+    if count is None:
+        return lead.is_a("more", "remove", "have") and not has(clause, "question", "not")
     opens = all(token.is_a("and", "also", "filler", "yes", "okay", "fact") for token in opening)
-    sure = not mention.count.is_a("article", "few") or has(opening, "and", "also")
-    return listed or lead.is_a("want", "more", "into") or (opens and sure)
+    if count.is_a("article", "few") and not (has(opening, "and", "also") or has(clause, "fact", "polite")):
+        return lead.is_a("more") or (lead.is_a("want") and is_phrase(lead))  # not "I need a break"
+    return opens or lead.is_a("want", "more", "into")
 
 
-def _item(words: list[Token], typed: str, index: DishIndex, *, counted: bool, modifiers_follow: bool) -> Item:
+def _item(words: Clause, heard: Heard, *, counted: bool) -> Item:
+    index, modifiers_follow = heard.menu.index, grammar("orders", heard.language)["modifiers_follow"]
+
     def text(some: Sequence[Token]) -> str:
-        return typed[some[0].start : some[-1].end]
+        return quote(heard.text, some)
 
     dishes = [word for word in words if word.is_a("dish")]
     if words == dishes and (same := [sku for sku in dishes[0].skus if all(sku in dish.skus for dish in dishes)]):
@@ -132,7 +187,8 @@ def _count_from_behind(foods: list[Mention], clause: Sequence[Token]) -> None:
         position = mention.end
         while at(clause, position).is_a(*_BEFORE_A_LATE_COUNT) or at(clause, position).text in ("-", ":"):
             position += 1
-        return position if is_count(at(clause, position)) and not clause[position].is_a("article") else None
+        count, following = at(clause, position), at(clause, position + 1)
+        return position if is_count(count) and not (count.is_a("article") or is_unknown(following)) else None
 
     for first in (number for number, mention in enumerate(foods) if mention.count is None):
         # A number between two dishes belongs to the first only if the list ends in a number too.

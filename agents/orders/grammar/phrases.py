@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from agents.orders.grammar.dishes import DishIndex
-from agents.orders.grammar.words import EDIBLE, Token, at, has, is_content, is_count, joined
+from agents.orders.grammar.words import EDIBLE, Clause, Token, at, has, is_content, is_count, joined
 
 _MULTIPLES = (12, 100, 1000, 10_000, 1_000_000)
 
 
-def clauses(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    clause: list[Token] = []
+def clauses(tokens: Sequence[Token]) -> Iterator[Clause]:
+    clause: Clause = []
     for token in tokens:
-        if clause and (token.is_a("pause", "but") or clause[-1].text == "?"):
+        if clause and (token.is_a("pause", "but") or clause[-1].is_a("question_mark")):
             yield clause
             clause = []
         if not token.is_a("pause"):

@@ -93,6 +93,7 @@ class _Chains:
             if word.is_a("date"):  # "15 March" is a day, unless "Road" follows
                 return self._street_end(index) > index
             named = following.is_a("capital", "street", "weak_street") and not following.is_a("day", "stop")
+            named = named and not following.token.is_a("people")  # "11h ông bà tới"
             return not word.is_a("clock") or (named and bool(re.fullmatch(r"\d+[hg]", word.text)))
         if word.is_a("unit") and (following.is_a("number") or self.at(index + 2).is_a("number")):
             return True
@@ -170,6 +171,8 @@ class _Chains:
         """Whether the part after a comma is more of the same address."""
         if any(word.token.is_a("dish") and not word.is_a("capital", "street") for word in part):
             return False
+        if not any(word.is_a("number", "capital", "street", "suffix", "place", "unit") for word in so_far):
+            return False  # "back from the gym, 12 Mill Road"
         counted = so_far[0].is_a("number") and (len(so_far) == 1 or so_far[1].token.is_a(*_FOOD))
         if counted and not any(word.is_a("street", "suffix") for word in so_far):  # "2 burgers, 3 Ash Close"
             return len(so_far) == 1 and part[0].is_a("name")
@@ -213,7 +216,12 @@ class _Chains:
             surname = weak and len(names) > 1 and not any(word.token.is_a(*edible) for word in names)  # Lý, Tô
             return address if (street and sure) or (surname and (strong or self.expected)) else None
         odd = not first.text.isdigit() or int(first.text) > 12  # few order that many
-        if street or place or capitals > 1 or (weak and len(names) > 1 and (unknown or told or self.expected)):
+        if street or place or capitals > 1:
+            return address
+        address = address._replace(
+            doubtful=not (strong or capitals) and (first.is_a("clock") or len(names) < 2 or not weak)
+        )
+        if weak and len(names) > 1 and (unknown or told or self.expected):
             return address
         if not (capitals or unknown) or (not re.match(r"#?\d", first.text) and not (told and capitals)):
             return None

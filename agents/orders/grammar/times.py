@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 from agents.core.locales import DEFAULT_LANGUAGE, grammar
 from agents.core.text import unaccent
-from agents.orders.grammar.words import TAKEN, Span, numerals, pattern, without
+from agents.orders.grammar.vocabulary import numerals
+from agents.orders.grammar.words import TAKEN, Span, pattern, without
 from agents.orders.state import When
 
 # Each of these takes its words out of the text, in this order, so that "2 hours" is never two o'clock.
 _EXCLUSIVE = ("ignore", "range", "later", "earlier", "from_now", "date", "weekday", "asap", "clock", "bare_clock")
 _TIMED = {"range", "later", "earlier", "from_now", "asap", "clock", "bare_clock"}
-_FRACTIONS = {"quarter": 15, "half": 30, "three_quarters": 45}
+_FRACTIONS = {"quarter": 15, "half": 30, "three_quarters": 45, "hour_and_half": 90}
 
 
 class Piece(NamedTuple):
@@ -71,7 +72,8 @@ def read_time(text: str, language: str, now: datetime, *, expected: bool = False
     if not pieces:
         return Time(None, []) if language == DEFAULT_LANGUAGE else _in_english(text, now)
     phrases = [phrase for phrase in _phrases(pieces, text, language) if not _is_memory(phrase)]
-    spans = [(phrase[0].start, max(piece.end for piece in phrase)) for phrase in phrases]
+    # The dot of "7pm." may end a sentence too, and stays.
+    spans = [(phrase[0].start, len(text[: max(piece.end for piece in phrase)].rstrip("."))) for phrase in phrases]
 
     def cued(kind: str, span: Span) -> bool:
         """Such a pattern looks at the phrase's surroundings, with a @ in its place."""

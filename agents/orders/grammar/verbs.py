@@ -1,14 +1,10 @@
 """What the words around a dish do with it."""
 
 from collections.abc import Sequence
-from itertools import takewhile
-from typing import Literal
 
-from agents.orders.grammar.mentions import Mention
-from agents.orders.grammar.words import EDIBLE, Token, at, has, is_count, is_unknown
+from agents.orders.grammar.mentions import Mention, Verb
+from agents.orders.grammar.words import Clause, Token, at, has, is_count, is_unknown
 
-# "aside" is mere talk of a dish, and "not" turns one down, as in "chicken, not beef".
-Verb = Literal["", "want", "add", "only", "swap", "remove", "not", "ask", "aside"]
 _VERBS: dict[str, Verb] = {  # of a word's kinds, the first here decides
     "past": "aside",
     "price": "ask",
@@ -34,10 +30,24 @@ _OUTLASTS: dict[Verb, tuple[Verb, ...]] = {
     "swap": ("want",),
     "remove": ("want",),
 }
+_DROPPING = ("remove", "cancel", "drop_after")
 
 
 def has_verb(tokens: Sequence[Token]) -> bool:
     return has(tokens, *_VERBS)
+
+
+def give_verbs(foods: list[Mention], clause: Clause, verb: Verb) -> Verb:
+    """Set each mention's verb. `verb` runs on from the clause before, and the one returned runs on to the next."""
+    for mention in foods:
+        verb = opening_verb([*mention.before, *clause[mention.start : mention.end]]) or _shared(verb, mention)
+        if verb in ("", "want", "swap"):
+            closing = _closing_verb(foods[-1])
+            verb = verb if closing == "ask" and verb and mention.count else closing or verb
+        mention.verb = verb
+    runs_on = verb == "add" or (verb in ("ask", "remove") and not has(clause, "number"))
+    lists_on = verb == "aside" and bool(foods) and not (foods[-1].after or has(clause, "number", "and", "or"))
+    return verb if (runs_on or lists_on) and not has(clause, "question_mark") else ""
 
 
 def opening_verb(words: Sequence[Token]) -> Verb:
@@ -45,45 +55,31 @@ def opening_verb(words: Sequence[Token]) -> Verb:
     verb: Verb = ""
     for position, word in enumerate(words):
         said: Verb = next((meaning for kind, meaning in _VERBS.items() if word.is_a(kind)), "")
-        if word.is_a("no") and (is_count(at(words, position + 1)) or at(words, position + 1).is_a("change", "only")):
+        following = at(words, position + 1)
+        if word.is_a("no") and (is_count(following) or following.is_a("change", "only")):
             continue  # "no 2 burgers" and "no make it fries" lack only a comma
         if verb == "not" and said == "remove":  # "don't drop the fries"
             verb = "want"
-        elif (verb == "not" and is_unknown(word)) or (verb == "aside" and word.is_a("fact")):  # "…, but today"
+        elif (verb == "not" and is_unknown(word)) or (verb == "aside" and word.is_a("fact", "today")):
             verb = ""
         elif said and said not in _OUTLASTS.get(verb, ()):
             verb = said
     return verb
 
 
-def closing_verb(clause: Sequence[Token], end: int, *, counted: bool) -> Verb:
-    """The verb that follows the clause's last dish: 薯条不要了, "phở bò bao nhiêu", "the pizza was great"."""
-    after = clause[end:]
-    if has(after, "price", "have") or (has(clause, "there_is") and has(after, "particle")):
+def _shared(verb: Verb, mention: Mention) -> Verb:
+    """Without a verb of its own, a dish shares that of the dish before: "drop the fries and the coke"."""
+    if verb in ("not", "remove", "aside") and mention.count and not has(mention.before, "and"):
+        return "want"
+    return "want" if verb == "swap" or (verb == "not" and not has(mention.before, "and", "or")) else verb
+
+
+def _closing_verb(last: Mention) -> Verb:
+    """The verb that follows a clause's last dish: 薯条不要了, "phở bò bao nhiêu", "the pizza was great"."""
+    if has(last.after, "price", "have") or (has(last.clause, "there_is") and has(last.after, "particle")):
         return "ask"
-    if has(after, "past", "opinion") and not counted:
+    if has(last.after, "past", "opinion") and not last.count:
         return "aside"
-    words = [
-        word
-        for word in after
-        if not word.is_a("filler", "polite", "the", "order", "from", "anyway") and word.text != "?"
-    ]
-    dropping = ("remove", "cancel", "drop_after")
-    return "remove" if has(words, *dropping) and all(word.is_a(*dropping, "stop", "more") for word in words) else ""
-
-
-def is_meant(mention: Mention, verb: Verb, before: Sequence[Token], after: Sequence[Token], *, chatty: bool) -> bool:
-    """Whether a dish without a number is being ordered. Chatter names dishes too."""
-    since_verb = takewhile(lambda token: not has_verb([token]), reversed(before))
-    wanted = bool(verb) and not any(map(is_unknown, since_verb))
-    if any(map(is_unknown, mention.words)) and not mention.count:
-        # "Add sushi" and "yummy pizza to …" are orders, but "pizza night" is not.
-        return (wanted and (mention.whole or not mention.item.skus)) or (mention.whole and has(after[:1], "fact"))
-    placed = (mention.count or has(after[:1], "fact") or has(before, "and")) and not has(before, "not")
-    return wanted or not chatty or bool(mention.named and placed)
-
-
-def clears_all(clause: Sequence[Token]) -> bool:
-    """As in "scrap all that", said before ordering something else."""
-    particular = has(clause, *EDIBLE, "topping", "style", "not")
-    return has(clause, "all") and has(clause, "remove", "stop") and not (particular or any(map(is_unknown, clause)))
+    idle = ("filler", "polite", "the", "order", "from", "anyway", "also", "question_mark")
+    words = [word for word in last.after if not word.is_a(*idle)]
+    return "remove" if has(words, *_DROPPING) and all(word.is_a(*_DROPPING, "stop", "more") for word in words) else ""

@@ -1,29 +1,27 @@
-"""Splits a message into words, and gives each the kinds that a language's lexicon lists it under."""
+"""Splits a message into words, and asks questions of them. `vocabulary` gives the words their kinds."""
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 
-from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, grammar
-from agents.core.text import HAN, unaccent
+from agents.core.text import CHINESE, HAN, unaccent
 
 Span = tuple[int, int]
 TAKEN = "\x01"  # stands where a fact has been taken out of the text
+PASSED_OVER = "\x02"  # stands where a time came up in small talk
 EDIBLE = ("dish", "part", "food")  # a name on the menu, a word of one, and food in general
-LETTER = rf"[^\W\d_{HAN}]"
-_WORD = re.compile(
-    rf"{TAKEN}+|[{HAN}]|\d+%|\d+(?:[.,]\d{{3}}(?!\d))*(?:[./]\d+)?|{LETTER}+(?:'{LETTER}+)?|[,.;:!?\n#&+×*@👍👌✅-]"
-)
-_PLAIN = str.maketrans({"’": "'", "‘": "'", "。": ".", "、": "+", "–": "-", "—": ",", "−": "-", "…": ".", TAKEN: " "})
-_HAN = re.compile(f"[{HAN}]")
-_DRAWN_OUT = re.compile(r"(.)\1+")
+_LETTER = rf"[^\W\d_{HAN}]"
+_NUMBER = r"\d+%|\d+(?:[.,]\d{3}(?!\d))*(?:[./]\d+)?"
+_MARK = rf"[,.;:!?\n#&+×*@👍👌✅-]|(?<=[{HAN}]) (?= *[{HAN}])"  # in Chinese, a space is a comma
+_WORD = re.compile(rf"{TAKEN}+|{PASSED_OVER}+|[{HAN}]|{_NUMBER}|{_LETTER}+(?:'{_LETTER}+)?|{_MARK}")
+_PLAIN = str.maketrans(f"’‘。、–—−…{TAKEN}{PASSED_OVER}", "''.+-,-.  ")
 
 
 @dataclass(frozen=True)
 class Token:
+    """A word, or a phrase that means one thing."""
+
     start: int
     end: int
     text: str
@@ -35,6 +33,7 @@ class Token:
         return not self.kinds.isdisjoint(kinds)
 
 
+Clause = list[Token]
 NOTHING = Token(0, 0, "", frozenset({"edge"}))
 
 
@@ -50,6 +49,11 @@ def is_unknown(token: Token) -> bool:
     return not token.kinds and token.text[0].isalpha()
 
 
+def unknown(tokens: Iterable[Token]) -> int:
+    """How many words neither the vocabulary nor the menu has."""
+    return sum(map(is_unknown, tokens))
+
+
 def is_content(token: Token) -> bool:
     """Whether a word may belong to a dish's name, as any unknown word may."""
     return token.is_a(*EDIBLE, "topping", "style") or is_unknown(token)
@@ -59,13 +63,22 @@ def is_count(token: Token) -> bool:
     return token.is_a("number", "few")
 
 
+def is_phrase(token: Token) -> bool:
+    """Several words together seldom turn up by chance, as "stop" and 取消 do."""
+    return " " in token.text or (is_han(token.text) and len(token.text) > 2)
+
+
+def is_han(text: str) -> bool:
+    return bool(CHINESE.match(text))
+
+
 def joined(tokens: Sequence[Token], *kinds: str, number: int | None = None, skus: Iterable[str] = ()) -> Token:
     text = ("" if is_han(tokens[0].text) else " ").join(token.text for token in tokens)
     return Token(tokens[0].start, tokens[-1].end, text, frozenset(kinds), number, tuple(skus))
 
 
-def is_han(text: str) -> bool:
-    return bool(_HAN.match(text))
+def quote(typed: str, tokens: Sequence[Token]) -> str:
+    return typed[tokens[0].start : tokens[-1].end]
 
 
 def plain(text: str) -> str:
@@ -88,100 +101,5 @@ def split(text: str) -> list[Token]:
 def pattern(source: str) -> re.Pattern[str]:
     """Compile a pattern that matches whole words, typed with or without their accents."""
     loose = re.sub(r"[à-ỹ]", lambda letter: f"[{letter[0]}{unaccent(letter[0])}]", source)
-    edge = rf"(?:(?<!{LETTER})|(?!{LETTER}))(?:(?<!\d)|(?!\d))"
+    edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))(?:(?<!\d)|(?!\d))"
     return re.compile(rf"{edge}(?:{loose}){edge}")
-
-
-def listed(phrases: str) -> list[str]:
-    return [phrase.strip() for phrase in re.split(r"[,\n]", phrases) if phrase.strip()]
-
-
-@cache
-def numerals(language: str) -> dict[str, int]:
-    """Every spelling of 0 to 99."""
-    words = grammar("orders", language)["numbers"]
-    spelled = {word: value for value, spellings in enumerate(words["small"]) for word in listed(spellings)}
-    for ten, tens in enumerate(words["tens"], 2):
-        for start in listed(tens):
-            spelled[start] = ten * 10
-            for unit, units in enumerate(words["units"], 1):
-                spelled |= {start + gap + end: ten * 10 + unit for end in listed(units) for gap in words["gaps"]}
-    return spelled
-
-
-class Lexicon:
-    """A language's phrases by kind. People everywhere type some English, so its words fill the gaps."""
-
-    def __init__(self, language: str) -> None:
-        source = grammar("orders", language)
-        self._values = {_key(word): value for word, value in (numerals(language) | source["amounts"]).items()}
-        self._values |= {_key(word): n for n, words in enumerate(source["ordinals"], 1) for word in listed(words)}
-        kinds: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
-        for kind, phrases in source["words"].items():
-            for phrase in listed(phrases):
-                kinds[_key(phrase)].add(kind)
-        for word in numerals(language) | source["amounts"]:
-            kinds[_key(word)].add("number")
-        for word in listed(",".join(source["ordinals"])):
-            kinds[_key(word)].add("ordinal")
-
-        bare: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
-        for key, found in kinds.items():
-            bare[tuple(map(unaccent, key))] |= found
-            if key in self._values:
-                self._values.setdefault(tuple(map(unaccent, key)), self._values[key])
-        for found in bare.values():
-            found -= {"food", "topping", "style"} if "filler" in found else set()  # "toi" is seldom garlic
-        self._own = {key: frozenset(found) for key, found in (bare | kinds).items()}  # a word as listed comes first
-        self._kinds = self._own if language == DEFAULT_LANGUAGE else lexicon(DEFAULT_LANGUAGE)._own | self._own
-        self._firsts = {unaccent(key[0]) for key in self._kinds if len(key) > 1}
-        self._longest = max(map(len, self._kinds))
-
-    def phrase_at(self, words: Sequence[Token], index: int) -> tuple[Token, int]:
-        """The longest phrase that starts at a word, and how many words it has."""
-        first = words[index]
-        if unaccent(first.text).replace("'", "") in self._firsts:
-            texts = tuple(word.text.replace("'", "") for word in words[index : index + self._longest])
-            for size in range(len(texts), 1, -1):
-                key = texts[:size]
-                # Accents that are half typed or misplaced do no harm in a phrase, if they change no listed word.
-                if key not in self._kinds and all(unaccent(word) == word or (word,) not in self._own for word in key):
-                    key = tuple(map(unaccent, key))
-                if kinds := self._kinds.get(key):
-                    return joined(words[index : index + size], *kinds, number=self._values.get(key)), size
-        return self._word(first), 1
-
-    def share_known(self, words: Sequence[Token]) -> int:
-        return sum((word.text.replace("'", ""),) in self._own for word in words if word.text[0].isalpha())
-
-    def _word(self, word: Token) -> Token:
-        text = word.text.replace("'", "")
-        if text[0] == TAKEN:
-            return joined([word], "fact")
-        if text[-1] == "%":  # "50% sugar"
-            return joined([word], "lead")
-        if text[0].isdigit():
-            whole = re.fullmatch(r"\d{1,9}(?:[.,]\d{3}){0,3}", text)
-            return joined([word], "number", number=int(re.sub(r"\D", "", text))) if whole else joined([word], "few")
-        for spelling in text, _DRAWN_OUT.sub(r"\1\1", text), re.sub(r"(.)\1{2,}|(.)\2$", r"\1\2", text):  # yesss
-            if kinds := self._kinds.get((spelling,)):
-                return joined([word], *kinds, number=self._values.get((spelling,)))
-        return joined([word], "pause") if text in ",.;:!\n" else word
-
-
-@cache
-def lexicon(language: str) -> Lexicon:
-    return Lexicon(language)
-
-
-def language_of(text: str, so_far: str) -> str:
-    """The language that knows most of a message's words. "ok", a dish or an address changes nothing."""
-    words = split(text)
-    known = {language: lexicon(language).share_known(words) for language in LANGUAGES}
-    known[so_far] = known[so_far] * 2 + 1 if known[so_far] else 0
-    best = max(LANGUAGES, key=lambda language: (known[language] * (1 if language == so_far else 2), language == so_far))
-    return best if known[best] else so_far
-
-
-def _key(phrase: str) -> tuple[str, ...]:
-    return tuple(word.text.replace("'", "") for word in split(plain(phrase)))

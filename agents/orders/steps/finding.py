@@ -8,7 +8,7 @@ from langgraph.types import Command
 from agents.core.text import fold
 from agents.orders import store
 from agents.orders.draft import draft_of, new_draft
-from agents.orders.schema import Order
+from agents.orders.schema import OPEN, Order
 from agents.orders.state import Change, State, When, is_choosing_order
 from agents.orders.steps.updates import Next, Step, aside, opening, saying, voice_of
 from agents.orders.voice import Voice
@@ -24,14 +24,14 @@ def find_order(state: State, runtime: Step) -> Next:
     cancelling = request.intent == "cancel_order"
 
     orders = store.orders_of(runtime.context.customer, store.RECENT, number=said.order_number)
-    orders = [order for order in orders if order.status in ("placed", "preparing")] or orders[:1]
+    orders = [order for order in orders if order.status in OPEN] or orders[:1]
     found = orders if said.order_number else _meant(orders, said, describes=cancelling or request is not said)
     in_hand = draft["orders"][0][0] if draft and len(draft["orders"]) == 1 else None
     if in_hand or not (said.which or cancelling):  # "make that three" is about the order just dealt with
         found = [order for order in found if order.number == (in_hand or state.get("last_order"))] or found
     runtime.context.note("orders.notes.found", count=len(found))
 
-    nothing_open = all(order.status in ("delivered", "cancelled") for order in orders)
+    nothing_open = all(order.status not in OPEN for order in orders)
     if nothing_open and not (cancelling or said.order_number) and _can_start_an_order(request):
         return Command(goto="extract", update=State(change=request.model_copy(update={"intent": "order"})))
     if not orders:

@@ -36,9 +36,18 @@ def extract(state: State, runtime: Step) -> State:
     )
     if objects and editor.draft == draft and not check(editor.draft, voice, now()).questions:
         editor.doubts.append(voice.say("what_change"))
+    # A question about an earlier message is not forgotten when the customer goes on to the address and the time.
+    answered = change.items or change.intent in ("yes", "no") or draft is None
+    unanswered = [] if answered else state.get("unanswered", [])
+    if unanswered and not check(editor.draft, voice, now()).questions:
+        editor.doubts += [voice.say("unclear", words=words) for words in unanswered]
+        unanswered = []
+    if change.unclear and check(editor.draft, voice, now()).questions:
+        unanswered = change.unclear
     heard = voice.heard(draft, editor.draft)
     context.note("orders.notes.extracted" if heard else "orders.notes.unchanged", facts=heard)
-    return State(draft=editor.draft, doubts=editor.doubts, heard=heard, focus=[]) | saying(*told, *editor.told)
+    update = State(draft=editor.draft, doubts=editor.doubts, unanswered=unanswered, heard=heard, focus=[])
+    return update | saying(*told, *editor.told)
 
 
 def _gives_up(change: Change, draft: Draft | None) -> bool:

@@ -7,10 +7,13 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from agents.core.settings import now
+from agents.orders import store
 from agents.orders.context import OrderContext
+from agents.orders.draft import draft_of
 from agents.orders.grammar.message import language_in
-from agents.orders.schema import Order
-from agents.orders.state import Change, Draft, Heard, Message, State, Turn
+from agents.orders.heard import Heard
+from agents.orders.schema import OPEN, Order
+from agents.orders.state import Change, Draft, Message, State, Turn
 from agents.orders.voice import Voice
 
 Step = Runtime[OrderContext]
@@ -21,7 +24,17 @@ def heard_in(state: State, turn: Turn, context: OrderContext) -> Heard:
     language = state.get("language", context.language)
     language = language if turn["button"] else language_in(turn["text"], context.menu, language)
     asked = next((message["text"] for message in state["messages"][::-1] if message["role"] == "bot"), "")
-    return Heard(turn["text"], language, context.menu, now(), state.get("draft"), asked, state.get("focus", []))
+    draft, focus = state.get("draft"), state.get("focus", [])
+    order = None if draft else awaited_order(state, context)
+    placed = draft_of(order, language) if order else None
+    return Heard(turn["text"], language, context.menu, now(), draft, asked, focus, placed)
+
+
+def awaited_order(state: State, context: OrderContext) -> Order | None:
+    """The order that this conversation last wrote, if it is still to come."""
+    number = state.get("last_order")
+    orders = store.orders_of(context.customer, number=number) if number else []
+    return next((order for order in orders if order.status in OPEN and order.deliver_at > now()), None)
 
 
 def voice_of(state: State, runtime: Step) -> Voice:

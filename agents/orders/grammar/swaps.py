@@ -1,0 +1,123 @@
+"""The ways in which one dish takes the place of another."""
+
+from agents.orders.grammar.mentions import Mention
+from agents.orders.grammar.reading import Reading
+from agents.orders.grammar.words import EDIBLE, Clause, has, unknown
+from agents.orders.heard import Heard
+from agents.orders.state import Item
+
+
+def pair(first: Mention, second: Mention, reading: Reading) -> bool:
+    """Two dishes of a clause may make one edit: "A instead of B", "change A to B", "A or B"."""
+    if reading.last is not first.item:
+        return False
+    old, new, between = first.item, second.item, second.before
+    listed = any(token.is_a("and") and not token.is_a("into") for token in between)
+    prefers = has(first.before, "prefer") and has(between, "into")
+    refuses = has(between[-1:], "not") and not has(between, "no")
+    adjacent = not (between or first.count) and reading.heard.ordered & set(old.skus)  # "make the coke a coffee"
+    changes = has(first.clause[: second.start], "change") and (has(between, "into", "change") or adjacent)
+    index, ordered = reading.heard.menu.index, reading.heard.ordered & set(old.skus)
+    kinds = index.siblings(new.skus, ordered)
+    if kinds and not (second.whole or first.count or second.count or listed):  # "the coke should be diet"
+        new.action, new.skus, new.guessed, new.replaces = "swap", kinds, False, old.skus
+        reading.items[-1] = new
+    elif has(between, "instead_of") or ((prefers or refuses) and not listed):
+        old.action, old.replaces = "swap", new.skus
+    elif changes and not listed:
+        new.quantity = old.quantity if new.quantity is None else new.quantity
+        if old.quantity and old.quantity == new.quantity:  # "swap one pizza for a burger" leaves the other pizzas
+            old.action, new.action = "remove", "add"
+            reading.items.append(new)
+        else:
+            new.action, new.replaces = "swap", [] if old.guessed else old.skus
+            reading.items[-1] = new
+    elif has(between, "or"):
+        old.skus, old.said = list(dict.fromkeys(old.skus + new.skus)), f"{old.said} / {new.said}"
+    else:
+        return False
+    return True
+
+
+def turn_down(item: Item, repeated: bool, reading: Reading) -> bool:
+    """Whether "not beef" only says what the dish before it replaces: "chicken pho, not beef"."""
+    last, ordered = reading.last, reading.heard.ordered
+    if not (last and last.action in ("set", "swap", "add_or_swap") and ordered & set(item.skus)):
+        return False
+    if not repeated and not ordered & set(last.skus):
+        last.action, last.replaces = "swap", item.skus
+    return repeated or bool(last.replaces)
+
+
+def replace_subject(item: Item, reading: Reading) -> None:
+    """As in "the coke is too sweet, swap it for a tea"."""
+    subjects = [mention for mention in reading.passing if reading.heard.ordered & set(mention.item.skus)]
+    is_new = not reading.heard.ordered & set(item.skus)
+    if subjects and (item.action == "swap" or (item.action == "only" and is_new)):
+        item.action, item.replaces = "swap", subjects[-1].item.skus
+
+
+def other_kind(mention: Mention, heard: Heard) -> bool:
+    """A word that names no dish, but another kind of an ordered one: "could those be chicken?", "go for large"."""
+    index, item = heard.menu.index, mention.item
+    kinds = [sku for sku in index.siblings(item.skus, heard.ordered) if not index.is_head(item.said, sku)]
+    old = index.siblings(sorted(heard.ordered), kinds)
+    plain = mention.verb in ("", "want", "swap") and not (mention.whole or mention.counted or unknown(mention.words))
+    if (
+        not plain
+        or len(kinds) != 1
+        or len(old) != 1
+        or heard.is_asking_about_a_dish
+        or has(mention.clause, "and", "also")
+    ):
+        return False
+    item.action, item.skus, item.guessed, item.replaces, item.quantity = "swap", kinds, False, old, None
+    return True
+
+
+def add_or_swap(mention: Mention, reading: Reading) -> None:
+    """A new dish in a correction, with no word of adding or replacing: "actually, a burger"."""
+    heard, item = reading.heard, mention.item
+    is_new = item.skus and not (item.guessed or heard.ordered & set(item.skus) or heard.is_asking_about_a_dish)
+    if not (is_new and heard.lines) or reading.items or has(mention.before, "and"):
+        return
+    alike = [sku for sku in heard.ordered if heard.menu.index.is_drink(sku) == heard.menu.index.is_drink(item.skus[0])]
+    if reading.rethinking:
+        item.action, item.replaces = "swap", alike if len(alike) == 1 else []
+    elif reading.correcting and alike:
+        item.action = "swap" if heard.menu.index.siblings(item.skus, alike) else "add_or_swap"
+
+
+def swap_some(mention: Mention, reading: Reading) -> bool:
+    """Part of a line becomes another dish: "make one of them chicken", "change one to chicken"."""
+    heard, new, opening = reading.heard, mention.item, mention.clause[: mention.clause.index(mention.words[0])]
+    count = next((token for token in opening if token.number and not token.is_a("article", "people")), None)
+    if not (count and heard.lines) or has(opening, "more") or new.action == "remove" or set(new.skus) <= heard.ordered:
+        return False
+    between = opening[opening.index(count) :]
+    if not (has(between, "partly") or (has(opening, "change") and has(between, "into", "change"))):
+        return False
+    dropped = [item for item in reading.items if item.action == "remove" and item.quantity is None]
+    old = new.replaces or [sku for item in dropped for sku in item.skus]  # "she won't eat beef, so…"
+    related = heard.menu.index.siblings(new.skus, heard.ordered)
+    new.action, new.skus, new.replaces, new.quantity = "add", related or new.skus, [], new.quantity or count.number
+    said = heard.menu.name(old[0], heard.language) if old else ""
+    kept = [item for item in reading.items[:-1] if item not in dropped]
+    reading.items[:] = [*kept, Item(action="remove", said=said, skus=old, quantity=count.number), new]
+    return True
+
+
+def start_over(reading: Reading) -> None:
+    """As in "scrap all that, two pho instead"."""
+    orders_anew = any(item.said and item.action in ("set", "swap", "add_or_swap") for item in reading.items)
+    if orders_anew and any(map(_clears_all, reading.speech.business[:-1])):
+        for item in reading.items:
+            item.action = "set"
+        reading.items[:0] = [
+            Item(action="remove", said=line["said"], skus=line["skus"]) for line in reading.heard.lines
+        ]
+
+
+def _clears_all(clause: Clause) -> bool:
+    particular = has(clause, *EDIBLE, "topping", "style", "not") or unknown(clause)
+    return has(clause, "all") and has(clause, "remove", "stop") and not particular
