@@ -7,16 +7,18 @@ from dataclasses import dataclass, field
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from agents.core.text import HAN
+from agents.core.text import CHINESE, HAN
 from agents.library.words import WORDS
 
-STYLED, PLAIN = 7, 8  # the levels of a line that only looks like a heading: in bold or capitals, or merely short
+# The levels of a line that only looks like a heading: in bold or capitals, merely short, or listed above details.
+STYLED, PLAIN, LISTED = 7, 8, 9
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("code")
 _NOISE = re.compile(r"</?(?:u|b|i|sup|sub|span)>|<!--.*?-->|[\0\xad\u200b\ufeff]", re.DOTALL)
 _SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}，。；、]) (?=[{HAN}])")
 _WRAPPED = re.compile(
     rf"(?:(?<=[^\n]{{50}}[^\n.!?:。！？：])|(?<=[{HAN}，、]{{24}})|(?<=,))\n(?![^\n:：]{{1,30}}[:：])"
 )
+_NUMBER_IN_TITLE = re.compile(r"^\d+[.)、]|\b20\d\d\b|(?<=\w) ?[(（]\d\d?\D[^)）$€£¥]*[)）]$")
 _BULLET = re.compile(r"^[ \t]*[•●▪◦‣·–+][ \t]+", re.MULTILINE)
 _TABBED = re.compile(r"(?:^[^\t\n]*[^\s][^\t\n]*\t.*(?:\n|\Z)){2,}", re.MULTILINE)
 
@@ -31,6 +33,11 @@ class Block:
     cells: list[tuple[str, str]] = field(default_factory=list)  # a row's headings and values, its name first
     hold: str = ""  # why it is held back, where the file's format tells
 
+    @property
+    def opens_section(self) -> bool:
+        """A list's entry heads only its own details, so what is said of the list goes on past it."""
+        return 0 < self.level < LISTED
+
 
 def parse(markdown: str, page: int | None = None, *, quotes: str = "") -> Iterator[Block]:
     """`quotes` is the reason to hold quoted blocks back: that is how a presentation's speaker notes arrive."""
@@ -39,7 +46,8 @@ def parse(markdown: str, page: int | None = None, *, quotes: str = "") -> Iterat
         markdown = _TABBED.sub(lambda rows: as_table(row.split("\t") for row in rows[0].splitlines()), markdown)
     inside: list[Token] = []
     grid: list[list[str]] = []
-    for token in _MARKDOWN.parse(markdown):
+    tokens = _MARKDOWN.parse(markdown)
+    for at, token in enumerate(tokens):
         if token.nesting > 0:
             inside.append(token)
         elif token.nesting < 0:
@@ -55,8 +63,12 @@ def parse(markdown: str, page: int | None = None, *, quotes: str = "") -> Iterat
             grid[-1].append(" ".join(_text(token, page).replace("<br>", " ").split()))
         elif token.type in ("inline", "fence") and (text := _text(token, page)):
             is_sentence = page and text[-1] in ".。"  # a PDF's headings are guessed from the size of their letters
+            title, _, details = text.partition("\n")
             if inside and inside[-1].type == "heading_open" and not is_sentence:
                 yield Block(text, page, level=int(inside[-1].tag[1]), hold=hold)
+            elif "li" in tags and _is_title(title) and (details or _has_own_list(tokens[at + 2 : at + 5])):
+                yield Block(title, page, level=LISTED, item=True, hold=hold)
+                yield from [Block(details, page, item=True, hold=hold)] if details else []
             elif "li" in tags or hold:
                 yield Block(text, page, item="li" in tags, hold=hold)
             else:
@@ -72,15 +84,26 @@ def as_table(rows: Iterable[list[str]]) -> str:
 
 
 def _paragraph(text: str, page: int | None, *, bold: bool) -> Iterator[Block]:
-    """People make headings by hand, too: a short first line that is no sentence."""
+    """People make headings by hand, too."""
     first, _, rest = text.partition("\n")
-    short = len(first) <= (20 if re.search(f"[{HAN}]", first) else 60)
-    figure = re.search(r"\d", re.sub(r"^\d+[.)、]|\b20\d\d\b", "", first))
-    if short and not figure and not re.search(r"[.!?,;。！？，；\"”]$|[:：].|@|//", first) and first[-1] not in ":：":
+    if _is_title(first):
         yield Block(first, page, level=STYLED if bold or first.isupper() else PLAIN)
         text = rest
     if text:
         yield Block(text, page)
+
+
+def _is_title(line: str) -> bool:
+    """A short line that is no sentence, and has no figure but its own number, a year or a length in brackets."""
+    short = len(line) <= (20 if CHINESE.search(line) else 60)
+    figure = re.search(r"\d", _NUMBER_IN_TITLE.sub("", line))
+    return short and not figure and not re.search(r"[.!?,;。！？，；\"”]$|[:：]|@|//", line)
+
+
+def _has_own_list(following: list[Token]) -> bool:
+    """Whether bullets follow a list's entry: inside it, or after a numbered one, as people seldom indent them."""
+    types = [token.type for token in following]
+    return types[0] == "bullet_list_open" or types == ["list_item_close", "ordered_list_close", "bullet_list_open"]
 
 
 def _text(token: Token, page: int | None) -> str:

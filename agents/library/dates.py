@@ -22,6 +22,7 @@ _PARTS = {
     "month": rf"(?<!{LETTER})(?P<month>{'|'.join(_MONTHS)})(?!{LETTER})\.?",
 }
 _NUMERIC = ["{y}[-/.]{m}[-/.]{d}", "{d}[-/.]{e}[-/.]{y}", "{d}/{e}/{yy}", "{m}/{y}", "(?!24/7|1/[234]\\b|3/4){d}/{e}"]
+_ANY_DATE = re.compile(rf"\d[-/.]\d|(?<!{LETTER})(?:{'|'.join(_MONTHS)})(?!{LETTER})|{WORDS.source('month')}")
 
 
 class Day(NamedTuple):
@@ -42,6 +43,8 @@ class Day(NamedTuple):
 
 def find_dates(lowered: str) -> Iterator[tuple[int, int, tuple[Day, ...]]]:
     """Each date's span and its readings: two for 04/05/2027, unless the language settles the order."""
+    if not _ANY_DATE.search(lowered):  # most sentences, and far quicker than trying each form
+        return
     matches = [match for form in _forms() for match in form.finditer(lowered)]
     end = 0
     for match in sorted(matches, key=lambda match: (match.start(), -match.end())):

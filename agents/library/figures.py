@@ -20,7 +20,9 @@ _LINK = re.compile(
     rf"|(?<![a-z0-9.-])(?:[a-z0-9-]+\.)+(?:[a-z]{{2,12}}/{_PATH}*|{WORDS.source('domains')})",
     re.ASCII,
 )
-_PHONE = re.compile(r"(?<![\d.,$])(?:(?:\+\d|0\d|\(\d)[\d ().-]{6,14}\d|\d{3}-\d{3,4}-\d{4}|1[3-9]\d{9})(?![\d,đ])")
+_PHONE = re.compile(
+    r"(?<![\d.,$])(?:(?:\+\d|0\d|\(\d)[\d ().-]{6,14}\d|\d{3}[-. ]\d{3,4}[-. ]\d{4}|1[3-9]\d{9})(?![\d,đ])"
+)
 _TIME = re.compile(
     rf"(?<![\d.,])([01]?\d|2[0-3])(?:[:h]([0-5]\d)(?!\d)(?: ?([ap])\.?m\b)?"
     rf"|(?:\.([0-5]\d))? ?([ap])\.?m\b|点(?!{LETTER}))"
@@ -28,12 +30,11 @@ _TIME = re.compile(
 _CODE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Z]{3,}-?\d|\d+OFF)[A-Z0-9-]*[A-Z0-9](?![A-Za-z0-9])")
 _NAMED_CODE = re.compile(rf"{WORDS.source('code')}[ :：\"“'「]*([a-z0-9][a-z0-9_-]{{2,}})(?!{LETTER})")
 _NUMERALS: dict[str, int] = WORDS.merged("numerals")
-_NUMERAL = "|".join(
-    rf"(?<!{LETTER}){word}(?!{LETTER})" if re.match(LETTER, word) else word
-    for word in sorted(_NUMERALS, key=len, reverse=True)
-)
+_SPACED_NUMERALS = "|".join(word for word in _NUMERALS if re.match(LETTER, word))
+_HAN_NUMERALS = "".join(word for word in _NUMERALS if not re.match(LETTER, word))
+_NUMERAL = rf"(?<!{LETTER})(?:{_SPACED_NUMERALS})(?!{LETTER})|[{_HAN_NUMERALS}]"
 _SPELLED = re.compile(rf"(?:{_NUMERAL})(?:[ -]?(?:{_NUMERAL}))*")
-_SHARE_PAID = re.compile(rf"([1-9]\.?[1-9]?|(?:{_NUMERAL}){{1,2}}) ?{WORDS.source('share_paid')}")
+_SHARE_PAID = re.compile(rf"([1-9]\.?[1-9]?|[{_HAN_NUMERALS}]{{1,2}}) ?{WORDS.source('share_paid')}")
 _CURRENCY_BEFORE = re.compile(rf"({WORDS.source('currency_first')}) ?$")
 _PRICE_BEFORE = re.compile(rf"{WORDS.source('price')}[^:：;\d]{{0,20}}[:：] ?$")
 _PERCENT_BEFORE = re.compile(rf"{WORDS.source('percent_first')}$")
@@ -82,7 +83,7 @@ def currency_in(text: str) -> str:
 
 
 def _links(text: str) -> _Found:
-    for match in _LINK.finditer(text):
+    for match in _LINK.finditer(text) if re.search(r"\.[a-z0-9]|://", text) else ():
         link = re.split(r"(?<=[a-z0-9/])[\u4e00-\u9fff]", match[0])[0].rstrip(".,;:!?'")
         yield "link", match.start(), match.start() + len(link), re.sub(r"^(https?://)?(www\.)?|/$", "", link), ""
 

@@ -60,11 +60,16 @@ def _joined(pieces: list[Piece]) -> Iterator[dict[str, Any]]:
             group = []
         if not group:
             room = WINDOW
-        if level := piece.block.level:
-            headings = [*(heading for heading in headings if heading.block.level < level), piece]
+            headings = _headings_at(piece, headings)
         group.append(piece)
         room -= len(ids)
     yield _passage(group, headings)
+
+
+def _headings_at(piece: Piece, before: list[Piece]) -> list[Piece]:
+    if level := piece.block.level:
+        return [*(heading for heading in before if heading.block.level < level), piece]
+    return [heading for heading in before if heading.block.opens_section or piece.block.item]
 
 
 def _continues(last: Piece, piece: Piece) -> bool:

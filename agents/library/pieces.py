@@ -51,7 +51,7 @@ def section_end(pieces: list[Piece], at: int, level: int) -> int:
 
 
 def heading_above(pieces: list[Piece], at: int) -> int | None:
-    return next((n for n in range(at, -1, -1) if pieces[n].block.level), None)
+    return next((n for n in range(at, -1, -1) if pieces[n].block.opens_section), None)
 
 
 def introduced_end(pieces: list[Piece], at: int) -> int:
@@ -59,7 +59,7 @@ def introduced_end(pieces: list[Piece], at: int) -> int:
     end = at + 1
     while end < len(pieces) and pieces[end].block is pieces[at].block:
         end += 1
-    if end == len(pieces) or pieces[end].block.level:
+    if end == len(pieces) or pieces[end].block.opens_section:
         return end
     listed = end
     while listed < len(pieces) and (pieces[listed].block.item or pieces[listed].cells):

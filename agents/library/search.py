@@ -15,7 +15,7 @@ from agents.core.text import HAN, fold, unaccent, words_of
 from agents.library import documents
 from agents.library.index import Index
 from agents.library.schema import Document, Passage
-from agents.library.shelf import Shelf
+from agents.library.shelf import Entry, Shelf
 from agents.library.words import WORDS, stem
 
 KEYWORD_WEIGHT = 0.04  # of a BM25 score, beside a cosine
@@ -60,7 +60,9 @@ class _Corpus:
         above = {(entry.document, line) for entry in shelf.usable for line in entry.heading.split("\n")}
         self.entries = [e for e in shelf.usable if e.kind != "heading" or (e.document, e.text) not in above]
         self.position = {entry.id: position for position, entry in enumerate(self.entries)}
-        self.index = Index(shelf.company_id, lambda: _vectors(shelf.company_id))
+        # In a library so small that every passage is a candidate, Chroma would only cost the second it takes to open.
+        is_large = len(self.entries) > CANDIDATES
+        self.index = Index(shelf.company_id, lambda: _vectors(shelf.company_id)) if is_large else None
         self.vectors = np.zeros((len(self.entries), DIMENSIONS), np.float32)
         for passage_id, vector in zip(*_vectors(shelf.company_id), strict=True):
             if passage_id in self.position:
@@ -74,7 +76,7 @@ class _Corpus:
         self.in_paragraph = _keywords([[word for at in run for word in words[at]] for run in paragraphs])
 
     def search(self, queries: Sequence[str], vectors: Vectors, limit: int) -> list[list[Hit]]:
-        nearest = self.index.nearest(vectors, max(CANDIDATES, limit))
+        nearest = self.index.nearest(vectors, max(CANDIDATES, limit)) if self.index else [[] for _ in queries]
         return [self._ranked(*found, limit) for found in zip(queries, vectors, nearest, strict=True)]
 
     def _ranked(self, query: str, vector: Vectors, nearest: list[int], limit: int) -> list[Hit]:
@@ -90,11 +92,11 @@ class _Corpus:
         order = np.argsort(-score)
         _, firsts = np.unique(self.paragraph[candidates[order]], return_index=True)
         order = np.concatenate([order[np.sort(firsts)], np.delete(order, firsts)])
-        return [
-            Hit(e.document, e.page, e.text, float(similarity[at]), float(score[at]), e.id, _nearest(e.heading))
-            for at in order[:limit]
-            for e in [self.entries[candidates[at]]]
-        ]
+        return [_hit(self.entries[candidates[at]], float(similarity[at]), float(score[at])) for at in order[:limit]]
+
+
+def _hit(entry: Entry, similarity: float, score: float) -> Hit:
+    return Hit(entry.document, entry.page, entry.text, similarity, score, entry.id, _nearest(entry.heading))
 
 
 def _nearest(heading: str) -> str:

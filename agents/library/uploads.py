@@ -42,7 +42,10 @@ class _Cancelled(BaseException):
 
 
 class Upload:
-    """The same on a thread of its own, which outlives the page that started it."""
+    """The same on a thread of its own, which outlives the page that started it.
+
+    It is no `Run`: it has no graph, steps or engine, and leaves no record in Activity.
+    """
 
     def __init__(self, company_id: str, files: Iterable[tuple[str, bytes]], after: "Upload | None" = None) -> None:
         """Files dropped while an earlier upload is running wait for it, and are reported with its files."""

@@ -41,7 +41,7 @@ class Figures:
         return phrase("marketing.check.elsewhere" if equal else "marketing.check.missing", figure=figure.text)
 
     def _said(self, fact: Fact, figure: Figure) -> Stated:
-        if fact.passage.cells:
+        if fact.passage.cells or (fact.passage.kind == "item" and not self._sources.mentions(fact.text)):
             return Stated(figure, fact.text, fact.products, (), fact)
         priced = tuple(p.name for name in fact.products if (p := self._sources.products[name]).price is figure)
         return Stated(

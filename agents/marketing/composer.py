@@ -110,15 +110,12 @@ class Composer:
 
     @cached_property
     def _kept(self) -> list[Fact]:
-        """The selling points that this length allows, each paragraph's in their own order."""
+        """The selling points that this length allows, the best section first, and each in its own order."""
         points = [fact for fact in self._of("point") if fact not in self.priced]
         count = (len(points), 1, 0)[min(self.manner.brevity, 2)] + 2 * (self.findings.purpose == "news")
         kept = {part for fact in points[:count] for part in fact.with_antecedents()} - self.priced
-        paragraphs = [fact.paragraph for fact in points]
-        if self.findings.purpose == "news":  # in the documents' order, within the best section first
-            sections = [fact.section for fact in points]
-            return sorted(kept, key=lambda fact: (sections.index(fact.section), fact.paragraph, _place(fact)))
-        return sorted(kept, key=lambda fact: (paragraphs.index(fact.paragraph), _place(fact)))
+        sections = [fact.section for fact in points]
+        return sorted(kept, key=lambda fact: (sections.index(fact.section), fact.paragraph, _place(fact)))
 
     def _points(self) -> str:
         only = self.products[0] if len(self.products) == 1 else None
@@ -197,18 +194,18 @@ class Composer:
         for fact in self._of("story")[:1]:
             blanks["customer"] = (re.split("[:：] ?", fact.heading)[1:] or [""])[0]
         for fact in self._of("point")[:1]:
-            blanks["heading"] = (
-                fact.heading if 2 <= len(fact.heading) <= 32 and self.findings.company not in fact.heading else ""
-            )
+            is_title = fact.passage.paragraph <= 1 or self.findings.company in fact.heading
+            blanks["heading"] = fact.heading if 2 <= len(fact.heading) <= 32 and not is_title else ""
         return blanks
 
     def _in_a_sentence(self, name: str) -> str:
         """ "the Office Crate" if the documents say so, and "our nail trim" for what is no proper name."""
-        named = self.frames["article"] + name
-        if any(lower(named) in lower(fact.text) for fact in self.findings.facts) and named[0].islower():
-            return str(named)
+        said = lower(" ".join(fact.text for fact in self.findings.facts))
+        for word in self.frames["article"], self.frames["our"]:
+            if word and lower(word + name) in said:
+                return f"{word}{name}"
         is_plain = " " in name and name[1:] == name[1:].lower() and not re.search(r"\d", name)
-        return self.frames["our"] + _small(name) if is_plain else name
+        return self.frames["our"] + (name if WORDS.opens("proper", name) else _small(name)) if is_plain else name
 
     def _frame(self, kind: str, name: str) -> str:
         return self._filled(self.frames[kind][name][self.manner.tone])[0]

@@ -17,7 +17,8 @@ from agents.marketing.sources import Sources
 from agents.marketing.words import WORDS, clause, is_denied, terms
 
 Verdict = Literal["verified", "similar", "unchecked", "unsupported"]
-SIMILAR = 0.5  # the cosine from which a sentence may be a source's, reworded
+SIMILAR = 0.45  # the cosine from which a sentence may be a source's, reworded
+_SIMILAR_WITH_WORDS = 0.9  # and that cosine plus the share of its words that the source has
 _PLACEHOLDER = re.compile(r"\[[^\]]{2,40}\]|\{[^}]{1,40}\}|<[^>@]{2,40}>|_{3,}|\bX{2,}\b|\bTBD\b")
 _NAME = re.compile(r"(?<=[a-zà-ỹ,] )(?:[A-ZĐ][a-zà-ỹ]+ )*[A-ZĐ][a-zà-ỹ]+|^(?:[A-ZĐ][a-zà-ỹ]+ )+[A-ZĐ][a-zà-ỹ]+")
 
@@ -105,7 +106,8 @@ class Checker:
 
     def _stranger(self, claim: Said) -> Phrase | None:
         """A price for something that the sources never name. In a translation, though, every name is new."""
-        if claim.figure.kind != "money" or claim.named or detect(claim.text) not in self._sources.languages:
+        is_price = claim.figure.kind == "money" and claim.nature != "saving"
+        if not is_price or claim.named or detect(claim.text) not in self._sources.languages:
             return None
         names = (name for name in _NAME.findall(claim.clause) if " " in name)
         unknown = (name for name in names if any(t not in self._sources.having for t in terms(name) if " " not in t))
@@ -151,7 +153,7 @@ class Checker:
         words = set(terms(sentence))
         sharing = {fact for word in words for fact in self._sources.having.get(word, ())[:200]}
         ranked = sorted(sharing, key=lambda fact: (-self._sources.overlap(words, fact.terms), fact.text))
-        candidates = [fact for fact in ranked if fact.passage.kind != "heading"][:6]
+        candidates = [fact for fact in ranked if fact.passage.kind != "heading" and fact.text[-1] not in "?？"][:6]
         named = {mention.product for mention in self._sources.mentions(sentence)}
         names = {word for name in _NAME.findall(sentence) for word in terms(name) if " " not in word}
         scored = zip(similarities(sentence, candidates), candidates, strict=True)
@@ -160,7 +162,7 @@ class Checker:
             said = words - {term for name in named for term in self._sources.products[name].name_terms}
             share = len(said & context) / max(len(said), 1)
             agrees = not (named and fact.products and named.isdisjoint(fact.products)) and names <= context
-            if agrees and share and similarity >= SIMILAR - 0.2 * (share > 0.6) and similarity + share >= 0.8:
+            if agrees and share > 0.25 and similarity >= SIMILAR and similarity + share >= _SIMILAR_WITH_WORDS:
                 return None if _contradicts(sentence, fact.text) else fact
         return None
 
@@ -177,5 +179,7 @@ def _contradicts(sentence: str, source: str) -> bool:
         denied = {term for start, end in ends for term in terms(text[start:end])}
         return denied, set(terms(text)) - denied
 
+    if WORDS.has("without", f"{sentence} {source}"):  # "peat-free" denies too, but has no clause to deny
+        return False
     (denies, says), (denied, said) = stances(sentence), stances(source)
     return bool((denies & said and not denied) or (says & denied and not denies))

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from agents.core.encoder import Vectors, encode
+import numpy as np
+
+from agents.core.encoder import DIMENSIONS, Vectors, encode
 from agents.core.lexicon import lower
 from agents.core.text import sentences
 from agents.library.figures import Figure, figures
@@ -16,6 +18,7 @@ from agents.marketing.words import WORDS, terms
 
 Role = Literal["offer", "story", "contact", "point"]
 DETAILS, SIGNATURE = "\0details", "\0signature"  # in place of a document's name, for what the user typed
+_YES = re.compile(rf"^{WORDS.source('yes')}[,，] ?(?=\w)", re.IGNORECASE)  # an answer is quoted without its question
 _TRIMMED = re.compile(r"^[\W_]+(?<![$€£¥])|[\s.。!！；]+$|\s+")
 
 
@@ -65,15 +68,23 @@ class Fact:
 
     @cached_property
     def role(self) -> Role:
-        passage = self.passage
-        if WORDS.has("story", f"{passage.heading} {passage.document}") or WORDS.has("testimony", passage.text):
+        passage, kinds = self.passage, {figure.kind for figure in self.figures}
+        is_contact = not kinds.isdisjoint({"link", "phone"})
+        if self._is_testimony or (not is_contact and WORDS.has("story", f"{passage.heading} {passage.document}")):
             return "story"
-        announced = LIBRARY_WORDS.has("offer", f"{self.heading} {passage.text}") or passage.until
-        gives = LIBRARY_WORDS.has("benefit", self.text) or any(figure.kind == "code" for figure in self.figures)
+        gives = "code" in kinds or LIBRARY_WORDS.has("benefit", self.text)
+        is_offer = gives and (passage.until or LIBRARY_WORDS.has("offer", f"{self.heading} {passage.text}"))
         goes_on = self.previous and self.previous.role == "offer" and (self.leans or passage.until)
-        if (announced and gives) or goes_on or passage.document == DETAILS:
+        if is_offer or goes_on or passage.document == DETAILS:
             return "offer"
-        return "contact" if any(figure.kind in ("link", "phone") for figure in self.figures) else "point"
+        return "contact" if is_contact else "point"
+
+    @cached_property
+    def _is_testimony(self) -> bool:
+        """Whether its passage quotes a customer, which the passage's first sentence finds out for all."""
+        if self.previous and self.previous.passage is self.passage:
+            return self.previous._is_testimony
+        return WORDS.has("testimony", self.passage.text)
 
     def with_antecedents(self) -> list["Fact"]:
         chain = [self]
@@ -92,7 +103,7 @@ def facts_of(entries: Iterable[Entry]) -> Iterator[Fact]:
     for entry in entries:
         for text in [entry.text] if entry.cells or entry.kind == "heading" else _whole_sentences(entry.text):
             same = last and last.paragraph == (entry.document, entry.paragraph) and not entry.cells
-            yield (last := Fact(text, entry, last if same else None))
+            yield (last := Fact(_YES.sub("", text), entry, last if same else None))
 
 
 def typed(document: str, text: str, language: str) -> list[Entry]:
@@ -101,23 +112,32 @@ def typed(document: str, text: str, language: str) -> list[Entry]:
     return [Entry(-1, document, language, None, 0, "text", "", line, [], "", None, False) for line in lines]
 
 
-def similarities(text: str, facts: list[Fact]) -> list[float]:
-    """The cosine of a text with each fact. A fact is encoded the first time that it is compared."""
+def vectors_of(facts: list[Fact]) -> Vectors:
+    """A fact is encoded the first time that it is compared."""
     new = [fact for fact in dict.fromkeys(facts) if fact.vector is None]
-    vector, *vectors = encode([text, *(fact.text for fact in new)])
-    for fact, own in zip(new, vectors, strict=True):
-        fact.vector = own
-    return [float(vector @ fact.vector) for fact in facts if fact.vector is not None]
+    for fact, vector in zip(new, encode([fact.text for fact in new]), strict=True):
+        fact.vector = vector
+    return np.array([fact.vector for fact in facts], np.float32).reshape(-1, DIMENSIONS)
+
+
+def similarities(text: str, facts: list[Fact]) -> list[float]:
+    """The cosine of a text with each fact."""
+    return list(map(float, vectors_of(facts) @ encode([text])[0])) if facts else []
 
 
 def _whole_sentences(text: str) -> list[str]:
-    """A quotation stays in one piece."""
     whole: list[str] = []
     for line in text.split("\n"):
         start = len(whole)
         for sentence in sentences(line):
-            if len(whole) > start and (len(re.findall('["“”]', whole[-1])) % 2 or whole[-1].endswith("；")):
+            if len(whole) > start and _runs_on(whole[-1], sentence):
                 whole[-1] += sentence if whole[-1][-1] in "。！？；" else f" {sentence}"
             else:
                 whole.append(sentence)
     return whole
+
+
+def _runs_on(text: str, rest: str) -> bool:
+    """An open quotation, a semicolon, or a full stop that ended only an abbreviation: "Acme Co. in 2014"."""
+    in_quotation = len(re.findall('["“”]', text)) % 2 == 1
+    return in_quotation or text.endswith("；") or bool(re.search(r"\b[A-Z][a-z]{1,3}\.$", text) and rest[0].islower())

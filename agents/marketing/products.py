@@ -35,6 +35,12 @@ class Product:
         return self.fact.text[before.start() if before else start : after.end() if after else end]
 
     @cached_property
+    def card(self) -> Fact:
+        """Its name and description alone, which the encoder understands better than a row with its prices."""
+        described = (value for head, value in self.fact.passage.cells[1:] if not LIBRARY_WORDS.has("price", head))
+        return Fact(", ".join([self.name, *described]), self.fact.passage)
+
+    @cached_property
     def kind_terms(self) -> frozenset[str]:
         """What sort of thing it is, by the headings over it."""
         cells = self.fact.passage.cells
@@ -89,11 +95,12 @@ def is_list(text: str, spans: list[tuple[int, int]]) -> bool:
 
 def _listed(fact: Fact, prices: list[Figure]) -> list[Product]:
     """ "A, B and C cost $1, $2 and $3 respectively", with the names in this sentence or the one before."""
-    if len(prices) < 2 or not (
-        WORDS.has("respectively", fact.text) or is_list(fact.text, [(p.start, p.end) for p in prices])
-    ):
+    spans = [(price.start, price.end) for price in prices]
+    if len(prices) < 2 or not (WORDS.has("respectively", fact.text) or is_list(fact.text, spans)):
         return []
-    for text in fact.text[: prices[0].start], fact.previous.text.rstrip(".。") if fact.previous else "":
+    # Chinese has a comma of its own for lists, so the other one parts the names from what else is said.
+    before = f"{fact.previous.text.rstrip('.。') if fact.previous else ''}，{fact.text[: prices[0].start]}"
+    for text in reversed(before.split("，")):
         cut = WORDS.pattern("costs_of_list").search(lower(text), 12 * (not CHINESE.search(text)))
         names = [name for name in _SEPARATOR.split(text[: cut.start() if cut else None].strip()) if name]
         if len(names) >= len(prices):
@@ -122,7 +129,7 @@ def _introduced(fact: Fact) -> str:
     """What "It costs $45" is said of: the subject of its paragraph, or else its heading."""
     while fact.previous and (fact.leans or not _subject(fact.text)):
         fact = fact.previous
-    subject, heading = _subject(fact.text), re.sub(r"^\d+[.)、] ?", "", fact.heading)
+    subject, heading = _subject(fact.text), re.sub(r"^\d+[.)、] ?| ?[(（]\d.*", "", fact.heading)
     if _is_name(heading) and not (subject and (_title(subject) or heading in subject)):
         return heading
     return subject
@@ -134,6 +141,8 @@ def _subject(text: str) -> str:
     text = text[article.end() if article else 0 :].strip()
     end = _PRICED.search(lower(text))
     name = text[: end.start() if end else 0].strip(" ,，-–—|$€£¥")
+    if end and not end[0].strip()[0].isalnum():  # a price list's "Tasting menu, seven plates – $68"
+        name = name.partition(", ")[0]
     return name if _is_name(name) else ""
 
 

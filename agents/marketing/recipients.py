@@ -37,7 +37,7 @@ def recipient_of(text: str) -> Recipient:
     if CHINESE.search(name):
         is_name = 2 <= len(name) <= 3 and WORDS.opens("surname", name)
     else:
-        plural = len(name) > 6 and bool(re.search(WORDS.source("plural") + "$", lower(name)))
+        plural = re.search(WORDS.source("plural") + "$", lower(name))
         is_name = 0 < len(words) <= 4 and not plural and all(word[0].isupper() for word in words)
     if is_name and not WORDS.has("audience", name) and not re.search(r"[\d\[\]{}]", name):
         return person

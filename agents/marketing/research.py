@@ -1,18 +1,18 @@
 """Research: which facts of the sources bear on a topic, if they cover it at all."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-from agents.core.language import detect
 from agents.core.locales import Phrase, phrase
 from agents.core.settings import now
 from agents.core.steps import LanguageStep
 from agents.library.search import search
 from agents.library.words import WORDS as LIBRARY_WORDS
 from agents.marketing import prompts
-from agents.marketing.facts import DETAILS, Fact, similarities
+from agents.marketing.facts import DETAILS, Fact
 from agents.marketing.products import Product
+from agents.marketing.relevance import MAX_CHOICES, Relevance
 from agents.marketing.selection import Selection
 from agents.marketing.sources import Sources
 from agents.marketing.state import Brief, Chosen, Findings, Purpose
@@ -22,9 +22,7 @@ from agents.marketing.words import terms
 PASSAGES = 30  # that the library is asked for
 SHOWN = 50  # facts that a model chooses from, beside the products of an "all"
 MAX_PRODUCTS = 100
-_FAINT = 0.3  # a weight of shared words, or a cosine, that means nothing
-COVERED = 0.65  # the share of a topic's words that the documents must have
-CLOSE = 0.5  # or half of them, with this cosine to a fact and a product that fits
+_BARELY = 0.3  # the coverage under which the user is told what the documents lack
 
 
 class Inquiry:
@@ -36,7 +34,9 @@ class Inquiry:
         found = [fact for fact in sources.facts if fact.passage.id in hits or fact.passage.document == DETAILS]
         self.nearest = sorted(found, key=lambda fact: hits.get(fact.passage.id, -1))
         self.topic = read_topic(brief.topic.replace(company, " "), brief.recipient, sources, self.nearest)
-        self.closeness = dict(zip(self.nearest, similarities(self.topic.text, self.nearest), strict=True))
+        self.relevance = Relevance(self.topic, sources, self.nearest)
+        if not self.topic.named and self.topic.terms:  # "How the hotel saved money" asks for a story without saying so
+            self.topic.wishes.update(role for role in ("story", "offer") if self.relevance.leads(role))
         spoken = Counter(f.passage.language for f in self.nearest[:12] if not f.from_user and not f.passage.cells)
         written = Counter(fact.passage.language for fact in self.nearest if not fact.from_user)
         usual = spoken or written or Counter(fact.passage.language for fact in self.nearest) or Counter(["en"])
@@ -55,25 +55,21 @@ class Inquiry:
         typed = dict.fromkeys(name for fact in self.nearest if fact.from_user for name in fact.products)
         if named or typed:
             return named or [self.sources.products[name] for name in typed]
-        if not words:
-            return [] if self.topic.wishes & {"offer", "story", "about"} or self.brief.details else everything[:8]
-        return self._described(words)
-
-    def _closest(self) -> list[Product]:
-        """With no word to go by, as across languages: the product closest in meaning, if nothing else is closer."""
-        near = {p: self.closeness[p.fact] for p in self.sources.products.values() if p.fact in self.closeness}
-        bar = max(max(self.closeness.values()) - 0.1 * self._is_foreign, _FAINT)
-        return [product for product in near if near[product] == max(near.values()) >= bar][:1]
+        if not words and self.topic.known_share == 1:
+            return (
+                []
+                if self.topic.wishes & {"offer", "story", "about"} or self.brief.details
+                else everything[:MAX_CHOICES]
+            )
+        return self.relevance.products
 
     @cached_property
     def facts(self) -> list[Fact]:
         """What built-in would write from; nothing if the topic is not covered."""
-        topic = self.topic
-        half_known = topic.known_share >= 0.5 and max(self.closeness.values()) >= CLOSE and self.products
-        if not (topic.named or topic.points_at_product or topic.known_share >= COVERED or half_known):
+        if self.relevance.coverage < 0:
             return []
         products = self.products[:MAX_PRODUCTS]
-        return Selection(self.sources, topic, products, self.closeness, self.language, self.company).facts()
+        return Selection(self.sources, self.topic, products, self.relevance, self.language, self.company).facts()
 
     @cached_property
     def candidates(self) -> list[Fact]:
@@ -110,47 +106,10 @@ class Inquiry:
     def _notices(self, facts: list[Fact]) -> Iterable[Phrase]:
         if facts and "offer" in self.topic.wishes and not any(fact.role == "offer" for fact in facts):
             yield phrase("marketing.notices.no_offer")
-        if self.topic.unknown and (not facts or self.topic.known_share < 0.7):
+        if self.topic.unknown and (not facts or self.relevance.coverage < _BARELY):
             yield phrase("marketing.notices.unknown", words=", ".join(self.topic.unknown[:4]))
         if facts and len(self.products) > MAX_PRODUCTS:
             yield phrase("marketing.notices.many", count=len(self.products), limit=MAX_PRODUCTS)
-
-    def _described(self, words: set[str]) -> list[Product]:
-        """The products that answer the topic's words best, unless what is said of no product answers them better."""
-        scores = {product: self._fit(product, words) for product in self.sources.products.values()}
-        general = (fact for fact in self.nearest if not fact.products and fact.role != "story")
-        rival = max((self.sources.overlap(words, {*f.terms, *terms(f.heading)}) for f in general), default=0)
-        best, by_name = max(scores.values(), default=0), any(words & product.name_terms for product in scores)
-        if best < rival * (0.5 if by_name else 0.85) and rival > _FAINT:
-            return self._closest() if self._is_foreign else []
-        if best < _FAINT:
-            return self._closest()
-        tied = [product for product, score in scores.items() if score >= best * 0.8]
-        if all(words & (product.kind_terms | product.name_terms) for product in tied):  # "our classes"
-            return tied[:8]
-        closest = max(self.closeness.get(product.fact, 0) for product in tied)
-        return [product for product in tied if self.closeness.get(product.fact, 0) >= closest - 0.08][:8]
-
-    def _fit(self, product: Product, words: set[str]) -> float:
-        """A word counts most in a product's name, then in its row or its heading, then in what is said of it."""
-        places = (
-            (2, product.name_terms),
-            (1.3, product.kind_terms | product.description_terms - self.topic.incidental),
-            (0.8, self._said_of[product.name] - self.topic.incidental),
-        )
-        return sum(self.sources.weight(w) * next((worth for worth, own in places if w in own), 0) for w in words)
-
-    @cached_property
-    def _said_of(self) -> dict[str, set[str]]:
-        said: dict[str, set[str]] = defaultdict(set)
-        for fact in self.nearest:
-            for name in fact.products if fact.role != "story" else ():
-                said[name] |= {*fact.terms, *terms(fact.heading)} if not fact.passage.cells else set()
-        return said
-
-    @property
-    def _is_foreign(self) -> bool:
-        return detect(self.topic.text) not in self.sources.languages
 
 
 def _is_reduction(typed: Fact, products: list[Product]) -> bool:

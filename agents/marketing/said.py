@@ -7,7 +7,7 @@ from agents.library.figures import Figure
 from agents.library.words import WORDS as LIBRARY_WORDS
 from agents.marketing.facts import Fact
 from agents.marketing.products import nature
-from agents.marketing.words import WORDS, clause, terms
+from agents.marketing.words import WORDS, clause, joined, runs, terms
 
 # What a word counts for, by where it stands.
 _IN_SENTENCE, _IN_CLAUSE, _COUNTED = 0.25, 1.0, 2.0
@@ -36,7 +36,8 @@ class Said:
         weights = dict.fromkeys(terms(far), _IN_SENTENCE) | dict.fromkeys(terms(near), _IN_CLAUSE)
         if self.figure.kind == "quantity" and not self.figure.unit:
             following = self.clause.partition(self.figure.text)[2]
-            weights |= dict.fromkeys(terms(following[:18])[:4], _COUNTED)
+            counted = next(iter(runs(following[:18])), [])
+            weights |= dict.fromkeys(terms(joined(counted))[:4], _COUNTED)
         own = terms(self.figure.text)
         return {term: weight for term, weight in weights.items() if term not in own}
 

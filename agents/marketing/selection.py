@@ -8,6 +8,7 @@ from agents.core.settings import now
 from agents.library.words import WORDS as LIBRARY_WORDS
 from agents.marketing.facts import DETAILS, Fact
 from agents.marketing.products import Product
+from agents.marketing.relevance import Relevance
 from agents.marketing.sources import Sources
 from agents.marketing.topic import Topic
 from agents.marketing.words import WORDS, terms
@@ -21,14 +22,14 @@ class Selection:
     sources: Sources
     topic: Topic
     products: list[Product]
-    closeness: dict[Fact, float]  # to the topic, for the facts that the search found
+    relevance: Relevance
     language: str
     company: str
 
     def facts(self) -> list[Fact]:
         """The most important first."""
         wishes, story = self.topic.wishes, self._story()
-        story_leads = bool(story) and self._asks_for(story) and not self.topic.named and "all" not in wishes
+        story_leads = bool(story) and "story" in self.topic.wishes and not self.topic.named and "all" not in wishes
         if story_leads or (not self.products and "offer" in wishes):
             about = dict.fromkeys(name for fact in (story if story_leads else self._offers()) for name in fact.products)
             self.products = [self.sources.products[name] for name in about][:3] or self.products[
@@ -54,15 +55,6 @@ class Selection:
         spoken = (fact for fact in self.sources.facts if fact.passage.language == self.language or fact.passage.cells)
         return [fact for fact in spoken if fact.role == role and fact.passage.kind != "heading" and not fact.from_user]
 
-    def _relevance(self, fact: Fact) -> float:
-        words = fact.terms | set(terms(fact.heading))
-        return self.closeness.get(fact, 0) + 0.3 * self.sources.overlap(self.topic.terms, words)
-
-    def _asks_for(self, story: list[Fact]) -> bool:
-        told = self.sources.overlap(self.topic.terms, {term for fact in story for term in fact.terms})
-        others = (self.sources.overlap(self.topic.terms, f.terms) for f in self.closeness if f.role != "story")
-        return "story" in self.topic.wishes or (not self.products and told > max(others, default=0) * 1.5 + 0.5)
-
     def _story(self) -> list[Fact]:
         """The one that the topic asks for, or that is about the product."""
         stories: dict[object, list[Fact]] = {}
@@ -72,10 +64,10 @@ class Selection:
             )
 
         def fit(story: list[Fact]) -> tuple[bool, float]:
-            return any(self._names & set(fact.products) for fact in story), max(map(self._relevance, story))
+            return any(self._names & set(fact.products) for fact in story), max(map(self.relevance.of, story))
 
         story = max(stories.values(), key=fit, default=[])
-        if story and self._asks_for(story):
+        if story and "story" in self.topic.wishes:
             return story[:7]
         if story and fit(story)[0] and len(self.products) == 1:
             return [fact for fact in story if fact.paragraph == story[0].paragraph][:4]
@@ -94,7 +86,7 @@ class Selection:
             else:
                 offers.append([fact])
         fitting = [offer for offer in offers if self._applies(offer)]
-        fitting.sort(key=lambda offer: (not offer[0].products, -self._relevance(offer[0])))
+        fitting.sort(key=lambda offer: (not offer[0].products, -self.relevance.of(offer[0])))
         asked = "offer" in self.topic.wishes
         return [fact for offer in fitting[: 3 if asked and not self.products else 1 + asked] for fact in offer]
 
@@ -113,7 +105,9 @@ class Selection:
         """What is said of the products, then what the topic asks about, then reasons to choose the company."""
         names, prices = self._names, {product.fact for product in self.products}
         described = {term for p in self.products for term in p.name_terms | p.fact.terms | p.kind_terms} - {"#price"}
-        ranked = sorted((fact for fact in self._sayable if fact not in prices), key=lambda fact: -self._relevance(fact))
+        ranked = sorted(
+            (fact for fact in self._sayable if fact not in prices), key=lambda fact: -self.relevance.of(fact)
+        )
         own = [f for f in ranked if names & set(f.products) and (len(names) < 3 or names <= set(f.products))]
         general = [f for f in ranked if not f.products and (self._wants_small_print or not _is_small_print(f))]
         asked = [
@@ -124,8 +118,8 @@ class Selection:
         sections = {fact.section for fact in prices}
         beside = [f for f in general if f.section in sections and self.sources.overlap(described, f.terms) > 0.2]
         beside += [f for f in general if f.previous in beside]
-        bearing = list(dict.fromkeys([*own[:4], *asked[:2], *beside[:2]]))[:5]
-        reasons = [fact for fact in general if _sells(fact) and fact not in bearing]
+        bearing = list(dict.fromkeys([*own[:5], *asked[:2], *beside[:2]]))[:5]
+        reasons = [fact for fact in self._sayable if fact in general and _sells(fact) and fact not in bearing]
         return _whole([*bearing, *reasons[: max(2 - len(bearing), 0)]])
 
     def _news(self) -> list[Fact]:
@@ -133,8 +127,10 @@ class Selection:
         if "about" in self.topic.wishes or not self.topic.terms:
             about = [fact for fact in self._sayable if WORDS.has("selling", fact.passage.heading)]
             return _whole((about or [fact for fact in self._sayable if _sells(fact)])[:5])
-        ranked = sorted((fact for fact in self._sayable if fact in self.closeness), key=lambda f: -self._relevance(f))
-        best = [fact for fact in ranked[:3] if self._relevance(fact) >= self._relevance(ranked[0]) * 0.75]
+        ranked = sorted(
+            (fact for fact in self._sayable if fact in self.relevance.nearest), key=lambda f: -self.relevance.of(f)
+        )
+        best = [fact for fact in ranked[:3] if self.relevance.of(fact) >= self.relevance.of(ranked[0]) * 0.75]
         if not best:
             return []
         around = [
@@ -148,7 +144,7 @@ class Selection:
         """Sentences fit for an email. A restriction is one only when the topic asks about the small print."""
         points = self._usable("point")
         if len(points) > _FEW:
-            near = {fact.paragraph for fact in self.closeness}
+            near = {fact.paragraph for fact in self.relevance.nearest}
             points = [fact for fact in points if fact.paragraph in near or self._names & set(fact.products)][:_FEW]
         return [
             f for f in points if _reads_well(f) and (self._wants_small_print or not WORDS.has("restriction", f.text))

@@ -1,7 +1,7 @@
 """A company's saved signature and style, and the name that it goes by."""
 
 import re
-from itertools import chain, combinations, takewhile
+from collections import Counter
 from typing import NamedTuple
 
 from sqlalchemy.orm import Session
@@ -17,6 +17,7 @@ from agents.marketing.sources import Sources
 from agents.marketing.style import Style
 
 MAX_SIGNATURE = 600
+_TITLE_PARTS = re.compile(r"[:：|,，]| [-–] | ?\d+")
 
 
 class Voice(NamedTuple):
@@ -58,18 +59,11 @@ def trading_name(company_id: str, sources: Sources) -> str:
     for text in [*titles, *(fact.text for fact in sources.facts[:500] if fact.role != "contact")]:
         if found := spelled.search(unaccent(lower(text))):
             return spelling.title() if (spelling := text[found.start() : found.end()]).isupper() else spelling
-    shared = (_shared_start(one, other) for one, other in combinations(titles, 2))
-    repeated = (
-        title for title in titles if any(f.text.startswith(title) and f.text != title for f in sources.facts[:500])
-    )
-    common = max(chain(shared, repeated), key=len, default="") if len(titles) <= 30 else ""
-    return common if len(common) >= 3 and not common.isascii() else re.sub("[_-]", " ", name).title()
-
-
-def _shared_start(one: str, other: str) -> str:
-    return "".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))).strip(
-        " :：-"
-    )
+    # A name in another script is the part of a title that the documents repeat most.
+    parts = [part.strip() for title in titles[:30] for part in _TITLE_PARTS.split(title)]
+    repeats = Counter(part for part in parts for fact in sources.facts[:500] if len(part) > 2 and part in fact.text)
+    common, count = next(iter(repeats.most_common(1)), ("", 0))
+    return common if count > 1 and not common.isascii() else re.sub("[_-]", " ", name).title()
 
 
 def _save(company_id: str, **columns: object) -> None:

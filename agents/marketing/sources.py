@@ -17,6 +17,8 @@ from agents.marketing.facts import DETAILS, SIGNATURE, Fact, facts_of, plain, ty
 from agents.marketing.products import Product, is_list, products_in
 from agents.marketing.words import WORDS, clause, terms, tokens
 
+_FEW = 2000  # facts that can be gone through one by one
+
 
 class Mention(NamedTuple):
     start: int
@@ -50,6 +52,7 @@ class Sources:
             self._learn(product)
         self.languages: set[str] = {entry.language for entry in entries} | (base.languages if base else set())
         self._lengths = sorted({len(name) for name in self._names}, reverse=True)
+        self._first_words = {name[0] for name in self._names}
         having = defaultdict(list)
         for fact in added:
             fact.products = self._about(fact)
@@ -71,7 +74,14 @@ class Sources:
         return [(fact, found) for fact, found in self._figures.get(_rough(figure), []) if figure.matches(found)]
 
     def quoting(self, sentence: str) -> list[Fact]:
-        return self._wordings.get(plain(sentence), [])
+        """The facts that a sentence repeats."""
+        words, wording = set(terms(sentence, ("you",))), plain(sentence)
+        with_rarest = min((self.having.get(word, []) for word in words), key=len, default=self.facts[:_FEW])
+        return [fact for fact in with_rarest if words <= fact.terms and wording in fact.wordings]
+
+    @cached_property
+    def name_terms(self) -> set[str]:
+        return {term for product in self.products.values() for term in product.name_terms}
 
     @cached_property
     def _figures(self) -> dict[object, list[tuple[Fact, Figure]]]:
@@ -81,20 +91,13 @@ class Sources:
                 index[_rough(figure)].append((fact, figure))
         return index
 
-    @cached_property
-    def _wordings(self) -> dict[str, list[Fact]]:
-        index = defaultdict(list)
-        for fact in self.facts:
-            for wording in fact.wordings:
-                index[wording].append(fact)
-        return index
-
     def mentions(self, text: str) -> list[Mention]:
         """The products that a text names."""
         found, words, at = [], tokens(text), 0
         stems = [stem(word[0]) for word in words]
         while at < len(words):
-            fitting = (n for n in self._lengths if at + n <= len(words) and self._names.get(tuple(stems[at : at + n])))
+            lengths = self._lengths if stems[at] in self._first_words else ()
+            fitting = (n for n in lengths if at + n <= len(words) and self._names.get(tuple(stems[at : at + n])))
             if length := next(fitting, 0):
                 name = self._names[tuple(stems[at : at + length])]
                 found.append(Mention(words[at].start(), words[at + length - 1].end(), name))
@@ -115,22 +118,15 @@ class Sources:
         return [mention for mention in found if mention.product not in parts] or found
 
     def hinted(self, text: str) -> tuple[str, ...]:
-        """The products of whose name a text has a word that no other's has: "whitening", "Python"."""
-        return tuple(dict.fromkeys(name for term in terms(text) if (name := self._hints.get(term))))
+        """The products that a text points at with a word of their name or row that is used of nothing else."""
+        telling = (term for term in terms(text) if term[0] != "#" and (len(term) > 3 or CHINESE.match(term)))
+        return tuple(dict.fromkeys(name for term in telling for name in self._only_used_of(term)))
 
-    @cached_property
-    def _hints(self) -> dict[str, str]:
-        hints: dict[str, str] = {}
-        for product in self.products.values():
-            for term in product.name_terms:
-                if term[0] != "#" and (len(term) > 4 or CHINESE.match(term)):
-                    own = all(
-                        product.name in fact.products
-                        for fact in self.having.get(term, ())
-                        if fact.passage.kind != "heading"
-                    )
-                    hints[term] = product.name * (own and term not in hints)
-        return hints
+    def _only_used_of(self, term: str) -> list[str]:
+        facts = [fact for fact in self.having.get(term, ()) if fact.passage.kind != "heading"]
+        products = (self.products[name] for fact in facts[:1] for name in fact.products)
+        names = [p.name for p in products if term in p.card.terms and all(p.name in fact.products for fact in facts)]
+        return names if len(names) == 1 else []
 
     def owners(self, text: str, figure: Figure, others: list[Figure]) -> tuple[str, ...]:
         """The products named in a sentence that one of its figures is said of."""
@@ -178,11 +174,10 @@ class Sources:
                 mention.product for mention in self.mentions(fact.passage.cells[0][1]) or self.mentions(fact.text)
             )
         mentions = self.subjects(fact.text)
-        before = fact.previous.products if fact.previous and not WORDS.has("general", fact.text) else ()
-        if before and not re.search(r"\d", fact.text):  # "You will fold dumplings" is still about the dumpling class
+        before = fact.previous.products if fact.previous else tuple(m.product for m in self.mentions(fact.heading))
+        if before and (WORDS.has("general", fact.text) or (fact.role == "contact" and not fact.leans)):
+            before = ()
+        if fact.previous and before and not re.search(r"\d", fact.text):
+            # "You will fold dumplings" is still about the dumpling class.
             mentions = [m for m in mentions if not (fact.text[m.start].islower() or m.product in before[0])]
-        return (
-            tuple(dict.fromkeys(m.product for m in mentions))
-            or before
-            or tuple(m.product for m in self.mentions(fact.heading))
-        )
+        return tuple(dict.fromkeys(mention.product for mention in mentions)) or before

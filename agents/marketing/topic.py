@@ -1,130 +1,117 @@
 """Reads a topic: what it asks for, and how much of it the documents know."""
 
 import re
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass
 from itertools import groupby, pairwise
-from operator import itemgetter
+from operator import attrgetter
 
-import numpy as np
-
-from agents.core.encoder import Vectors, encode
+from agents.core.encoder import encode
 from agents.core.language import detect
 from agents.core.lexicon import lower
-from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, grammar
-from agents.core.text import CHINESE, unaccent
+from agents.core.locales import LANGUAGES, grammar
+from agents.core.text import unaccent
 from agents.marketing.facts import Fact
-from agents.marketing.products import Product
 from agents.marketing.sources import Sources
-from agents.marketing.words import WORDS, runs, term, terms, tokens, units
+from agents.marketing.words import WORDS, joined, runs, term, terms, tokens, units
 
-SAME_WORD = 0.85  # the cosine between a word and its synonym or translation
+SAME_WORD = 0.75  # the cosine between a word and its synonym or translation
 _ASIDE = 0.45
 _VOCABULARY = 350  # words of the nearest facts that an unknown word is compared with
 
 
-@dataclass
+@dataclass(frozen=True)
 class Topic:
     text: str
-    wishes: set[str]  # all, offer, story, invitation, about
+    subject: str  # the text without its words about the email itself
+    wishes: set[str]  # such as all, offer, story and invitation
     named: list[str]  # products
-    terms: set[str] = field(default_factory=set)  # its telling words, as the documents have them
-    incidental: set[str] = field(default_factory=set)  # words such as "small", which choose no product
-    unknown: list[str] = field(default_factory=list)  # those that the documents lack
-    known_share: float = 1.0
-    points_at_product: bool = False
+    terms: set[str]  # its telling words, as the documents have them
+    incidental: set[str]  # words such as "small", which choose no product
+    unknown: list[str]  # phrases that the documents lack
+    known_share: float
+
+
+@dataclass
+class _Word:
+    """A telling word, or a syllable of one."""
+
+    text: str
+    known: bool
 
 
 def read_topic(text: str, recipient: str, sources: Sources, nearest: list[Fact]) -> Topic:
     text = _with_accents(text, nearest)
-    mentions = sources.mentions(text)
-    topic = Topic(text, WORDS.found("wishes", text), list(dict.fromkeys(mention.product for mention in mentions)))
-    subject = lower(text)
+    asked = lower(text)  # with a bar wherever words are cut out, so that those on either side form no pair
     for wish in reversed(WORDS.concepts("wishes").values()):
-        subject = wish.sub("|", subject)
-    in_names = {word for product in sources.products.values() for word in product.name_terms}
-    topic.terms = {word for word in terms(subject, ("about_the_email",)) if word in sources.having}
-    topic.terms |= {word for word in terms(subject) if word in in_names}
-    topic.incidental = set(terms(subject)) - set(terms(subject, ("incidental",)))
-    if at := re.search(re.escape(unaccent(lower(recipient.strip()))) or "(?!)", unaccent(subject)):
-        subject = f"{subject[: at.start()]}|{subject[at.end() :]}"
-    found = [run for run in runs(subject, ("incidental", "about_the_email")) if run != ["#price"]]
-    _weigh(topic, found, _known(topic, found, sources, nearest, in_names))
-    main = next((run for run in found if run[0][0] != "#"), [])
-    topic.points_at_product = any(_points_at(main, product) for product in sources.products.values())
-    return topic
-
-
-def _points_at(main: list[str], product: Product) -> bool:
-    """Whether the topic's main words are a product's own, or start its name: "decaf", "mật ong nguyên chất"."""
-    words = terms(_joined(main))
-    starts_name = len(main) > 1 and lower(product.name).startswith(" ".join(main[:2])) and not "".join(main).isascii()
-    return starts_name or (bool(words) and product.description_terms.issuperset(words))
-
-
-def _known(
-    topic: Topic, found: list[list[str]], sources: Sources, nearest: list[Fact], in_names: set[str]
-) -> list[list[bool]]:
-    """For each word or syllable, whether the documents have it. The synonyms found join the topic's terms."""
-    paired = _is_paired(detect(topic.text))
-    # A syllable is a word by itself if it is foreign, or if the documents use it often.
-    known = [
-        [(len(w) > 3 and w in in_names) or len(sources.having.get(term(w), ())) > (0 if len(w) > 5 else 3) for w in run]
-        for run in found
+        asked = wish.sub("|", asked)
+    telling = {word for word in terms(asked, ("about_the_email",)) if word in sources.having}
+    phrases = [
+        [_Word(word, _stands_alone(word, sources)) for word in run]
+        for run in runs(_without(recipient, asked), ("incidental", "about_the_email"))
+        if run != ["#price"]
     ]
-    lacking = []
-    for run, marks in zip(found, known, strict=True):
-        for span, word in units(run, paired=paired):
-            if term(word) in sources.having or (len(word) == 1 and any(word in fact.text for fact in nearest)):
-                marks[span] = [True] * len(marks[span])
-            elif word[0] != "#":
-                lacking.append((marks, span, word))
+    paired = _is_paired(detect(text))
+    synonyms = _look_up(phrases, sources, nearest, paired=paired)
+    return Topic(
+        text,
+        subject=" ".join(WORDS.pattern("about_the_email").sub("", asked).replace("|", "").split()) or text,
+        wishes=WORDS.found("wishes", text),
+        named=list(dict.fromkeys(mention.product for mention in sources.mentions(text))),
+        terms=telling | (set(terms(asked)) & sources.name_terms) | set(terms(", ".join(synonyms))),
+        incidental=set(terms(asked)) - set(terms(asked, ("incidental",))),
+        unknown=[words for phrase in phrases for words in _unknown(phrase) if len(words) > 1 and words[0] != "#"],
+        known_share=_known_share(phrases, paired=paired),
+    )
+
+
+def _without(recipient: str, text: str) -> str:
+    """The documents need not know whom the email is for."""
+    found = re.search(re.escape(unaccent(lower(recipient.strip()))), unaccent(text))
+    return f"{text[: found.start()]}|{text[found.end() :]}" if found and found[0] else text
+
+
+def _stands_alone(word: str, sources: Sources) -> bool:
+    """A syllable is a known word by itself if it is foreign, or if the documents use it often."""
+    uses = len(sources.having.get(term(word), ()))
+    return (len(word) > 3 and word in sources.name_terms) or uses > (0 if len(word) > 5 else 3)
+
+
+def _look_up(phrases: list[list[_Word]], sources: Sources, nearest: list[Fact], *, paired: bool) -> list[str]:
+    """Marks the words that the documents have, as they are or by a synonym, and returns those synonyms."""
+    whole = [(p[span], word) for p in phrases for span, word in units([part.text for part in p], paired=paired)]
+    for parts, word in whole:
+        if term(word) in sources.having or (len(word) == 1 and any(word in fact.text for fact in nearest)):
+            _mark(parts)
+    lacking = [(parts, word) for parts, word in whole if word[0] != "#" and not any(part.known for part in parts)]
     # The encoder's sense of a chance pair of syllables is noise, so one side must be a whole word.
     spoken = [fact for fact in nearest if not (paired and _is_paired(fact.passage.language))]
-    lacking = [(marks, span, word) for marks, span, word in lacking if not any(marks[span])]
-    for (marks, span, _), synonym in zip(lacking, _synonyms([word for *_, word in lacking], spoken), strict=True):
+    synonyms = _synonyms([word for _, word in lacking], spoken)
+    for (parts, _), synonym in zip(lacking, synonyms, strict=True):
         if synonym:
-            marks[span] = [True] * len(marks[span])
-            topic.terms.update(terms(synonym))
-    return known
+            _mark(parts)
+    return synonyms
 
 
-def _weigh(topic: Topic, found: list[list[str]], known: list[list[bool]]) -> None:
-    """The first telling run says what the email is about. The rest mostly say for whom or why, and count for less."""
-    paired = _is_paired(detect(topic.text))
-    main = next((at for at, run in enumerate(found) if run[0][0] != "#"), len(found))
-    had, lacking = 0.0, {}
-    for at, (run, marks) in enumerate(zip(found, known, strict=True)):
-        weight = 0.5 if paired or run[0][0] == "#" else 1  # a syllable, or as broad a word as "course"
+def _mark(parts: list[_Word]) -> None:
+    for part in parts:
+        part.known = True
+
+
+def _unknown(phrase: list[_Word]) -> list[str]:
+    stretches = groupby(phrase, attrgetter("known"))
+    return [joined([word.text for word in stretch]) for known, stretch in stretches if not known]
+
+
+def _known_share(phrases: list[list[_Word]], *, paired: bool) -> float:
+    """The first telling phrase says what the email is about. The rest, mostly for whom or why, count for less."""
+    main = next((at for at, phrase in enumerate(phrases) if phrase[0].text[0] != "#"), len(phrases))
+    known = total = 0.0
+    for at, phrase in enumerate(phrases):
+        weight = 0.5 if paired or phrase[0].text[0] == "#" else 1  # a syllable, or as broad a word as "course"
         weight *= 1 if at <= main else _ASIDE
-        had += weight * sum(marks)
-        for is_known, stretch in groupby(zip(run, marks, strict=True), key=itemgetter(1)):
-            if not is_known:
-                words = [word for word, _ in stretch]
-                lacking[_joined(words)] = weight * len(words)
-    topic.unknown = [words for words in lacking if len(words) > 1 and words[0] != "#"]
-    if not topic.terms or topic.terms - {"#course", "#event"}:  # a course can be about any idea
-        for unknown, share in zip(topic.unknown, _thingness(topic.unknown), strict=True):
-            lacking[unknown] *= share
-    topic.known_share = had / (had + sum(lacking.values())) if lacking else 1.0
-
-
-def _thingness(phrases: list[str]) -> list[float]:
-    """From 1 for something that could be sold ("scooters") down to almost 0 for a mere idea ("reassure")."""
-    if not phrases:
-        return []
-    vectors = encode(phrases)
-    things, ideas = (np.sort(vectors @ _examples(kind).T)[:, -3:].mean(axis=1) for kind in ("things", "ideas"))
-    return list(np.clip(1 + (things - ideas) / 0.13, 0.1, 1))
-
-
-@cache
-def _examples(kind: str) -> Vectors:
-    return encode(grammar("marketing", DEFAULT_LANGUAGE)[kind].split())
-
-
-def _joined(words: list[str]) -> str:
-    return ("" if words and CHINESE.match(words[0]) else " ").join(words)
+        known += weight * sum(word.known for word in phrase)
+        total += weight * len(phrase)
+    return known / total if total else 1.0
 
 
 def _synonyms(words: list[str], nearest: list[Fact]) -> list[str]:

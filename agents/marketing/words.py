@@ -2,14 +2,15 @@
 
 import re
 
-from agents.core.lexicon import LETTER, Lexicon, lower
+from agents.core.lexicon import LETTER, Lexicon, edge, lower
 from agents.core.text import CHINESE, HAN
 from agents.library.words import stem
 
 WORDS = Lexicon("marketing")
 _TOKEN = re.compile(rf"[{HAN}]|{LETTER}+|\d+")
 _RUN = re.compile(rf"#[a-z]+|[{HAN}]+|{LETTER}+(?: {LETTER}+)*")
-_SYNONYM = re.compile("|".join(f"(?P<{name}>{words.pattern})" for name, words in WORDS.concepts("synonyms").items()))
+_SYNONYMS = "|".join(f"(?P<{name}>{WORDS.source(f'synonyms.{name}')})" for name in WORDS.merged("synonyms"))
+_SYNONYM = re.compile(rf"(?=\w){edge(LETTER)}(?:{_SYNONYMS})")  # tried only where a word starts
 _CLAUSE_END = re.compile(rf"[;；，。]|,\s|\s{WORDS.source('and')}\s")
 
 
@@ -26,11 +27,14 @@ def runs(text: str, ignoring: tuple[str, ...] = ()) -> list[list[str]]:
     return [list(run) if CHINESE.match(run) else run.split() for run in _RUN.findall(marked.lower())]
 
 
+def joined(run: list[str]) -> str:
+    return ("" if run and CHINESE.match(run[0]) else " ").join(run)
+
+
 def units(run: list[str], *, paired: bool) -> list[tuple[slice, str]]:
     """The words of a run, and where each stands. Chinese and Vietnamese make most of theirs from two syllables."""
     if paired and len(run) > 1:
-        gap = "" if CHINESE.match(run[0]) else " "
-        return [(slice(at, at + 2), gap.join(run[at : at + 2])) for at in range(len(run) - 1)]
+        return [(slice(at, at + 2), joined(run[at : at + 2])) for at in range(len(run) - 1)]
     return [(slice(at, at + 1), word) for at, word in enumerate(run)]
 
 

@@ -51,7 +51,7 @@ def test_own_documents_become_an_email_whose_facts_open_their_source(app, page):
     page.get_by_role("button", name="Save and check").click()
     expect(body.locator(".unsupported")).to_contain_text("The Brass lamp is $410.")
 
-    main.get_by_text("1. First draft").click()
+    main.get_by_text(re.compile(r"^1\. ")).click()
     expect(body).to_contain_text("Oak desk – $410")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download .eml").click()

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -82,3 +83,9 @@ def test_an_offer_ends_while_it_is_in_the_library_and_the_user_can_override_that
     assert not found()
     documents.release(company.id, held)
     assert found()
+
+
+def test_a_mark_covers_the_list_that_it_introduces_past_entries_with_details(company):
+    text = "Internal notes:\n\n1. Beans\n- bought at $3\n\n2. Cups\n- bought at $1\n\n# Shop\n\nA latte is $4."
+    usable, _ = parts(company, "a.md", text.encode())
+    assert re.findall(r"\$\d", usable) == ["$4"]

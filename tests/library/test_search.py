@@ -1,3 +1,5 @@
+import pytest
+
 from agents.core import companies
 from agents.library import documents
 from agents.library.search import search
@@ -22,3 +24,10 @@ def test_a_sample_fills_itself_and_any_query_gets_an_answer():
     delivery, nothing = search(companies.sample().id, ["Do you deliver?", "???"])
     assert delivery[0].text.startswith("Delivery is free")
     assert len(nothing) == 4
+
+
+@pytest.mark.usefixtures("either_storage")
+def test_a_large_library_is_searched_by_meaning_through_chroma(company):
+    lines = [*(f"Shelf {number} is sold out." for number in range(60)), "Dogs are welcome in the showroom."]
+    documents.add(company.id, "a.txt", "\n\n".join(lines).encode())
+    assert search(company.id, ["可以带狗吗"])[0][0].text == lines[-1]

@@ -63,7 +63,7 @@ def show(*, start_example: bool) -> None:
     if st.session_state.pop(_key("asked"), False) or submitted:
         with safe.problems_shown():
             brief = Brief(*(st.session_state[_key(name)] for name in _FIELDS))
-            start({"brief": brief}, "first")
+            start({"brief": brief})
 
 
 def ask(topic: str, recipient: str | None = None) -> None:
@@ -73,14 +73,14 @@ def ask(topic: str, recipient: str | None = None) -> None:
         st.session_state.update({_key("recipient"): recipient, _key("details"): ""})
 
 
-def start(given: State, label: str) -> None:
-    """`label` names the version that the run will make."""
-    st.session_state[_key("label")] = label
+def start(given: State, change: str = "") -> None:
+    """`change` names the revision that the run will make, if it is one."""
+    st.session_state[_key("change")] = change
     live.start(Run(AGENT, given, session.context(Context), title=given["brief"].topic))
 
 
-def label() -> str:
-    return str(st.session_state[_key("label")])
+def change() -> str:
+    return str(st.session_state[_key("change")])
 
 
 def _examples() -> dict[str, tuple[str, str | None]]:

@@ -12,11 +12,12 @@ from pages.components.session import language, t
 from pages.panels.marketing import actions, brief, inbox
 
 KEPT_VERSIONS = 12
+_NAMED_BY = 24  # characters of a topic
 
 
 class Version(NamedTuple):
     number: int
-    label: str
+    change: str  # empty for a new email
     run: Run
 
 
@@ -39,7 +40,7 @@ def show() -> None:
 def _versions(run: Run) -> list[Version]:
     versions: list[Version] = st.session_state.setdefault(session.key("marketing.versions"), [])
     if run.status == "done" and not (versions and versions[-1].run is run):
-        versions.append(Version(versions[-1].number + 1 if versions else 1, brief.label(), run))
+        versions.append(Version(versions[-1].number + 1 if versions else 1, brief.change(), run))
         del versions[:-KEPT_VERSIONS]
     return versions
 
@@ -53,11 +54,19 @@ def _chosen(versions: list[Version]) -> Version:
         numbered,
         default=versions[-1].number,
         required=True,
-        format_func=lambda number: f"{number}\\. {t(f'marketing.actions.{numbered[number].label}')}",
+        format_func=lambda number: f"{number}\\. {_name(numbered[number])}",
         key=session.key(f"marketing.version.{versions[-1].number}"),  # a new version is always the one shown
         persist_state="session",
     )
     return numbered[number or versions[-1].number]
+
+
+def _name(version: Version) -> str:
+    """A new email goes by its topic, and a revision by what was changed."""
+    if version.change:
+        return t(f"marketing.actions.{version.change}")
+    topic = version.run.title.strip()
+    return safe.escape(topic[:_NAMED_BY] + "…" * (len(topic) > _NAMED_BY))
 
 
 def _email(version: Version) -> None:
