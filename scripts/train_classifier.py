@@ -10,21 +10,24 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 
-from agents.core.encoder import DIMENSIONS, Vectors
+from agents.core.encoder import DIMENSIONS
 from agents.core.locales import LANGUAGES
 from agents.sentiment import examples
-from agents.sentiment.classifier import HEADS, WEIGHTS, features
 from agents.sentiment.examples import Example
+from agents.sentiment.heads import LABELS, WEIGHTS, features, terms
 from agents.sentiment.parts import Part, encode_tidied
 from agents.sentiment.spelling import tidy
 from agents.sentiment.state import EMERGENCIES
 
-LANDMARKS = 2500
+LANDMARKS = 1500
 OWN_WEIGHT = 3  # of one of our examples, beside one of DynaSent's; not of an emergency, which is often calmly put
-CUE_WEIGHT = 2  # of a row's cues, beside its likeness to the landmarks
+CUE_SCALE, TERM_SCALE = 4, 0.16  # beside a row's likeness to the landmarks
+FREEDOM = {"sentiment": 2, "topic": 10, "urgent": 10, "emergency": 10}  # scikit-learn's C
 ALARM_COLUMNS = len(EMERGENCIES) + 1  # the last of the features
 
 
@@ -33,44 +36,52 @@ def main(dynasent: Path) -> None:
     labelled = [(Example(row["text"], row["label"], topic=""), "en") for row in public]
     labelled += [(example, language) for language in LANGUAGES for example in examples.written(language)]
     parts = [Part(example.text, tidy(example.text, language), language) for example, language in labelled]
-    rows = np.array(list(map(features, parts, encode_tidied([part.tidied for part in parts]))))
+    rows = features(parts, encode_tidied([part.tidied for part in parts]))
     _, sentiment, topic, emergency = map(np.array, zip(*(example for example, _ in labelled), strict=True))
     own, urgent, alarming = topic != "", emergency != "", rows[:, -1] > 0
 
+    # Landmarks and terms are drawn from our own examples, so that the weights hold nothing of anybody else's text.
+    kernel = Nystroem(gamma=1, n_components=LANDMARKS, random_state=0).fit(rows[own].astype(np.float16).astype(float))
+    counter = CountVectorizer(analyzer=terms, min_df=2).fit(parts[len(public) :])
+    held = TERM_SCALE * counter.transform(parts)
+    inputs = sparse.hstack([kernel.transform(rows), CUE_SCALE * rows[:, DIMENSIONS:], held], format="csr")
+
     # Each emergency comes again with its alarming words hidden, so that one put in other words is still known.
-    unworded = rows[urgent & alarming]
-    unworded[:, -ALARM_COLUMNS:] = 0
+    hidden = rows[urgent & alarming]
+    hidden[:, -ALARM_COLUMNS:] = 0
+    unworded = sparse.hstack([kernel.transform(hidden), CUE_SCALE * hidden[:, DIMENSIONS:], held[urgent & alarming]])
     # DynaSent's complaints count as not urgent, but for the few that may well be.
     known = own | ~alarming | (sentiment != "negative")
-    urgency_rows = np.vstack([rows[known], unworded])
-    urgency = np.concatenate([urgent[known], [True] * len(unworded)])
-    urgency_weights = np.concatenate([np.where(own, np.where(urgent, 3, 2), 0.5)[known], [3] * len(unworded)])
+    urgency = np.concatenate([urgent[known], [True] * len(hidden)])
+    urgency_weights = np.concatenate([np.where(own, np.where(urgent, 3, 2), 0.5)[known], np.ones(len(hidden))])
 
-    # Landmarks are drawn from our own examples, so that the weights hold no vector of anybody else's text.
-    kernel = Nystroem(gamma=1, n_components=LANDMARKS, random_state=0).fit(rows[own].astype(np.float16).astype(float))
     heads = [
-        fit("sentiment", kernel, rows, sentiment, np.where(own & ~urgent, OWN_WEIGHT, 1), 2),
-        fit("topic", kernel, rows[own], topic[own], None, 10),
-        fit("urgent", kernel, urgency_rows, urgency, urgency_weights, 4),
-        fit("emergency", kernel, rows[urgent], emergency[urgent], None, 10),
+        fit("sentiment", inputs, sentiment, np.where(own & ~urgent, OWN_WEIGHT, 1)),
+        fit("topic", inputs[own], topic[own]),
+        fit("urgent", sparse.vstack([inputs[known], unworded]), urgency, urgency_weights),
+        fit("emergency", inputs[urgent], emergency[urgent]),
     ]
-    weights, bias = (np.hstack(arrays).astype(np.float32) for arrays in zip(*heads, strict=True))
-    np.savez_compressed(WEIGHTS, landmarks=kernel.components_.astype(np.float16), weights=weights, bias=bias)
+    slopes, bias = map(np.hstack, zip(*heads, strict=True))
+    on_landmarks, on_cues, on_terms = np.split(slopes, [LANDMARKS, -held.shape[1]])
+    np.savez_compressed(
+        WEIGHTS,
+        landmarks=kernel.components_.astype(np.float16),
+        on_likeness=np.vstack([kernel.normalization_.T @ on_landmarks, CUE_SCALE * on_cues]).astype(np.float32),
+        terms=counter.get_feature_names_out().astype(str),
+        on_terms=(TERM_SCALE * on_terms).astype(np.float16),
+        bias=bias,
+    )
     print(f"Trained on {len(public):,} DynaSent rows and {own.sum():,} of our own: {WEIGHTS}")
 
 
-def fit(
-    head: str, kernel: Nystroem, rows: Vectors, labels: NDArray, weights: NDArray | None, freedom: float
-) -> tuple[Vectors, Vectors]:
-    """A logistic regression, as the weights and bias that apply to `classifier.likeness`."""
-    model = LogisticRegression(C=freedom, max_iter=1000)
-    model.fit(np.hstack([kernel.transform(rows), CUE_WEIGHT * rows[:, DIMENSIONS:]]), labels, sample_weight=weights)
+def fit(head: str, inputs: sparse.spmatrix, labels: NDArray, weights: NDArray | None = None) -> tuple[NDArray, NDArray]:
+    """A logistic regression's slopes and bias, with a column for each of the head's labels."""
+    model = LogisticRegression(C=FREEDOM[head], max_iter=1000).fit(inputs, labels, sample_weight=weights)
     slopes, bias = model.coef_, model.intercept_
     if len(slopes) == 1:  # two classes share one row
         slopes, bias = np.vstack([0 * slopes, slopes]), np.concatenate([[0], bias])
-    order = [list(model.classes_).index(label) for label in HEADS[head]]
-    on_landmarks, on_cues = np.split(slopes[order].T, [LANDMARKS])
-    return np.vstack([kernel.normalization_.T @ on_landmarks, CUE_WEIGHT * on_cues]), bias[order]
+    order = [list(model.classes_).index(label) for label in LABELS[head]]
+    return slopes[order].T, bias[order]
 
 
 if __name__ == "__main__":

@@ -1,32 +1,19 @@
-"""The built-in engine's reading of messages: four small classifiers on the encoder's vectors and the words' cues."""
+"""The built-in engine's verdict on a message, from the scores of its parts."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
-from itertools import accumulate, pairwise
-from typing import Literal, NamedTuple
+from itertools import accumulate, chain, pairwise
+from typing import Literal
 
 import numpy as np
 
-from agents.core.encoder import DIMENSIONS, Vectors
-from agents.sentiment.examples import FOLDER
+from agents.core.encoder import Vectors
+from agents.sentiment.heads import Scores, score
 from agents.sentiment.parts import FEW, Part, Parted, encode_tidied
 from agents.sentiment.prompts import Verdict
 from agents.sentiment.state import EMERGENCIES, SENTIMENTS, TOPICS, Emergency, Sentiment
 
-WEIGHTS = FOLDER / "weights.npz"
-HEADS = {"sentiment": SENTIMENTS, "topic": TOPICS, "urgent": (False, True), "emergency": EMERGENCIES}
-URGENT_FROM = 0.38  # under a half, as a missed emergency costs more than a false alarm
+URGENT_FROM = 0.3  # under a half, as a missed emergency costs more than a false alarm
 _POSITIVE, _NEUTRAL, _NEGATIVE = range(3)
-_CUE_SCALE = 0.2  # beside a unit vector
-
-
-class Scores(NamedTuple):
-    """Probabilities, in the order of `HEADS`' labels, with one row for each text."""
-
-    sentiment: Vectors
-    topic: Vectors
-    urgent: Vectors
-    emergency: Vectors
 
 
 def judge(messages: Sequence[Parted], encoded: Mapping[str, Vectors]) -> list[Verdict]:
@@ -35,25 +22,12 @@ def judge(messages: Sequence[Parted], encoded: Mapping[str, Vectors]) -> list[Ve
     distinct = [text for text in dict.fromkeys(tidied) if text not in encoded]
     vectors = {**encoded, **dict(zip(distinct, encode_tidied(distinct), strict=True))}
     views = [_views(message, vectors) for message in messages]
-    scores = _score(np.array([features(*view) for own in views for view in own], np.float32))
+    scores = score(*zip(*chain.from_iterable(views), strict=True))
     bounds = pairwise(accumulate(map(len, views), initial=0))
     return [
-        _decide(number, message.parts, own[-1][0], Scores(*(head[start:end] for head in scores)))
+        _decide(number, message.parts, [part for part, _ in own], Scores(*(head[start:end] for head in scores)))
         for number, (message, own, (start, end)) in enumerate(zip(messages, views, bounds, strict=True), 1)
     ]
-
-
-def features(part: Part, vector: Vectors) -> Vectors:
-    signs = part.cues.tone(part.tidied)
-    for kinds in part.hints, part.alarms:
-        signs += [*(kind in kinds for kind in EMERGENCIES), bool(kinds)]
-    return np.concatenate([vector, _CUE_SCALE * np.array(signs, np.float32)])
-
-
-def likeness(rows: Vectors, landmarks: Vectors) -> Vectors:
-    """How near each row is to each of some training rows (a Gaussian kernel), and then its own cues."""
-    distance = (rows**2).sum(axis=1)[:, None] + (landmarks**2).sum(axis=1) - 2 * rows @ landmarks.T
-    return np.hstack([np.exp(-distance), rows[:, DIMENSIONS:]])
 
 
 def _views(message: Parted, vectors: Mapping[str, Vectors]) -> list[tuple[Part, Vectors]]:
@@ -66,17 +40,9 @@ def _views(message: Parted, vectors: Mapping[str, Vectors]) -> list[tuple[Part, 
     return views
 
 
-def _score(rows: Vectors) -> Scores:
-    weights = _weights()
-    logits = np.vstack(
-        [likeness(rows[at : at + 512], weights["landmarks"]) @ weights["weights"] for at in range(0, len(rows), 512)]
-    )
-    odds = np.split(np.exp(logits + weights["bias"]), list(accumulate(map(len, HEADS.values())))[:-1], axis=1)
-    return Scores(*(head / head.sum(axis=1, keepdims=True) for head in odds))
-
-
-def _decide(number: int, parts: list[Part], whole: Part, scores: Scores) -> Verdict:
-    urgency, alarming = _urgency(parts, whole, scores.urgent[:, 1])
+def _decide(number: int, parts: list[Part], viewed: list[Part], scores: Scores) -> Verdict:
+    urgencies = _urgencies(viewed, scores.urgent[:, 1], long=len(parts) > FEW)
+    urgency, alarming = float(urgencies.max()), int(urgencies[: len(parts)].argmax())
     sentiment, confidence, support = _tone(parts, scores.sentiment)
     emergency: Emergency | Literal["none"] = "none"
     if urgency >= URGENT_FROM:
@@ -94,14 +60,10 @@ def _decide(number: int, parts: list[Part], whole: Part, scores: Scores) -> Verd
     )
 
 
-def _urgency(parts: list[Part], whole: Part, chances: Vectors) -> tuple[float, int]:
-    """The chance that the message is urgent, and its most alarming part. Without alarming words, it takes more."""
-    if len(parts) > FEW:  # among many sentences, one may look alarming by chance
-        chances = chances ** np.array([1 if part.alarms else 3 for part in parts])
-        return float(chances.max()), int(chances.argmax())
-    overall, worst = float(chances[-1]), int(chances[: len(parts)].argmax())
-    chance = max(overall, 0.6 * float(chances[worst]) + 0.4 * overall)
-    return chance if whole.alarms or whole.hints else chance**2, worst
+def _urgencies(viewed: list[Part], chances: Vectors, *, long: bool) -> Vectors:
+    """Alarming words raise a chance and their lack lowers it, as do many sentences, of which one may look bad."""
+    powers = np.array([0.6 if part.alarms else 2 for part in viewed], np.float32)
+    return chances ** (1.5 * powers if long else powers)
 
 
 def _tone(parts: list[Part], chances: Vectors) -> tuple[Sentiment, float, Vectors]:
@@ -126,9 +88,3 @@ def _tone(parts: list[Part], chances: Vectors) -> tuple[Sentiment, float, Vector
     elif label == _NEUTRAL:
         weights = np.array([1 + part.asks for part in parts])
     return SENTIMENTS[label], confidence, own[:, label] * weights
-
-
-@cache
-def _weights() -> dict[str, Vectors]:
-    with np.load(WEIGHTS) as arrays:
-        return {name: arrays[name].astype(np.float32) for name in arrays}

@@ -35,7 +35,6 @@ class Cues:
         self.reach: int = grammar("sentiment", language)["tone"]["negation_reach"]
         self.harmless = mixed.pattern("alarms.harmless")
         self._alarms = {kind: mixed.pattern(f"alarms.{kind}") for kind in EMERGENCIES}
-        self._hints = {kind: own.concepts(f"hints.{kind}").values() for kind in EMERGENCIES}
 
     def praises(self, text: str) -> bool:
         """Whether a word or emoji might be praise, as "good" and "not bad" both are."""
@@ -49,21 +48,15 @@ class Cues:
         text = self.harmless.sub(" ", text)
         return [kind for kind, words in self._alarms.items() if words.search(text)]
 
-    def hints(self, text: str) -> list[str]:
-        """The kinds of emergency that the text has the makings of."""
-        return [kind for kind, makings in self._hints.items() if all(words.search(text) for words in makings)]
-
     def tone(self, text: str) -> list[float]:
         """Signs for the classifier to weigh."""
         text, emphatic = self.emphasis.subn(" ", text)
-        praise, blame = ([match.start() for match in words.finditer(text)] for words in (self.good, self.bad))
-        negated = {place for place in praise + blame if self._negated(text, place)}
-        meant_well = [*(set(praise) - negated), *(set(blame) & negated)]
-        meant_ill = [*(set(blame) - negated), *(set(praise) & negated)]
+        praise, blame = ({match.start() for match in words.finditer(text)} for words in (self.good, self.bad))
+        negated = {place for place in praise | blame if self._negated(text, place)}
+        meant_well, meant_ill = (praise - negated) | (blame & negated), (blame - negated) | (praise & negated)
         turn = max((match.end() for match in self.contrast.finditer(text)), default=len(text))
         counts = [
-            *(len(set(places) - negated) for places in (praise, blame)),
-            *(len(set(places) & negated) for places in (praise, blame)),
+            *map(len, [praise - negated, blame - negated, praise & negated, blame & negated]),
             *(sum(place >= turn for place in places) for places in (meant_well, meant_ill)),  # after the "but"
             *(len(emoji.findall(text)) for emoji in (_SMILES, _FROWNS)),
         ]

@@ -35,10 +35,6 @@ class Part:
     def alarms(self) -> list[str]:
         return self.cues.alarms(self.tidied)
 
-    @cached_property
-    def hints(self) -> list[str]:
-        return self.cues.hints(self.tidied)
-
     @property
     def praises(self) -> bool:
         return self.cues.praises(self.tidied)
@@ -71,7 +67,7 @@ def split(text: str, language: str) -> Parted:
 
 def encode_tidied(texts: Sequence[str]) -> Vectors:
     """Their vectors. The encoder costs by the token, and is spared those that say nothing of tone or topic."""
-    return encode([_TONELESS.sub("", text) for text in texts])
+    return encode([_TONELESS.sub("", text) for text in texts], lean=True)
 
 
 def _pieces(sentence: str, language: str) -> list[str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from agents.core import companies, tables
+from agents.core import companies, encoder, tables
 from agents.core.context import Context
 from agents.core.locales import DEFAULT_LANGUAGE, Problem
 from agents.sentiment import analysis, graph, inbox
@@ -41,6 +41,7 @@ def triage(
     if output:
         _check_output(output, file)
     given = _inbox(file, column, header)
+    encoder.preload()
     owner = companies.named(company)
     context = console.context(Context, owner.id, language=owner.sample or DEFAULT_LANGUAGE)
     if context.connection:

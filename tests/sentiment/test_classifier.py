@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.core.locales import LANGUAGES
-from agents.sentiment import classifier, corrections, examples
+from agents.sentiment import corrections, examples, heads
 from agents.sentiment.cues import cues_for
 from agents.sentiment.parts import split
 from agents.sentiment.spelling import tidy
@@ -45,8 +45,8 @@ def test_praise_that_ends_in_a_but_is_not_thanked(run, text):
 
 
 def test_the_weights_are_plain_arrays_and_the_examples_have_known_labels():
-    with np.load(classifier.WEIGHTS, allow_pickle=False) as arrays:
-        assert all(arrays[name].dtype.kind == "f" for name in arrays)
+    with np.load(heads.WEIGHTS, allow_pickle=False) as arrays:
+        assert all(arrays[name].dtype.kind in "fU" for name in arrays)
     for example in (example for language in LANGUAGES for example in examples.written(language)):
         assert example.sentiment in SENTIMENTS and example.topic in TOPICS and example.emergency in ("", *EMERGENCIES)
 

@@ -1,0 +1,77 @@
+"""Four logistic regressions that score a part of a message from its meaning, its cue words and its own terms."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from agents.core.encoder import DIMENSIONS, Vectors
+from agents.core.text import HAN, unaccent
+from agents.sentiment.examples import FOLDER
+from agents.sentiment.parts import Part
+from agents.sentiment.state import EMERGENCIES, SENTIMENTS, TOPICS
+
+WEIGHTS = FOLDER / "weights.npz"
+LABELS = {"sentiment": SENTIMENTS, "topic": TOPICS, "urgent": (False, True), "emergency": EMERGENCIES}
+_CUE_SCALE = 0.12  # beside a unit vector
+_TOKEN = re.compile(rf"[^\W{HAN}]+|[^\s.。]")  # a word, a Chinese character, or any mark but a full stop
+_STEM = 5  # letters
+
+
+class Scores(NamedTuple):
+    """Probabilities, in the order of `LABELS`, with one row for each part."""
+
+    sentiment: Vectors
+    topic: Vectors
+    urgent: Vectors
+    emergency: Vectors
+
+
+class _Weights(NamedTuple):
+    landmarks: Vectors
+    on_likeness: Vectors
+    terms: dict[str, int]  # each one's row of `on_terms`
+    on_terms: Vectors
+    bias: Vectors
+
+
+def score(parts: Sequence[Part], vectors: Sequence[Vectors]) -> Scores:
+    weights = _weights()
+    logits = _likeness(features(parts, vectors), weights.landmarks) @ weights.on_likeness + weights.bias
+    for logit, part in zip(logits, parts, strict=True):
+        logit += weights.on_terms[[weights.terms[term] for term in terms(part) if term in weights.terms]].sum(axis=0)
+    heads = np.split(logits, list(accumulate(map(len, LABELS.values())))[:-1], axis=1)
+    odds = (np.exp(head - head.max(axis=1, keepdims=True)) for head in heads)
+    return Scores(*(head / head.sum(axis=1, keepdims=True) for head in odds))
+
+
+def features(parts: Sequence[Part], vectors: Sequence[Vectors] | Vectors) -> Vectors:
+    """Each part's vector, and then its cues: of tone, of each kind of alarm, and of any."""
+    cues = [
+        [*part.cues.tone(part.tidied), *(kind in part.alarms for kind in EMERGENCIES), bool(part.alarms)]
+        for part in parts
+    ]
+    return np.hstack([vectors, _CUE_SCALE * np.array(cues, np.float32)])
+
+
+def terms(part: Part) -> list[str]:
+    """Its stems and their pairs, which tell what the encoder blurs. Pairs lose their accents, which may be guesses."""
+    stems = [token[:_STEM] for token in _TOKEN.findall(part.tidied)]
+    bare = ["^", *unaccent(" ".join(stems)).split(), "$"]
+    return list(dict.fromkeys([*stems, *map(" ".join, pairwise(bare))]))
+
+
+def _likeness(rows: Vectors, landmarks: Vectors) -> Vectors:
+    """How near each row is to each of some training rows (a Gaussian kernel), and then its own cues."""
+    distance = (rows**2).sum(axis=1)[:, None] + (landmarks**2).sum(axis=1) - 2 * rows @ landmarks.T
+    return np.hstack([np.exp(-distance), rows[:, DIMENSIONS:]])
+
+
+@cache
+def _weights() -> _Weights:
+    with np.load(WEIGHTS) as arrays:
+        numbers = {name: arrays[name].astype(np.float32) for name in arrays if name != "terms"}
+        return _Weights(terms={term: row for row, term in enumerate(arrays["terms"].tolist())}, **numbers)
