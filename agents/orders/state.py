@@ -31,6 +31,7 @@ Part = Literal["morning", "noon", "afternoon", "evening", "night"]
 KEPT_MESSAGES = 30
 MAX_QUANTITY = 50  # of one dish
 MAX_LINES = 30
+MAX_TEXT = 200  # characters of an address or a note
 
 
 def _at_most(count: int) -> Any:

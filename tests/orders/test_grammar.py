@@ -11,7 +11,7 @@ from hypothesis import strategies as some
 from agents.core.locales import LANGUAGES, grammar
 from agents.orders import schedule
 from agents.orders.checks import check
-from agents.orders.draft import Editor, new_draft
+from agents.orders.draft import apply, new_draft
 from agents.orders.grammar.message import read
 from agents.orders.grammar.vocabulary import listed
 from agents.orders.heard import Heard
@@ -51,9 +51,9 @@ def spelled(number, language):
 
 def delivery(text, language, now=NOW, hours=DEFAULT_HOURS):
     """The moment that `text` gives in answer to "when?"; None if the bot would ask again."""
-    editor = Editor(new_draft("USD"), Voice(language, menu()), now)
-    editor.apply(read(Heard("1 pizza, 5 Mill Road", "en", menu(), now)))
-    when = read(Heard(text, language, menu(), now, editor.draft)).when
+    opening = read(Heard("1 pizza, 5 Mill Road", "en", menu(), now))
+    draft = apply(opening, new_draft("USD"), Voice(language, menu()), now).draft
+    when = read(Heard(text, language, menu(), now, draft)).when
     slot, fault = schedule.check(schedule.merge({}, when, now, hours) if when else {}, now, hours)
     return None if fault else datetime.fromisoformat(slot["at"])
 
@@ -163,9 +163,8 @@ def test_no_jumble_of_words_breaks_a_draft(data, language):
     )
     voice, draft = Voice(language, menu()), new_draft("USD")
     for words in data.draw(some.lists(some.lists(word, min_size=1, max_size=9), max_size=4)):
-        editor = Editor(draft, voice, NOW)
-        editor.apply(read(Heard(" ".join(words), language, menu(), NOW, draft)))
-        draft, questions = check(editor.draft, voice, NOW)
+        change = read(Heard(" ".join(words), language, menu(), NOW, draft))
+        draft, questions = check(apply(change, draft, voice, NOW).draft, voice, NOW)
         assert questions or all(0 < line["quantity"] <= MAX_QUANTITY and line["price"] for line in draft["lines"])
 
 

@@ -68,12 +68,20 @@ class DishIndex:
     def tokens(self, text: str, known: Vocabulary) -> list[Token]:
         """The message as dishes and phrases of the vocabulary, whichever is longer at each point."""
         words = [self._respelled(word, known) for word in split(text)]
+        careful = sum(word.text != unaccent(word.text) for word in words) > max(len(words) / 3, 2)
         found, index = [], 0
         while index < len(words):
             token, size = known.phrase_at(words, index)
             pair = words[index : index + 2]
             if dish := self._dish_at(words, index, size, phrase=token):
                 token, size = dish
+            elif (
+                careful
+                and size == 1
+                and token.is_a("food", "topping", "style", "number")
+                and known.lacks_accents(token)
+            ):
+                token = words[index]  # from one who types accents, "cha" is a father, and no "chả"
             elif token.is_a("number") and self._opens_pair(pair) and not known.word(pair[1]).is_a("people"):
                 token, size = joined(pair, "part"), 2  # the "four" of "four cheese" counts nothing
             elif all(map(self._is_part, words[index : index + size])) and self._is_telling(token, words, index):
@@ -129,7 +137,7 @@ class DishIndex:
     def telling(self, word: Token, options: list[str]) -> list[str]:
         """Those of a few options that a word points to, even loosely: "milky" to "Milk tea"."""
         found = [sku for sku in self.having([word]) if sku in options]
-        if found or len(word.text) <= _SHORTEST_TYPO:
+        if found or len(word.text) <= (1 if is_han(word.text) else _SHORTEST_TYPO):
             return found
         roots = {word.text[:-cut] for cut in (1, 2)}
         return [sku for sku in options if any(roots & set(name) for name in self._of_dish[sku])]

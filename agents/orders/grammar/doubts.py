@@ -71,7 +71,12 @@ def loose_ends(change: Change, reading: Reading) -> Iterator[str]:
         is_talk = clause in reading.speech.talk
         number = is_talk and not counted and _has_a_number(clause)
         double = not counted and has(clause, "double") and is_told(clause, "double")
-        absent = not change.when and has(clause, "passed_over") and has(clause, "not") and heard.agreed_time
+        absent = (
+            not change.when
+            and heard.agreed_time
+            and has(clause, "passed_over")
+            and (has(clause, "not") or not change.has_facts)
+        )
         drop = not dropped and any(map(_drops_something, _parts(clause)))
         if number or double or absent or drop:
             yield quote(heard.text, clause)

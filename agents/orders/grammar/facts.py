@@ -57,11 +57,15 @@ def _take_house_number(text: str, heard: Heard, change: Change) -> str:
     numbers = [token for token in tokens if token.is_a("number") and token.text.isdigit()]
     refused = [token for token in numbers if at(tokens, tokens.index(token) - 1).is_a("not", "instead_of")]
     new = [token for token in numbers if token not in refused]
-    if len(new) != 1 or has(tokens, "dish", "measure", "order"):
+    if len(new) != 1 or has(tokens, "dish", "measure", "order", "stairs", "cancel", "people", "someone"):
         return text
     known = re.findall(r"\d+", address)
     old = [token.text for token in refused] or known
-    said_so = has(tokens, "address") and has(tokens, "no", "correction", "change")
+    said_so = (
+        has(tokens, "address", "number_sign")
+        and heard.is_complete
+        and not is_content(at(tokens, tokens.index(new[0]) + 1))
+    )
     if len(old) != 1 or known.count(old[0]) != 1 or not (said_so or (refused and int(old[0]) not in heard.figures)):
         return text
     change.address = re.sub(rf"(?<!\d){old[0]}(?!\d)", new[0].text, address)
@@ -80,11 +84,14 @@ def _take_references(tokens: list[Token], heard: Heard, change: Change) -> list[
         counts = is_content(following) or following.is_a("measure", "times", "of", "more", "people")
         labelled = last.is_a("number_sign", "order") or following.is_a("number_sign") or choosing_order
         is_label = token.text.isdigit() and change.which != "new" and (last.text == "#" or (labelled and not counts))
+        beside_order = has(tokens[max(position - 3, 0) : position], "order") or (
+            following.is_a("number_sign") and about_orders
+        )
         if token.is_a("ordinal") and (choosing_dish or about_orders) and not following.is_a("address"):
             change.choice = token.number
         if is_label and choosing_dish:
             change.choice = token.number
-        elif is_label and (about_orders or last.text == "#"):
+        elif is_label and (choosing_order or last.text == "#" or beside_order):
             change.order_number = token.number
         else:
             kept.append(token)

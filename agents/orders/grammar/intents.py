@@ -46,6 +46,12 @@ def _without_facts(speech: Speech, draft: Draft | None) -> Intent:
         return "wait"
     if speech.has("change") and not speech.has("keep") and (speech.has("order") or not draft):
         return "change_order"
+    if (
+        speech.has("the_order")
+        and not (draft or speech.has("keep", "yes", "to_order", "new"))
+        and not any(has(each, "thanks") for each in speech.clauses)
+    ):
+        return "change_order"
     if draft and speech.has("done"):
         return "order"
     if speech.has("no", "keep") or (draft and speech.has("not", "change", "correction")):
@@ -70,7 +76,9 @@ def _cancels(change: Change, speech: Speech) -> bool:
         the_food = has(clause, "hungry") and has(clause, "the") and not has(clause, "style", "topping", "more", "fact")
         whole_order = (has(clause, "order") or the_food) and not has(clause, "dish", "part")
         for position, word in enumerate(clause):
-            negated = any(each.is_a("not") and not each.is_a("no") for each in clause[max(position - 3, 0) : position])
+            negated = any(
+                each.is_a("not", "remove") and not each.is_a("no") for each in clause[max(position - 3, 0) : position]
+            )
             cancel = word.is_a("cancel") and (has(clause, "order") or is_told(clause, "cancel"))
             if not negated and (cancel or (word.is_a("remove", "stop") and whole_order)):
                 return not has(clause, "from")
@@ -124,4 +132,9 @@ def _is_about(placed: Draft, change: Change, speech: Speech) -> bool:
         return False
     if all(item.quantity is None for item in change.items):
         return bool(change.when or change.address or change.unclear or any(item.note for item in change.items))
-    return not change.when and (bool(speech.talk) or speech.has("now", "only", "as_for", "in_all", "no"))
+    return not change.when and (
+        bool(speech.talk)
+        or speech.has(
+            "now", "only", "as_for", "in_all", "no", "rethink", "only_after", "okay", "apology", "thanks", "but", "the"
+        )
+    )

@@ -13,6 +13,7 @@ from agents.orders.grammar.words import Clause, Token, at, has, is_phrase, quote
 from agents.orders.heard import Heard
 from agents.orders.state import Item
 
+_SYLLABLE = 5  # letters
 _BRIEF = 5  # words
 
 
@@ -28,6 +29,7 @@ def read_items(tokens: Sequence[Token], heard: Heard) -> Reading:
         (reading.speech.business if matters else reading.speech.talk).append(clause)
     _forget_musings(reading)
     swaps.start_over(reading)
+    swaps.add_or_swap(reading)
     return reading
 
 
@@ -68,6 +70,8 @@ def _take(mention: Mention, reading: Reading) -> None:
     if (bare and (praised or has(before, "thanks", "not"))) or _is_a_reason(mention, reading):
         mention.verb = "aside"  # "can't wait for the pizza", "not feeling pizza today"
 
+    _narrow(mention, reading)
+
     asks = bare and has(mention.clause, "question")
     if mention.verb == "ask" or (asks and not mention.chatty):
         reading.asked.append(item)
@@ -75,10 +79,28 @@ def _take(mention: Mention, reading: Reading) -> None:
     elif mention.verb != "aside" and not asks and _is_meant(mention, reading.heard):
         _edit(mention, reading)
         reading.meant.append(mention)
-    elif mention.named or (
-        mention.fits and (in_order or has(before[-1:], "and", "the", "want") or is_phrase(mention.words[0]))
-    ):
+    elif mention.named or (mention.fits and (in_order or _stands_out(mention))):
         reading.passing.append(mention)
+
+
+def _narrow(mention: Mention, reading: Reading) -> None:
+    """Part of a name is clear beside its like: "green" after talk of curries, "a beef pho and a chicken one"."""
+    heard, item, index = reading.heard, mention.item, reading.heard.menu.index
+    if mention.whole or not index.containing(item.said):
+        return
+    offered = [sku for sku in item.skus if sku in (*heard.options, *heard.focus)]
+    just_ordered = [
+        sku for each in reading.items if each.action != "remove" and len(each.skus) == 1 for sku in each.skus
+    ]
+    kin = [sku for sku in index.siblings(item.skus, just_ordered) if not index.is_head(item.said, sku)]
+    if len(fitting := offered or kin) == 1:
+        item.skus, item.guessed = fitting, False
+
+
+def _stands_out(mention: Mention) -> bool:
+    """Whether a word for food is more than a chance syllable."""
+    first = mention.words[0]
+    return has(mention.before[-1:], "and", "the", "want") or is_phrase(first) or len(first.text) > _SYLLABLE
 
 
 def _count_per_head(item: Item, reading: Reading) -> None:
@@ -97,22 +119,25 @@ def _is_a_reason(mention: Mention, reading: Reading) -> bool:
 
 def _is_meant(mention: Mention, heard: Heard) -> bool:
     """Whether a dish is being ordered, as chatter names dishes too."""
-    if mention.counted:
+    if mention.count and mention.verb == "not" and not has(mention.before[-2:], "not", "instead_of"):
+        return False  # too far from its "not" to be sure: "I wouldn't mind a pizza"
+    if mention.counted and (mention.item.quantity is not None or mention.named or not mention.chatty):
         return True
     since_verb = list(takewhile(lambda token: not has_verb([token]), reversed(mention.before)))
     wanted = bool(mention.verb) and not unknown(since_verb)
     delivered = has(mention.after[:1], "fact") or (has(mention.after[:1], "into") and has(mention.after[1:2], "fact"))
+    follows = has(mention.before[-1:], "and") and mention.fits
     if unknown(mention.words) and not mention.count:
         # "Add sushi" and "yummy pizza to …" are orders, but "pizza night" is not.
-        return (wanted and (mention.whole or not mention.item.skus)) or (mention.whole and delivered)
+        return (wanted and (mention.whole or not mention.item.skus)) or (mention.whole and (delivered or follows))
     complains = has(mention.after[:-1], "excess") or (has(mention.after, "excess") and not has(mention.after, "too"))
     if complains and heard.ordered & set(mention.item.skus):
         return False  # "the coke is too sweet"
     if has(mention.before, "not") and not wanted:
         return not mention.chatty
     answers = not mention.verb and set() < set(mention.item.skus) < set(heard.options)  # "which one?"
-    follows = has(mention.before[-1:], "and") and not mention.item.guessed
-    listed = follows or (mention.named and bool(mention.count or has(mention.before, "and")))
+    opens_a_list = not mention.before and has(mention.after[-1:], "and")
+    listed = follows or (mention.named and bool(mention.count or opens_a_list or has(mention.before, "and")))
     # A mere word for food must be nearly all of its clause, as syllables turn up everywhere without their accents.
     alone = not mention.chatty and (mention.named or mention.count or delivered or len(mention.clause) <= _BRIEF)
     return wanted or answers or listed or bool(alone) or (mention.named and delivered)
@@ -139,8 +164,6 @@ def _edit(mention: Mention, reading: Reading) -> None:
     elif verb == "only" or (has(after[:1], "only", "only_after") and not item.quantity):
         item.action = "only"
         swaps.replace_subject(item, reading)
-    else:
-        swaps.add_or_swap(mention, reading)
     reading.items.append(item)
 
 
@@ -170,11 +193,18 @@ def _forget_musings(reading: Reading) -> None:
         item = musing.item
         later = [each for each in held[number + 1 :] if each.clause is not musing.clause and each.whole]
         firm = [each.item for each in later if each.count or each.item.action == "remove"]
-        loose = not musing.count and len(musing.before) + len(musing.after) > 1
+        loose = item.quantity is None and len(musing.clause) - len(musing.words) > 1
         same = item.action not in ("remove", "swap") and any(set(each.skus) & set(item.skus) for each in firm)
         excluded = not musing.count and item.action == "set" and any(each.item.action == "only" for each in later)
-        if excluded or (loose and firm and (item.guessed or same)):
+        if excluded or (loose and firm and (item.guessed or same or not musing.named)):
             reading.drop(item)
             musing.verb = "aside"
             if item.guessed and item.action != "remove":
                 reading.passing.append(musing)
+        elif firm and musing.chatty and not musing.count and item.action == "set" and not _is_joined(later[0]):
+            reading.drop(item)  # "on Fridays I eat pho, one broken rice please" is asked about
+            reading.passing.append(musing)
+
+
+def _is_joined(mention: Mention) -> bool:
+    return has(mention.clause, "and", "also", "more")

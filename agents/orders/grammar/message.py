@@ -30,7 +30,11 @@ def read(heard: Heard) -> Change:
         # "Double it" and "no, 7" make sense only beside the order that has just been placed.
         closer = _read(replace(heard, draft=heard.placed, placed=None))
         solid = change.intent == "change_order" or not (closer.unclear or any(each.guessed for each in closer.items))
-        if closer.intent == "order" and closer.has_facts and closer.which != "new" and solid:
+        ordered = {sku for line in heard.placed["lines"] for sku in line["skus"]}
+        of_another = (
+            any(i.said and i.quantity is None and not ordered & set(i.skus) for i in closer.items) and closer.which
+        )
+        if closer.intent == "order" and closer.has_facts and closer.which != "new" and solid and not of_another:
             return closer.model_copy(update={"intent": "change_order"})
         if closer.intent == "discard":
             return closer
@@ -48,13 +52,14 @@ def _read(heard: Heard) -> Change:
     ):
         return change.model_copy(update={"items": [answer], "unclear": []})
 
-    if heard.draft:
-        doubts.settle_passing(change, reading)
+    doubts.settle_passing(change, reading)
     change.intent = intent_of(change, reading)
     if change.intent in ("order", "change_order", "cancel_order", "list_orders"):
         return _checked(change, reading)
     is_blank = change.intent in _UNDERSTOOD_NOTHING or (change.intent == "question" and not change.topics)
     if is_blank and (unclear := doubts.objections(reading)):
+        return Change(intent="order", unclear=unclear)
+    if change.intent == "wait" and (unclear := list(doubts.loose_ends(change, reading))):
         return Change(intent="order", unclear=unclear)
     if change.intent == "question":
         about = change.about or [mention.item for mention in reading.passing]
@@ -78,8 +83,6 @@ def _fill(change: Change, reading: Reading) -> None:
 
 
 def _checked(change: Change, reading: Reading) -> Change:
-    if not reading.heard.draft:
-        doubts.settle_passing(change, reading)
     if change.intent in ("order", "change_order"):
         loose = doubts.loose_ends(change, reading) if change.has_facts else doubts.objections(reading)
         change.unclear = list(dict.fromkeys([*change.unclear, *loose]))

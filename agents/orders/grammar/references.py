@@ -87,18 +87,17 @@ def _is_a_quantity(clause: Clause, position: int, foods: list[Mention], reading:
     idle = has(clause, "past", "question", "have", "time") and not has(clause, "want", "change")
     if refused or idle or is_memory(clause) or has(clause, "price") or lead.is_a("for") or count.is_a("article"):
         return False
-    if count.number is None and (foods or not (reading.heard.lines or reading.items) or not _is_bare(clause)):
-        return False  # "not many people know"
+    if count.number is None and (
+        foods
+        or not (len(clause) <= 2 or has(clause, "change", "more") or (count is clause[-1] and has(clause[:2], "want")))
+    ):
+        return False  # "we have plenty"
     if is_content(at(clause, position + 1)):  # "half sugar"
         return False
     if has(clause, "number_sign", "address"):  # "it's number 15"
         reading.unclear.append(quote(reading.heard.text, clause))
         return False
     return True
-
-
-def _is_bare(clause: Clause) -> bool:
-    return not has(clause, "people") and not unknown(clause)
 
 
 def _antecedent(word: Token, reading: Reading) -> Mention | None:

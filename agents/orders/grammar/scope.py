@@ -69,7 +69,7 @@ def _strange_words_allowed(change: Change, reading: Reading, *, knows_a_dish: bo
         return 2, 4
     if knows_a_dish or change.address or (edible and speech.has("want", "have", "price", "there_is")):
         return 1, 3
-    if edible:
+    if edible or (change.when and change.when.has_clock and speech.has("time")):
         return 2, 2
     if dishes:  # "2 khachapuri" is an order, and "get a haircut" is not
         counted = all(item.quantity for item in dishes) and not speech.has("article", "pronoun", "question")

@@ -126,7 +126,10 @@ class _Chains:
         """Between a house number and a word like "Road", even "Pizza" and "Friday" are part of the name."""
         for index in range(start + 1, start + _LONGEST_STREET) if self.at(start).is_a("number") else ():
             word = self.at(index)
-            if word.is_a("suffix") and index > start + 1 and not word.token.is_a("dish"):
+            ends = word.is_a("suffix") or (
+                word.is_a("weak_street") and word.is_a("capital") and self.at(index - 1).is_a("day")
+            )
+            if ends and index > start + 1 and not word.token.is_a("dish"):
                 return index + 1
             if word.is_a("stop") or not (word.is_a("name") or re.fullmatch(r"\d+(?:st|nd|rd|th)|\.", word.text)):
                 break

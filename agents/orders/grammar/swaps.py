@@ -6,6 +6,8 @@ from agents.orders.grammar.words import EDIBLE, Clause, has, unknown
 from agents.orders.heard import Heard
 from agents.orders.state import Item
 
+_CORRECTIVE = ("correction", "no", "not", "but", "change", "instead", "dislike", "excess")
+
 
 def pair(first: Mention, second: Mention, reading: Reading) -> bool:
     """Two dishes of a clause may make one edit: "A instead of B", "change A to B", "A or B"."""
@@ -75,17 +77,28 @@ def other_kind(mention: Mention, heard: Heard) -> bool:
     return True
 
 
-def add_or_swap(mention: Mention, reading: Reading) -> None:
-    """A new dish in a correction, with no word of adding or replacing: "actually, a burger"."""
-    heard, item = reading.heard, mention.item
-    is_new = item.skus and not (item.guessed or heard.ordered & set(item.skus) or heard.is_asking_about_a_dish)
-    if not (is_new and heard.lines) or reading.items or has(mention.before, "and"):
+def add_or_swap(reading: Reading) -> None:
+    """A new dish with no word of adding or replacing. In a correction it may do either: "actually, a burger"."""
+    heard, index = reading.heard, reading.heard.menu.index
+    said = [word for clause in reading.speech.clauses for word in clause]
+    new = [each for each in reading.meant if reading.holds(each.item) and each.fits]
+    new = [each for each in new if each.item.action == "set" and not heard.ordered & set(each.item.skus)]
+    replaced = any(item.action in ("remove", "swap", "only") for item in reading.items)
+    if len(new) != 1 or replaced or not heard.lines or heard.is_asking_about_a_dish:
         return
-    alike = [sku for sku in heard.ordered if heard.menu.index.is_drink(sku) == heard.menu.index.is_drink(item.skus[0])]
-    if reading.rethinking:
+    item, clause = new[0].item, new[0].clause
+    named = [each for each in reading.meant + reading.passing if heard.ordered & set(each.item.skus)]
+    regretted = [each for each in named if not each.count and has(each.clause, "dislike", "rethink", "not", "excess")]
+    if has(clause, "and", "also", "more", "with") or any(each.count for each in named):
+        return
+    alike = [sku for sku in sorted(heard.ordered) if index.is_drink(sku) == index.is_drink(item.skus[0])]
+    if regretted:
+        reading.drop(regretted[-1].item)
+        item.action, item.replaces = "swap", regretted[-1].item.skus
+    elif reading.rethinking:
         item.action, item.replaces = "swap", alike if len(alike) == 1 else []
-    elif reading.correcting and alike:
-        item.action = "swap" if heard.menu.index.siblings(item.skus, alike) else "add_or_swap"
+    elif alike and has(said, *_CORRECTIVE) and not has(said, "forgot", "more", "also"):
+        item.action = "swap" if reading.correcting and index.siblings(item.skus, alike) else "add_or_swap"
 
 
 def swap_some(mention: Mention, reading: Reading) -> bool:

@@ -11,7 +11,6 @@ from agents.orders.heard import Heard
 from agents.orders.state import Change, When, is_drafting
 
 _NONSENSE = "z"  # hides words from the time patterns, and unlike a gap does not end a phrase
-_FOR_US = ("dish", "deliver", "time", "occasion", "instead", "polite")
 
 
 class Said(NamedTuple):
@@ -45,6 +44,8 @@ def take_time(text: str, heard: Heard, change: Change) -> str:
     spans = [each.span for each in background]
     own = read(without(readable, spans, _NONSENSE))
     telling = [each for each in background if _may_matter(each, heard)]
+    if not own.when and any(each.when.has_clock for each in telling):  # beside a time, a bare number is another
+        own = read_time(without(readable, spans, _NONSENSE), heard.language, heard.now, expected=True)
     change.when = own.when if heard.agreed_time else _weighed(own.when, [each.when for each in telling], expected)
     used = [each.span for each in telling] if change.when != own.when else []
     text = without(without(text, spans, " "), [each.span for each in telling], PASSED_OVER)
@@ -65,7 +66,7 @@ def _no_times(tokens: list[Token], heard: Heard) -> list[Token]:
     found = [word for word in tokens if word.is_a("dish", "not_time")]
     for clause in clauses(tokens):
         if heard.agreed_time or heard.placed:
-            asks_for_now = has(clause, "deliver", "want", "change") and not has(clause, "dish", "number", "fact")
+            asks_for_now = not (unknown(clause) or has(clause, "dish", "number", "fact", "address"))
         else:
             asks_for_now = has(clause, "deliver", "want", "dish", "fact") or not unknown(clause)
         found += [word for word in clause if word.is_a("now") and not asks_for_now]
@@ -75,17 +76,43 @@ def _no_times(tokens: list[Token], heard: Heard) -> list[Token]:
 
 def _is_background(time: Said, said: list[Said], heard: Heard) -> bool:
     when, clause = time.when, time.clause
+    rivals = [each for each in said if each.when.has_clock and each.clause is not clause and not is_memory(each.clause)]
     if is_memory(clause):
         return True
     if _is_agreed(when, heard):  # "I'm out at 6, is 8 ok?"
-        return has(clause, "not") or any(each.when.has_clock and not _is_agreed(each.when, heard) for each in said)
-    if when.asap or (when.part in ("evening", "night") and not (when.has_clock or heard.agreed_time)):
+        return has(clause, "not") or any(not _is_agreed(each.when, heard) for each in rivals)
+    if when.asap:
+        return any(each.when.hour is not None for each in rivals)
+    if when.part in ("evening", "night") and not (when.has_clock or heard.agreed_time):
         return False  # "movie night" can only help to read "at 10"
+    if when.vague and heard.agreed_time and has(clause, "not", "people") and not has(clause, "no"):
+        return True  # "it can't come soon enough"
+    if when.has_clock or when.vague:
+        rivals = [each for each in rivals if not _is_agreed(each.when, heard)]
+        best = max(map(_claim, rivals), default=_claim(time))
+        if best != _claim(time) and min(best, _claim(time)) < 0:
+            return best > _claim(time)  # "she finishes at 6, so 7 is safer"
     if has(clause, "not") and heard.agreed_time and not has(clause, "no", "particle", "sure", "deliver", "change"):
         return bool(unknown(clause))
-    beside_facts = sum(word.is_a("fact") for word in clause) > 1 or (has(clause, *EDIBLE) and has(clause, "number"))
-    for_us = beside_facts or has(clause, *_FOR_US) or is_told(clause, "want", "change")
+    beside_facts = sum(word.is_a("fact") for word in clause) > sum(each.clause is clause for each in said)
+    beside_dishes = has(clause, *EDIBLE) and has(clause, "number")
+    if when.has_clock or not rivals:
+        for_us = beside_facts or beside_dishes or _is_for_us(clause) or (has(clause, "occasion") and not when.has_clock)
+    else:  # a day that stands apart from the hour
+        for_us = (
+            beside_facts or beside_dishes or has(clause, "occasion", "deliver") or is_told(clause, "want", "change")
+        )
     return not for_us and unknown(clause) > when.has_clock
+
+
+def _is_for_us(clause: Clause) -> bool:
+    return has(clause, "dish", "deliver", "time", "instead", "polite") or is_told(clause, "want", "change")
+
+
+def _claim(time: Said) -> int:
+    """How likely a time is to be the delivery's, to rank several. Below zero, it is about something else."""
+    clause = time.clause
+    return 4 * _is_for_us(clause) - min(unknown(clause), 2) - 2 * has(clause, "people", "someone", "not")
 
 
 def _is_agreed(when: When, heard: Heard) -> bool:

@@ -44,7 +44,8 @@ def give_verbs(foods: list[Mention], clause: Clause, verb: Verb) -> Verb:
         if verb in ("", "want", "swap"):
             closing = _closing_verb(foods[-1])
             verb = verb if closing == "ask" and verb and mention.count else closing or verb
-        mention.verb = verb
+        compares = has(clause, "instead_of") and has(clause[:1], "question")  # "is the red hotter than the green?"
+        mention.verb = "ask" if compares else verb
     runs_on = verb == "add" or (verb in ("ask", "remove") and not has(clause, "number"))
     lists_on = verb == "aside" and bool(foods) and not (foods[-1].after or has(clause, "number", "and", "or"))
     return verb if (runs_on or lists_on) and not has(clause, "question_mark") else ""
@@ -56,8 +57,8 @@ def opening_verb(words: Sequence[Token]) -> Verb:
     for position, word in enumerate(words):
         said: Verb = next((meaning for kind, meaning in _VERBS.items() if word.is_a(kind)), "")
         following = at(words, position + 1)
-        if word.is_a("no") and (is_count(following) or following.is_a("change", "only")):
-            continue  # "no 2 burgers" and "no make it fries" lack only a comma
+        if word.is_a("no") and (is_count(following) or following.is_a("change", "only", "correction", "no", "speaker")):
+            continue  # "no 2 burgers" and "no wait, fries" lack only a comma
         if verb == "not" and said == "remove":  # "don't drop the fries"
             verb = "want"
         elif (verb == "not" and is_unknown(word)) or (verb == "aside" and word.is_a("fact", "today")):
@@ -76,7 +77,8 @@ def _shared(verb: Verb, mention: Mention) -> Verb:
 
 def _closing_verb(last: Mention) -> Verb:
     """The verb that follows a clause's last dish: 薯条不要了, "phở bò bao nhiêu", "the pizza was great"."""
-    if has(last.after, "price", "have") or (has(last.clause, "there_is") and has(last.after, "particle")):
+    is_there = has(last.clause, "there_is") and has(last.after, "particle") and not last.counted
+    if has(last.after, "price", "have") or is_there:
         return "ask"
     if has(last.after, "past", "opinion") and not last.count:
         return "aside"

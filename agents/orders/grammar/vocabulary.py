@@ -44,7 +44,9 @@ class Vocabulary:
         values = {_key(word): value for word, value in (numbers | ordinals).items()}
 
         self._values = {_bare(key): value for key, value in reversed(values.items())} | values
-        self._own = _kinds_by_key(phrases | {"number": list(numbers), "ordinal": list(ordinals)})
+        phrases |= {"number": list(numbers), "ordinal": list(ordinals)}
+        self._own = _kinds_by_key(phrases)
+        self._unaccented = self._own.keys() - {_key(text) for texts in phrases.values() for text in texts}
         english = {} if language == DEFAULT_LANGUAGE else vocabulary(DEFAULT_LANGUAGE)._own
         # Its shortest words for food are other words elsewhere: "ham", "pie".
         self._kinds = {key: kinds for key, kinds in english.items() if "food" not in kinds or key[0][3:]} | self._own
@@ -85,6 +87,9 @@ class Vocabulary:
             if kinds := self._kinds.get((spelling,)):
                 return joined([word], *kinds, number=self._values.get((spelling,)))
         return word
+
+    def lacks_accents(self, word: Token) -> bool:
+        return (word.text,) in self._unaccented
 
     def count_known(self, words: Sequence[Token]) -> int:
         return sum((_spelling(word),) in self._own for word in words if word.text[0].isalpha())

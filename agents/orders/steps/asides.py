@@ -6,7 +6,7 @@ from langgraph.types import Command
 from agents.orders import store
 from agents.orders.schedule import LEAD
 from agents.orders.state import Change, Draft, Item, State
-from agents.orders.steps.updates import Next, Step, aside, saying, voice_of
+from agents.orders.steps.updates import Next, Step, aside, saying, still_standing, voice_of
 from agents.orders.voice import Voice, total_of
 
 LISTED_ORDERS = 5
@@ -24,7 +24,8 @@ def list_orders(state: State, runtime: Step) -> Next:
 
 def block(state: State, runtime: Step) -> Next:
     runtime.context.note("orders.notes.draft_kept" if state.get("draft") else "orders.notes.blocked")
-    return aside(state, saying(voice_of(state, runtime).say(state["change"].intent)))
+    voice, intent = voice_of(state, runtime), state["change"].intent
+    return aside(state, saying(voice.say(intent), *still_standing(state, runtime)))
 
 
 def answer(state: State, runtime: Step) -> Next:
@@ -39,9 +40,8 @@ def answer(state: State, runtime: Step) -> Next:
         reply = saying(*_answers(change, draft, voice))
     if change.has_facts:  # "two burgers, and how much is a coke?"
         return Command(goto="extract", update=reply | State(change=change.model_copy(update={"intent": "order"})))
-    return aside(
-        state, reply | State(focus=[sku for item in change.about[-1:] if not item.guessed for sku in item.skus])
-    )
+    focus = [sku for item in change.about if _is_on_menu(item, voice) for sku in item.skus]
+    return aside(state, reply | State(focus=list(dict.fromkeys(focus))))
 
 
 def _answers(change: Change, draft: Draft | None, voice: Voice) -> list[str]:
@@ -58,9 +58,13 @@ def _answers(change: Change, draft: Draft | None, voice: Voice) -> list[str]:
     return [_menu(voice)]
 
 
+def _is_on_menu(item: Item, voice: Voice) -> bool:
+    return not item.guessed or bool(voice.menu.index.containing(item.said))
+
+
 def _about(item: Item, voice: Voice) -> str:
     dishes = voice.all(map(voice.priced, item.skus[:LISTED_DISHES]))
-    if not item.guessed:
+    if _is_on_menu(item, voice):
         return voice.say("we_have", dishes=dishes)
     return voice.say("only_near", dish=item.said, dishes=dishes) if item.skus else voice.say("unknown", dish=item.said)
 

@@ -6,10 +6,10 @@ from agents.core.locales import phrase
 from agents.core.settings import now
 from agents.orders import store
 from agents.orders.checks import check, fingerprint
-from agents.orders.draft import Editor, new_draft
+from agents.orders.draft import apply, new_draft
 from agents.orders.grammar.message import read
 from agents.orders.state import Change, Draft, Message, State, Turn, is_choosing_order
-from agents.orders.steps.updates import Next, Step, closing, heard_in, saying, voice_of
+from agents.orders.steps.updates import Next, Step, closing, heard_in, saying, still_standing, voice_of
 from agents.orders.voice import total_of
 
 
@@ -23,31 +23,39 @@ def extract(state: State, runtime: Step) -> State:
         key = "nothing_waiting" if draft is None else "discarded" if draft["action"] == "place" else "left_as_is"
         return State(draft=state.get("parked"), parked=None) | saying(voice.say(key))
 
+    if is_choosing_order(draft) and change.which != "new":  # nothing can be taken down until it is known for which
+        context.note("orders.notes.unchanged")
+        return State()
+
     told = [voice.say("no_hurry")] if change.intent == "wait" else []
     if draft and change.which == "new" and (draft["action"] != "place" or (draft["lines"] and change.items)):
         told, draft = [voice.say("started_anew")], None
-    editor = Editor(draft or new_draft(voice.menu.currency), voice, now())
+    elif not (change.which == "new" or change.repeat or change.address):
+        told += still_standing(state, runtime)
     earlier = store.orders_of(context.customer, store.RECENT) if change.repeat else []
-    editor.apply(change, next((order for order in earlier if order.status != "cancelled"), None))
+    last = next((order for order in earlier if order.status != "cancelled"), None)
+    edited = apply(change, draft or new_draft(voice.menu.currency), voice, now(), last)
 
-    # A no, or talk of a dish that changes nothing, must not be met with the same summary.
-    objects = change.intent in ("no", "change_order") or any(
-        i.quantity is None and i.action != "only" for i in change.items
-    )
-    if objects and editor.draft == draft and not check(editor.draft, voice, now()).questions:
-        editor.doubts.append(voice.say("what_change"))
-    # A question about an earlier message is not forgotten when the customer goes on to the address and the time.
+    # What was not understood stays open while the customer goes on to the address and the time.
     answered = change.items or change.intent in ("yes", "no") or draft is None
-    unanswered = [] if answered else state.get("unanswered", [])
-    if unanswered and not check(editor.draft, voice, now()).questions:
-        editor.doubts += [voice.say("unclear", words=words) for words in unanswered]
-        unanswered = []
-    if change.unclear and check(editor.draft, voice, now()).questions:
-        unanswered = change.unclear
-    heard = voice.heard(draft, editor.draft)
+    doubts, unanswered = edited.doubts, [] if answered else state.get("unanswered", [])
+    if check(edited.draft, voice, now()).questions:
+        unanswered = change.unclear or unanswered
+    elif unanswered:
+        doubts, unanswered = doubts + [voice.say("unclear", words=words) for words in unanswered], []
+    elif _objects(change) and edited.draft == draft and not doubts:
+        doubts = [voice.say("what_change")]
+
+    heard = voice.heard(draft, edited.draft)
     context.note("orders.notes.extracted" if heard else "orders.notes.unchanged", facts=heard)
-    update = State(draft=editor.draft, doubts=editor.doubts, unanswered=unanswered, heard=heard, focus=[])
-    return update | saying(*told, *editor.told)
+    update = State(draft=edited.draft, doubts=doubts, unanswered=unanswered, heard=heard, focus=[])
+    return update | saying(*told, *edited.told)
+
+
+def _objects(change: Change) -> bool:
+    """A no, or talk of a dish, must not be met with the same summary."""
+    talks = any(item.quantity is None and item.action != "only" for item in change.items)
+    return talks or change.intent in ("no", "change_order")
 
 
 def _gives_up(change: Change, draft: Draft | None) -> bool:

@@ -37,6 +37,12 @@ def awaited_order(state: State, context: OrderContext) -> Order | None:
     return next((order for order in orders if order.status in OPEN and order.deliver_at > now()), None)
 
 
+def still_standing(state: State, runtime: Step) -> list[str]:
+    """A reminder, in case a message that has left a placed order alone was meant for it."""
+    order = None if state.get("draft") else awaited_order(state, runtime.context)
+    return [voice_of(state, runtime).say("still_standing", number=order.number)] if order else []
+
+
 def voice_of(state: State, runtime: Step) -> Voice:
     return Voice(state["language"], runtime.context.menu)
 
