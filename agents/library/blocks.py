@@ -13,7 +13,7 @@ from agents.library.words import WORDS
 # The levels of a line that only looks like a heading: in bold or capitals, merely short, or listed above details.
 STYLED, PLAIN, LISTED = 7, 8, 9
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("code")
-_NOISE = re.compile(r"</?(?:u|b|i|sup|sub|span)>|<!--.*?-->|[\0\xad\u200b\ufeff]", re.DOTALL)
+_NOISE = re.compile(r"</?(?:u|b|i|sup|sub|span)>|<!--.*?-->|\x1b\[[\d;]*m|[\0\xad\u200b\ufeff]", re.DOTALL)
 _SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}，。；、]) (?=[{HAN}])")
 _WRAPPED = re.compile(
     rf"(?:(?<=[^\n]{{50}}[^\n.!?:。！？：])|(?<=[{HAN}，、]{{24}})|(?<=,))\n(?![^\n:：]{{1,30}}[:：])"
@@ -41,7 +41,7 @@ class Block:
 
 def parse(markdown: str, page: int | None = None, *, quotes: str = "") -> Iterator[Block]:
     """`quotes` is the reason to hold quoted blocks back: that is how a presentation's speaker notes arrive."""
-    markdown = _BULLET.sub("- ", _NOISE.sub("", markdown.replace("\r\n", "\n").replace("\r", "\n")))
+    markdown = _BULLET.sub("- ", _NOISE.sub("", re.sub(r"\r\n?", "\n", markdown).replace("\xa0", " ")))
     if "\t" in markdown:  # pasted from a spreadsheet
         markdown = _TABBED.sub(lambda rows: as_table(row.split("\t") for row in rows[0].splitlines()), markdown)
     inside: list[Token] = []

@@ -15,7 +15,7 @@ _CURRENCY = "|".join(unit.pattern for unit in WORDS.concepts("currencies").value
 _MONEY_UNIT = rf"(?:(?:{_SCALE}|1[.,]?000)s? ?(?:of )?)?(?:{_CURRENCY})|(?:{_SCALE})s?(?!\w)"
 _STATED_UNIT = re.compile(rf"{WORDS.source('unit')}[ :：]*((?:{_MONEY_UNIT})(?:/\w+)?)")
 _HEADING_UNIT = re.compile(rf"[(（,/ ]\s*(?:{WORDS.source('unit')}[ :：]*)?({_MONEY_UNIT})(?:/[^)）]*)?\s*(?:[)）]|$)")
-_NUMERIC = re.compile(r"\W{0,3}\d[\d.,/ -]*\D{0,12}|\D{0,4}\d[\d.,]*")
+_NUMERIC = re.compile(rf"(?:\W{{0,3}}|{WORDS.source('currency_first')} ?)\d[\d.,/ -]*\D{{0,12}}", re.IGNORECASE)
 
 
 def rows(blocks: list[Block]) -> Iterator[Block]:
@@ -38,7 +38,9 @@ def rows(blocks: list[Block]) -> Iterator[Block]:
             filled = [cell for cell in row if cell]
             text = " ".join(filled)
             stated = _stated_unit(text) if len(filled) <= 2 and not any(map(_is_number, filled)) else ""
-            if len(filled) == 1 or (stated and not WORDS.has("name_column", row[0])):
+            if header and not above and not row[0] and any(re.fullmatch(_MONEY_UNIT, lower(cell)) for cell in row):
+                header = [f"{top} ({cell})" if cell else top for top, cell in zip(header, row, strict=True)]
+            elif len(filled) == 1 or (stated and not WORDS.has("name_column", row[0])):
                 is_title = len(text) <= 60 and len(row) > 1 and not re.search(r"[:：.。]", text)
                 yield replace(block, text=text, grid=[], level=PLAIN if is_title else 0)
                 unit, above = stated or unit, []
@@ -104,10 +106,9 @@ def _cells(header: list[str], row: list[str], unit: str) -> list[tuple[str, str]
     priced = [WORDS.has("price", head) for head in header]
     if not any(priced):  # columns such as S, M and L
         priced = [not WORDS.has("count_column", head) for head in header]
-    cells = [
-        _with_unit(head, cell, unit * money) for head, cell, money in zip(header, row, priced, strict=True) if cell
-    ]
-    cells = [cell for cell in cells if not WORDS.is_all("row_number", cell[0])] or cells
+    filled = (column for column in zip(header, row, priced, strict=True) if column[1])
+    cells = [_with_unit(head, cell, unit * money) for head, cell, money in filled]
+    cells = [cell for cell in cells if cell[1] not in "-–—" and not WORDS.is_all("row_number", cell[0])] or cells
 
     def unlike_a_name(cell: tuple[str, str]) -> tuple[bool, ...]:
         head, value = cell

@@ -56,7 +56,8 @@ class Figures:
             return self._same_amount(claim, source, same=same)
         if claim.figure.kind != "quantity" and (claim.is_offer or source.is_offer):
             return self._same_offer(claim, source, beside)
-        if same and (claim.figure.kind in ("date", "code") or (claim.figure.unit and source.figure.unit)):
+        measured_alike = bool(claim.figure.unit) == bool(source.figure.unit) and (claim.named or claim.figure.unit)
+        if same and (claim.figure.kind in ("date", "code") or (claim.figure.kind == "quantity" and measured_alike)):
             return True
         return self._shared(claim, source) or self._related(claim, source)
 

@@ -190,11 +190,12 @@ class Composer:
         for fact in self._of("offer")[:1]:
             if saving := WORDS.pattern("headline_saving").search(lower(fact.text)):
                 blanks["saving"] = _small(fact.text[saving.start() : saving.end()])
-                blanks["offered"] = self._in_a_sentence(fact.products[0]) if len(fact.products) == 1 else ""
+                named = [name for name in fact.products if lower(name) in lower(fact.text)]
+                blanks["offered"] = self._in_a_sentence(named[0]) if len(named) == 1 else ""
         for fact in self._of("story")[:1]:
             blanks["customer"] = (re.split("[:：] ?", fact.heading)[1:] or [""])[0]
         for fact in self._of("point")[:1]:
-            is_title = fact.passage.paragraph <= 1 or self.findings.company in fact.heading
+            is_title = fact.passage.paragraph <= 1 or self.findings.company.split()[0] in fact.heading
             blanks["heading"] = fact.heading if 2 <= len(fact.heading) <= 32 and not is_title else ""
         return blanks
 

@@ -19,6 +19,7 @@ from agents.marketing.words import WORDS, clause, is_denied, terms
 Verdict = Literal["verified", "similar", "unchecked", "unsupported"]
 SIMILAR = 0.45  # the cosine from which a sentence may be a source's, reworded
 _SIMILAR_WITH_WORDS = 0.9  # and that cosine plus the share of its words that the source has
+_FEW_WORDS = 0.25  # a share that any two sentences on one subject have
 _PLACEHOLDER = re.compile(r"\[[^\]]{2,40}\]|\{[^}]{1,40}\}|<[^>@]{2,40}>|_{3,}|\bX{2,}\b|\bTBD\b")
 _NAME = re.compile(r"(?<=[a-zà-ỹ,] )(?:[A-ZĐ][a-zà-ỹ]+ )*[A-ZĐ][a-zà-ỹ]+|^(?:[A-ZĐ][a-zà-ỹ]+ )+[A-ZĐ][a-zà-ỹ]+")
 
@@ -150,29 +151,38 @@ class Checker:
         return max(similarities(sentence, foreign), default=0) >= RELATED
 
     def _closest(self, sentence: str) -> Fact | None:
+        """The fact that the sentence puts into other words, if there is one."""
         words = set(terms(sentence))
         sharing = {fact for word in words for fact in self._sources.having.get(word, ())[:200]}
         ranked = sorted(sharing, key=lambda fact: (-self._sources.overlap(words, fact.terms), fact.text))
         candidates = [fact for fact in ranked if fact.passage.kind != "heading" and fact.text[-1] not in "?？"][:6]
+        scored = sorted(zip(similarities(sentence, candidates), candidates, strict=True), key=lambda pair: -pair[0])
+        closest = next((fact for similarity, fact in scored if self._rewords(sentence, fact, similarity)), None)
+        return None if closest is None or _contradicts(sentence, closest) else closest
+
+    def _rewords(self, sentence: str, fact: Fact, similarity: float) -> bool:
         named = {mention.product for mention in self._sources.mentions(sentence)}
-        names = {word for name in _NAME.findall(sentence) for word in terms(name) if " " not in word}
-        scored = zip(similarities(sentence, candidates), candidates, strict=True)
-        for similarity, fact in sorted(scored, key=lambda pair: -pair[0]):
-            context = fact.terms | set(terms(f"{fact.passage.heading} {' '.join(fact.products)}"))
-            said = words - {term for name in named for term in self._sources.products[name].name_terms}
-            share = len(said & context) / max(len(said), 1)
-            agrees = not (named and fact.products and named.isdisjoint(fact.products)) and names <= context
-            if agrees and share > 0.25 and similarity >= SIMILAR and similarity + share >= _SIMILAR_WITH_WORDS:
-                return None if _contradicts(sentence, fact.text) else fact
-        return None
+        context = fact.terms | set(terms(f"{fact.passage.heading} {' '.join(fact.products)}"))
+        proper = {word for name in _NAME.findall(sentence) for word in terms(name) if " " not in word}
+        if (named and fact.products and named.isdisjoint(fact.products)) or not proper <= context:
+            return False
+        said = set(terms(sentence, ("has",))).difference(*(self._sources.products[name].name_terms for name in named))
+        share = len(said & context) / max(len(said), 1)
+        if share == 1 and named & set(fact.products):
+            return True
+        return share > _FEW_WORDS and similarity >= SIMILAR and similarity + share >= _SIMILAR_WITH_WORDS
 
 
 def _affirms(promise: re.Pattern[str], text: str) -> bool:
     return any(not is_denied(text, found.start()) for found in promise.finditer(lower(text)))
 
 
-def _contradicts(sentence: str, source: str) -> bool:
-    """Whether one denies what the other says."""
+def _contradicts(sentence: str, fact: Fact) -> bool:
+    """Whether one denies what the other says, or counts it otherwise."""
+    source = fact.text
+    counts = {figure.value for figure in figures(sentence) if figure.spelled} - {1}
+    if counts and fact.figures and not counts <= {figure.value for figure in fact.figures}:
+        return True
 
     def stances(text: str) -> tuple[set[str], set[str]]:
         ends = [(found.end(), clause(text, *found.span())[1]) for found in WORDS.pattern("not").finditer(lower(text))]

@@ -19,6 +19,7 @@ from agents.marketing.words import WORDS, terms
 Role = Literal["offer", "story", "contact", "point"]
 DETAILS, SIGNATURE = "\0details", "\0signature"  # in place of a document's name, for what the user typed
 _YES = re.compile(rf"^{WORDS.source('yes')}[,，] ?(?=\w)", re.IGNORECASE)  # an answer is quoted without its question
+_NUMBERING = re.compile(r"^(?:(?:\d+(?:\.\d+)*|[IVX]+|[A-Z])[.)] |[\d一二三四五六七八九十]+、|（.）)")
 _TRIMMED = re.compile(r"^[\W_]+(?<![$€£¥])|[\s.。!！；]+$|\s+")
 
 
@@ -36,7 +37,7 @@ class Fact:
 
     @property
     def heading(self) -> str:
-        return self.passage.heading.rpartition("\n")[2]
+        return _NUMBERING.sub("", self.passage.heading.rpartition("\n")[2])
 
     @property
     def section(self) -> tuple[str, str]:
@@ -70,10 +71,14 @@ class Fact:
     def role(self) -> Role:
         passage, kinds = self.passage, {figure.kind for figure in self.figures}
         is_contact = not kinds.isdisjoint({"link", "phone"})
-        if self._is_testimony or (not is_contact and WORDS.has("story", f"{passage.heading} {passage.document}")):
-            return "story"
         gives = "code" in kinds or LIBRARY_WORDS.has("benefit", self.text)
         is_offer = gives and (passage.until or LIBRARY_WORDS.has("offer", f"{self.heading} {passage.text}"))
+        # A page's last heading is often "Testimonials", and what follows them is none.
+        stands_apart = is_contact or (is_offer and (passage.until or "code" in kinds))
+        if self._is_testimony or (not stands_apart and WORDS.has("story", f"{passage.heading} {passage.document}")):
+            return "story"
+        if not is_offer and WORDS.opens("result", self.text):
+            return "story"
         goes_on = self.previous and self.previous.role == "offer" and (self.leans or passage.until)
         if is_offer or goes_on or passage.document == DETAILS:
             return "offer"

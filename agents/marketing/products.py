@@ -15,6 +15,7 @@ from agents.marketing.words import WORDS, clause, terms
 
 _SEPARATOR = re.compile(rf"\s*(?:,? {WORDS.source('and')} |,\s|[，、/]|{WORDS.source('list_and')})\s*")
 _PRICED = re.compile(rf"{WORDS.source('costs')}|[:：]|[(（](?=[^)）]*\d)|\s[-—|]|[-—|]\s|\d(?! [-—|])")
+_MEASURE = re.compile(r"\W?\d[\d.,]* ?\w{0,7}")
 _PER = re.compile(rf" ?{WORDS.source('per')}")
 _PER_FIRST = re.compile(rf"{WORDS.source('per_first')} ?$")
 
@@ -34,10 +35,19 @@ class Product:
         before, after = _PER_FIRST.search(text, 0, start), _PER.match(text, end)
         return self.fact.text[before.start() if before else start : after.end() if after else end]
 
+    @property
+    def short_name(self) -> str:
+        """ "Groom" for "Groom (small dog)", and "Cargo Mule" for "Cargo Mule e-bike"."""
+        name = re.split(r"[(（]", self.name)[0]
+        return name if name != self.name else _title(name)
+
     @cached_property
     def card(self) -> Fact:
         """Its name and description alone, which the encoder understands better than a row with its prices."""
-        described = (value for head, value in self.fact.passage.cells[1:] if not LIBRARY_WORDS.has("price", head))
+        cells = self.fact.passage.cells[1:]
+        described = (
+            value for head, value in cells if not (LIBRARY_WORDS.has("price", head) or _MEASURE.fullmatch(value))
+        )
         return Fact(", ".join([self.name, *described]), self.fact.passage)
 
     @cached_property
@@ -59,7 +69,7 @@ class Product:
 def products_in(facts: list[Fact]) -> Iterator[Product]:
     """Tables first, as they name things best."""
     for fact in facts:
-        if (cells := fact.passage.cells) and fact.role != "offer" and re.search(r"[^\W\d]", cells[0][1]):
+        if (cells := fact.passage.cells) and fact.role != "offer" and _names_something(cells[0][1]):
             column = next((f"{head}: {value}" for head, value in cells if LIBRARY_WORDS.has("price", head)), "")
             start = max(fact.text.find(column), len(cells[0][1]))
             price = next((figure for figure in fact.figures if figure.kind == "money" and figure.start >= start), None)
@@ -68,9 +78,19 @@ def products_in(facts: list[Fact]) -> Iterator[Product]:
     for fact in facts:
         if not fact.passage.cells and re.search(r"\d", fact.text) and fact.passage.document != SIGNATURE:
             prices = [figure for figure in fact.figures if figure.kind == "money" and is_price(fact.text, figure)]
-            sold = fact.role in ("point", "contact") and not WORDS.has("small_print", fact.heading)
-            if prices and (sold or fact.from_user):
+            if prices and (fact.from_user or _sells(fact)):
                 yield from _listed(fact, prices) or _each(fact, prices)
+
+
+def _names_something(cell: str) -> bool:
+    return bool(re.search(r"[^\W\d]", cell)) and not WORDS.is_all("total", cell)
+
+
+def _sells(fact: Fact) -> bool:
+    """An offer prices nothing new, unless it is a lasting one that is itself for sale, such as a membership."""
+    if fact.role == "offer":
+        return not (fact.passage.until or re.search("[:：]", fact.text) or fact.previous)
+    return fact.role != "story" and not WORDS.has("small_print", fact.heading)
 
 
 def is_price(text: str, figure: Figure) -> bool:
@@ -129,7 +149,7 @@ def _introduced(fact: Fact) -> str:
     """What "It costs $45" is said of: the subject of its paragraph, or else its heading."""
     while fact.previous and (fact.leans or not _subject(fact.text)):
         fact = fact.previous
-    subject, heading = _subject(fact.text), re.sub(r"^\d+[.)、] ?| ?[(（]\d.*", "", fact.heading)
+    subject, heading = _subject(fact.text), re.sub(r" ?[(（]\d.*", "", fact.heading)
     if _is_name(heading) and not (subject and (_title(subject) or heading in subject)):
         return heading
     return subject

@@ -23,7 +23,7 @@ _CLEARLY = 0.2  # how much better a sentence must fit, to be what the email is a
 _TIE = 0.06
 _OWN_TRADE = 0.6  # from which a fact shows a trade to be the company's own
 # The line between covered topics and others, fitted on model-labelled briefs.
-_CLOSE, _ELSEWHERE, _LEEWAY = 0.6, 2.6, 0.58
+_CLOSE, _WISH, _ELSEWHERE, _LEEWAY = 0.8, 0.8, 3.6, 0.9
 
 
 class Relevance:
@@ -57,17 +57,20 @@ class Relevance:
         elsewhere = float(np.max(other_trades @ self._subject, initial=0))
         fact = max(map(self.of, self.nearest))
         product = max((self._closeness[product.card] for product in self._products), default=fact)
-        return self._topic.known_share + _CLOSE * (fact + product) - _ELSEWHERE * elsewhere + _LEEWAY
+        wish_is_met = any(found.role in self._topic.wishes for found in self.nearest)  # for a story, or an offer
+        in_favour = self._topic.known_share + _CLOSE * (fact + product) + _WISH * wish_is_met
+        return in_favour - _ELSEWHERE * elsewhere + _LEEWAY
 
     @cached_property
     def products(self) -> list[Product]:
         """Those that answer the topic best, unless what is said of no product answers it clearly better."""
         best = max(self._scores.values(), default=0)
         by_words = any(self._by_words(product) > 0 for product, score in self._scores.items() if score == best)
-        if max(self._best("point"), self._best("offer")) > best + _CLEARLY * by_words:
+        if max(self._best("point"), self._best("offer")) > best + (_CLEARLY if by_words else -_TIE):
             return []
-        of_a_kind = [p for p in self._products if self._words <= p.kind_terms | p.name_terms]
-        if self._words and len(of_a_kind) > 1 and self._topic.known_share == 1:  # "our classes"
+        of_a_kind = [product for product in self._products if self._words <= product.kind_terms | product.name_terms]
+        names_a_kind = self._words and self._topic.known_share == 1 and len(of_a_kind) > 1  # "our classes"
+        if names_a_kind and "offer" not in self._topic.wishes:
             return of_a_kind[:MAX_CHOICES]
         return [product for product, score in self._scores.items() if score >= best - _TIE][:MAX_CHOICES]
 
@@ -77,12 +80,15 @@ class Relevance:
 
     def _best(self, role: Role) -> float:
         """Of the facts with that role. What is said of a product counts for the product instead."""
-        facts = (fact for fact in self.nearest if fact.role == role and (role == "story" or not fact.products))
+        facts = (fact for fact in self.nearest if fact.role == role and fact.passage.kind != "heading")
+        facts = (fact for fact in facts if role == "story" or not fact.products)
         return max(map(self.of, facts), default=0)
 
     @cached_property
     def _scores(self) -> dict[Product, float]:
-        return {product: self._by_meaning(product) + _WORD * self._by_words(product) for product in self._products}
+        offers = (fact for fact in self._sources.facts if fact.products and fact.role == "offer")
+        wanted = {name for fact in offers for name in fact.products} if "offer" in self._topic.wishes else set()
+        return {p: self._by_meaning(p) + _WORD * (self._by_words(p) + (p.name in wanted)) for p in self._products}
 
     def _by_meaning(self, product: Product) -> float:
         return max(self._closeness[fact] for fact in (product.card, *self._said_of[product.name]))

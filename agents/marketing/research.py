@@ -22,7 +22,7 @@ from agents.marketing.words import terms
 PASSAGES = 30  # that the library is asked for
 SHOWN = 50  # facts that a model chooses from, beside the products of an "all"
 MAX_PRODUCTS = 100
-_BARELY = 0.3  # the coverage under which the user is told what the documents lack
+_BARELY = 0.2  # the coverage under which the user is told what the documents lack
 
 
 class Inquiry:
@@ -35,7 +35,8 @@ class Inquiry:
         self.nearest = sorted(found, key=lambda fact: hits.get(fact.passage.id, -1))
         self.topic = read_topic(brief.topic.replace(company, " "), brief.recipient, sources, self.nearest)
         self.relevance = Relevance(self.topic, sources, self.nearest)
-        if not self.topic.named and self.topic.terms:  # "How the hotel saved money" asks for a story without saying so
+        if self.relevance.coverage >= 0 and self.topic.terms and not self.topic.named:
+            # "How the hotel saved money" asks for a story without saying so.
             self.topic.wishes.update(role for role in ("story", "offer") if self.relevance.leads(role))
         spoken = Counter(f.passage.language for f in self.nearest[:12] if not f.from_user and not f.passage.cells)
         written = Counter(fact.passage.language for fact in self.nearest if not fact.from_user)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from agents.library.figures import Figure
+from agents.library.figures import Figure, figures
 from agents.library.words import WORDS as LIBRARY_WORDS
 from agents.marketing.facts import Fact
 from agents.marketing.products import nature
@@ -51,9 +51,9 @@ class Said:
         before, figure, after = self.clause.partition(self.figure.text)
         return WORDS.found("periods", before[-8:] + figure + after[:12])
 
-    @property
+    @cached_property
     def is_offer(self) -> bool:
-        return LIBRARY_WORDS.has("offer", self.text)
+        return LIBRARY_WORDS.has("offer", self.text) or any(figure.kind == "code" for figure in figures(self.text))
 
     def _surroundings(self) -> tuple[str, str]:
         return self.text, self.clause
@@ -69,7 +69,7 @@ class Stated(Said):
     def period(self) -> set[str]:
         return super().period or WORDS.found("periods", self.clause) or WORDS.found("periods", self.text)
 
-    @property
+    @cached_property
     def is_offer(self) -> bool:
         return self.fact.role == "offer"
 

@@ -173,7 +173,7 @@ def _is_small_print(fact: Fact) -> bool:
 
 def _sells(fact: Fact) -> bool:
     """It stands under "Why us", or is how a document introduces itself. The company's history sells nothing."""
-    opens_document = fact.passage.paragraph <= 1 and not re.search(r"(?<!\d)(19|20)\d\d(?!\d)", fact.text)
+    opens_document = fact.passage.paragraph <= 1 and not re.search(r"(?<!\d)(19|20)\d\d(?!\d)", fact.passage.text)
     under_heading = fact.passage.paragraph > 1 and WORDS.has("selling", fact.heading)
     return not fact.leans and (opens_document or under_heading or WORDS.opens("selling", fact.text))
 

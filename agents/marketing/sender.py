@@ -15,6 +15,7 @@ from agents.core.text import unaccent
 from agents.marketing.schema import Sender
 from agents.marketing.sources import Sources
 from agents.marketing.style import Style
+from agents.marketing.words import WORDS
 
 MAX_SIGNATURE = 600
 _TITLE_PARTS = re.compile(r"[:：|,，]| [-–] | ?\d+")
@@ -63,7 +64,8 @@ def trading_name(company_id: str, sources: Sources) -> str:
     parts = [part.strip() for title in titles[:30] for part in _TITLE_PARTS.split(title)]
     repeats = Counter(part for part in parts for fact in sources.facts[:500] if len(part) > 2 and part in fact.text)
     common, count = next(iter(repeats.most_common(1)), ("", 0))
-    return common if count > 1 and not common.isascii() else re.sub("[_-]", " ", name).title()
+    is_name = count > 1 or WORDS.has("business", common)
+    return common if is_name and not common.isascii() else re.sub("[_-]", " ", name).title()
 
 
 def _save(company_id: str, **columns: object) -> None:

@@ -41,6 +41,10 @@ def _rough(figure: Figure) -> object:
     return figure.kind if figure.kind in ("date", "link") else figure.value
 
 
+def _key(name: str) -> tuple[str, ...]:
+    return tuple(stem(word[0]) for word in tokens(name))
+
+
 class Sources:
     def __init__(self, entries: list[Entry], base: "Sources | None" = None) -> None:
         """With `base`, the entries come on top of it, and it is neither changed nor read again."""
@@ -151,14 +155,14 @@ class Sources:
         return tuple(dict.fromkeys(mention.product for mention in group))
 
     def _learn(self, product: Product) -> None:
-        key = tuple(stem(word[0]) for word in tokens(product.name))
+        key = _key(product.name)
         known = self.products.get(self._names.get(key, ""))
         if known and not known.price and product.price:
             self.products[known.name] = Product(known.name, product.fact, product.price)
         elif key and not known and (product.fact.passage.cells or not self._is_known_by_another_name(product, key)):
             self.products[product.name], self._names[key] = product, product.name
-            short = tuple(stem(word[0]) for word in tokens(re.split(r"[(（]", product.name)[0]))
-            if short and short != key:  # "Groom" stands for "Groom (small dog)" until there is another
+            short = _key(product.short_name)
+            if short and short != key:  # it stands for the product only until another has it too
                 self._names[short] = "" if short in self._names else product.name
 
     def _is_known_by_another_name(self, product: Product, key: tuple[str, ...]) -> bool:

@@ -15,6 +15,7 @@ from agents.marketing.sources import Sources
 from agents.marketing.words import WORDS, joined, runs, term, terms, tokens, units
 
 SAME_WORD = 0.75  # the cosine between a word and its synonym or translation
+_NEED_NOT_BE_KNOWN = ("relations.loyal", "relations.lapsed", "incidental", "about_the_email")
 _ASIDE = 0.45
 _VOCABULARY = 350  # words of the nearest facts that an unknown word is compared with
 
@@ -47,8 +48,8 @@ def read_topic(text: str, recipient: str, sources: Sources, nearest: list[Fact])
     telling = {word for word in terms(asked, ("about_the_email",)) if word in sources.having}
     phrases = [
         [_Word(word, _stands_alone(word, sources)) for word in run]
-        for run in runs(_without(recipient, asked), ("incidental", "about_the_email"))
-        if run != ["#price"]
+        for run in runs(_without(recipient, asked), _NEED_NOT_BE_KNOWN)
+        if run[0] not in ("#price", "#business", "#staff")
     ]
     paired = _is_paired(detect(text))
     synonyms = _look_up(phrases, sources, nearest, paired=paired)
@@ -73,7 +74,7 @@ def _without(recipient: str, text: str) -> str:
 def _stands_alone(word: str, sources: Sources) -> bool:
     """A syllable is a known word by itself if it is foreign, or if the documents use it often."""
     uses = len(sources.having.get(term(word), ()))
-    return (len(word) > 3 and word in sources.name_terms) or uses > (0 if len(word) > 5 else 3)
+    return word in sources.name_terms or uses > (0 if len(word) > 5 else 3)
 
 
 def _look_up(phrases: list[list[_Word]], sources: Sources, nearest: list[Fact], *, paired: bool) -> list[str]:
@@ -82,7 +83,7 @@ def _look_up(phrases: list[list[_Word]], sources: Sources, nearest: list[Fact], 
     for parts, word in whole:
         if term(word) in sources.having or (len(word) == 1 and any(word in fact.text for fact in nearest)):
             _mark(parts)
-    lacking = [(parts, word) for parts, word in whole if word[0] != "#" and not any(part.known for part in parts)]
+    lacking = [(parts, word) for parts, word in whole if _is_meaningful(word) and not any(p.known for p in parts)]
     # The encoder's sense of a chance pair of syllables is noise, so one side must be a whole word.
     spoken = [fact for fact in nearest if not (paired and _is_paired(fact.passage.language))]
     synonyms = _synonyms([word for _, word in lacking], spoken)
@@ -107,8 +108,9 @@ def _known_share(phrases: list[list[_Word]], *, paired: bool) -> float:
     main = next((at for at, phrase in enumerate(phrases) if phrase[0].text[0] != "#"), len(phrases))
     known = total = 0.0
     for at, phrase in enumerate(phrases):
-        weight = 0.5 if paired or phrase[0].text[0] == "#" else 1  # a syllable, or as broad a word as "course"
-        weight *= 1 if at <= main else _ASIDE
+        # A syllable is half a word, and so is one as broad as "course" where the documents have it.
+        is_half = phrase[0].known if phrase[0].text[0] == "#" else paired
+        weight = (0.5 if is_half else 1) * (1 if at <= main else _ASIDE)
         known += weight * sum(word.known for word in phrase)
         total += weight * len(phrase)
     return known / total if total else 1.0
@@ -124,12 +126,17 @@ def _synonyms(words: list[str], nearest: list[Fact]) -> list[str]:
         for run in runs(f"{fact.text}, {fact.heading}")
         for _, word in units(run, paired=_is_paired(fact.passage.language))
     )
-    vocabulary = [word for word in dict.fromkeys(theirs) if word[0] != "#" and len(word) > 1][:_VOCABULARY]
+    vocabulary = [word for word in dict.fromkeys(theirs) if _is_meaningful(word)][:_VOCABULARY]
     if not vocabulary:
         return [""] * len(words)
     vectors = encode([*words, *vocabulary])
     cosines = vectors[: len(words)] @ vectors[len(words) :].T
     return [vocabulary[row.argmax()] if row.max() >= SAME_WORD else "" for row in cosines]
+
+
+def _is_meaningful(word: str) -> bool:
+    """Long enough for the encoder to make something of it. A word that stands for its synonyms needs no more."""
+    return word[0] != "#" and len(word.encode()) > 2
 
 
 def _is_paired(language: str) -> bool:

@@ -88,3 +88,8 @@ def test_any_text_is_read_or_refused(text):
         assert all(block.text for block in read("a.md", text.encode()).blocks)
     except Problem as problem:
         assert problem.phrase.key.endswith("empty")
+
+
+def test_a_row_of_units_under_the_header_prices_its_column():
+    [block] = read("a.csv", b"Product,Weight,Price\n,,$\nOak desk,-,410").blocks
+    assert block.cells == [("Product", "Oak desk"), ("Price", "$410")]

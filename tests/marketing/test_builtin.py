@@ -129,3 +129,37 @@ def test_the_commands(glassdesk):
     assert {"catering.md"} <= {source["document"] for source in email["sources"]}
     lines = ["The Party Platter is 85 dollars.", "The Party Platter is $32."]
     assert [record["supported"] for record in glassdesk("check", "--json", lines=lines).records] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("name", "topic", "wanted"),
+    [
+        ("anxin-tijian", "介绍全部套餐", "• 青年基础套餐：480元.*安心体检中心团队"),
+        ("du-lich-song-xanh", "Tour Phú Quốc", "Tour Phú Quốc – 5.490.000đ/khách"),
+        ("casa-brava", "Sunday paella", "our Sunday paella"),
+        ("xiaoxiang-code", "夏令营", "138 0013 8000"),
+    ],
+)
+def test_names_prices_and_contacts_read_as_a_person_would_write_them(name, topic, wanted, stocked, write):
+    assert re.search(wanted, write(stocked(name), topic)["email"].text, re.DOTALL)
+
+
+def test_what_plain_prose_sells_and_tells_without_a_heading_to_say_so(company, write):
+    text = """# Wick Candles
+
+The Gold Card costs $90 and gives 20% off every refill.
+
+A Small Jar is $12. The Large Jar is $20. Engraving is an extra $5 for either jar.
+
+Hotel Brook switched to us in 2025, and its lighting bill fell by 15%.
+
+| Item | Price |
+| - | - |
+| Tall Taper dinner candle | $4 |
+| Total | $4 |"""
+    documents.add(company.id, "a.md", text.encode())
+    sources = sources_of(company.id)
+    assert set(sources.products) == {"Gold Card", "Small Jar", "Large Jar", "Tall Taper dinner candle"}
+    assert "Hotel Brook" in write(company, "A success story from a corporate client")["email"].body
+    claims = {"A Small Jar with engraving is $17.": "verified", "The Tall Taper is $12.": "unsupported"}
+    assert {claim: Checker(sources).check(claim).verdict for claim in claims} == claims

@@ -28,7 +28,7 @@ def parsed(data):
         ("Dr. Sam Patel, head of HR", "en", "Hi Dr. Patel,"),
         ("James", "en", "Hi James,"),
         ("maria.lopez@example.com", "en", "Hi Maria,"),
-        *((text, "en", "Hi there,") for text in ("jsmith@example.com", "Coffee Drinkers", "Regulars", "[Name]", "")),
+        *((text, "en", "Hi there,") for text in ("jsmith@example.com", "Coffee Drinkers", "Nurses", "[Name]", "")),
         ("chị Nguyễn Thu Hà", "vi", "Chào chị Hà,"),
         ("Sinh viên", "vi", "Chào bạn,"),
         ("王经理", "zh", "王经理，您好！"),
