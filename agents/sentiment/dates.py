@@ -1,19 +1,20 @@
 """Finds a spreadsheet's date column, for the chart over time."""
 
 import re
+from contextlib import suppress
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
+from agents.core.lexicon import lower
 from agents.core.tables import column_key
+from agents.library.dates import find_dates
 from agents.sentiment.inbox import headings
 from agents.sentiment.state import Inbox
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-_YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)")
-_YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d.])")
-_IN_VIETNAMESE = re.compile(r"(\d\d?) th(?:áng|ang|g) (\d\d?)(?:,| n[ăa]m)? (\d{4})")
-_MONTH_NAME = re.compile(rf"\b({'|'.join(_MONTHS)})[a-z]*\b")
-_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?")
+_CLOCK = re.compile(r"t?\d\d?:\d\d[\d:.]*(?: ?(?:[ap]m|z|utc|gmt|[+-]\d\d:?\d\d))*")
+_SHORT_YEAR = re.compile(r"^(\d\d?([-/. ])\w+\2)(\d\d)$")  # prose seldom has these, but a cell may: 5-Mar-27
+_DAY_OR_MONTH = re.compile(r"(?<![\d/.-])(\d\d?)([-/.])\d\d?\2")
 _LONGEST = 45  # characters: anything longer only mentions a date
 
 
@@ -45,23 +46,20 @@ def find(inbox: Inbox) -> Dates | None:
     return None
 
 
-def parse(text: str, *, day_first: bool) -> date | None:
-    text = text.lower() if len(text) <= _LONGEST else ""
-    if match := _YEAR_FIRST.search(text):
-        year, month, day = map(int, match.groups())
-    elif match := _YEAR_LAST.search(text):
-        day_first = day_first or match[2] == "."  # nobody who writes dots puts the month first
-        day, month, year = map(int, match.group(1, 3, 4) if day_first else match.group(3, 1, 4))
-    elif match := _IN_VIETNAMESE.search(text):
-        day, month, year = map(int, match.groups())
-    elif (match := _MONTH_NAME.search(text)) and len(numbers := re.findall(r"(?<![+\d])\d+", _CLOCK.sub("", text))) > 1:
-        day, month, year = int(numbers[0]), _MONTHS.index(match[1]) + 1, int(numbers[1])
-    else:
-        return None
-    try:
-        return date(year + 2000 if year < 100 else year, month, day)
-    except (ValueError, OverflowError):
-        return None
+def parse(cell: str, *, day_first: bool) -> date | None:
+    return _day(" ".join(_CLOCK.sub("", lower(cell)).split()), day_first) if len(cell) <= _LONGEST else None
+
+
+@lru_cache(maxsize=4096)  # without their times, most cells repeat
+def _day(text: str, day_first: bool) -> date | None:
+    _, _, readings = next(find_dates(_SHORT_YEAR.sub(r"\g<1>20\3", text)), (0, 0, ()))
+    opening = _DAY_OR_MONTH.search(text)
+    for year, month, day in readings:
+        # Nobody who writes dots puts the month first.
+        if not opening or int(opening[1]) == (day if day_first or opening[2] == "." else month):
+            with suppress(ValueError):  # a part is missing, or the month is shorter
+                return date(year or 0, month, day or 0)
+    return None
 
 
 def _from_serial(cell: str) -> str:

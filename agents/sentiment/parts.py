@@ -73,7 +73,7 @@ def encode_tidied(texts: Sequence[str]) -> Vectors:
 def _pieces(sentence: str, language: str) -> list[str]:
     turns = (match.start() for match in cues_for(language).contrast.finditer(sentence))
     cuts = [0, *(turn for turn in turns if 3 < turn < len(sentence) - 6), len(sentence)]
-    pieces = []
+    pieces: list[str] = []
     for start, end in pairwise(cuts):
         clause = sentence[start:end]
         pieces += _PIECE.findall(clause) if len(clause.encode()) > _LONGEST_PART else [clause]

@@ -19,7 +19,7 @@ def compose(question: Question, seen: list[Observation]) -> str:
     """Paragraphs, one for each tool."""
     if any(one.report and not one.report.single_page for one in seen):  # the site's report takes in the page's
         seen = [one for one in seen if not (one.report and one.report.single_page)]
-    paragraphs = [_paragraph(question, one) for one in seen] or [iter([_nothing_measured(question)])]
+    paragraphs = [list(_paragraph(question, one)) for one in seen] or [[_nothing_measured(question)]]
     texts = ("\n".join(said.text(question.language) for said in paragraph) for paragraph in paragraphs)
     return "\n\n".join(dict.fromkeys(texts))
 

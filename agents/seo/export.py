@@ -1,7 +1,6 @@
 """A report for people: as HTML, in parts for the page and whole for a file, and as tables."""
 
 from collections import Counter
-from collections.abc import Iterator
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
@@ -36,24 +35,38 @@ def part(name: str, report: Report, language: str) -> str:
 
 def as_workbook(report: Report, language: str) -> bytes:
     t = partial(_say, language)
-    header = [t(f"columns.{name}") for name in ("severity", "check", "url", "count", "evidence")]
-
-    def findings() -> Iterator[list[Any]]:
-        for group in report.groups:
-            title, why, fix = (group.say(name).text(language) for name in ("title", "why", "fix"))
-            for finding in group.findings:
-                evidence = "\n".join(said.text(language) for said in finding.evidence)
-                severity = t(f"severity.{finding.severity}")
-                yield [severity, title, urls.readable(finding.url), finding.count, evidence, why, fix]
-
-    overview = [[t("report.score"), report.score], [t("report.pages"), report.pages]]
+    overview: list[list[object]] = [[t("report.score"), report.score], [t("report.pages"), report.pages]]
     overview += [[t("report.partial"), gap.text(language)] for gap in report.gaps]
-    sheets: dict[str, Any] = {
-        t("report.findings"): ([*header, t("report.why"), t("report.fix")], findings()),
-        t("report.pages"): page_table(report, language),
-        t("report.title"): ([urls.readable(report.url), date(report.made_at, language)], overview),
-    }
-    return write_workbook(sheets)
+    return write_workbook(
+        {
+            t("report.fixes"): _fix_table(report, language),
+            t("report.findings"): _finding_table(report, language),
+            t("report.pages"): page_table(report, language),
+            t("report.title"): ([urls.readable(report.url), date(report.made_at, language)], overview),
+        }
+    )
+
+
+def _fix_table(report: Report, language: str) -> Table:
+    """A row for each check that failed, so that its advice stands once, however many pages it found."""
+    t = partial(_say, language)
+    rows = []
+    for group in report.groups:
+        title, why, fix = (group.say(name).text(language) for name in ("title", "why", "fix"))
+        rows.append([t(f"severity.{group.severity}"), title, len(group.findings), why, fix])
+    return list(map(t, ["columns.severity", "columns.check", "report.pages", "report.why", "report.fix"])), rows
+
+
+def _finding_table(report: Report, language: str) -> Table:
+    t = partial(_say, language)
+    severities, readable = {name: t(f"severity.{name}") for name in SEVERITIES}, cache(urls.readable)
+    rows = []
+    for group in report.groups:
+        title = group.say("title").text(language)
+        for finding in group.findings:
+            evidence = "\n".join(said.text(language) for said in finding.evidence)
+            rows.append([severities[finding.severity], title, readable(finding.url), finding.count, evidence])
+    return [t(f"columns.{name}") for name in ("severity", "check", "url", "count", "evidence")], rows
 
 
 def page_table(report: Report, language: str) -> Table:

@@ -98,14 +98,16 @@ class Fieldwork:
             spellings = [] if is_path else urls.typed(address)
         except Problem as problem:
             raise Refused(problem.phrase.key, **problem.phrase.values) from None
-        if visit := next(iter(self._visits), None) if is_path else self._holder(spellings[0]):
+        visit = next(iter(self._visits), None) if is_path else self._holder(spellings[0])
+        if visit:
             self._attempt(visit)
             if is_path:
                 url = urls.resolve(visit.landing, address) or ""
             else:
                 url = next((url for url in spellings if url[:5] == visit.start[:5]), spellings[0])
             if visit.scope.holds(url):
-                return visit, (address == self._question.page and self._called_by_name(visit)) or url
+                named = self._called_by_name(visit) if address == self._question.page else None
+                return visit, named or url
         raise Refused("seo.problems.not_named")
 
     def _called_by_name(self, visit: Visit) -> str | None:

@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from agents.core.text import CHINESE, fold, sentences
-from agents.seo.words import WORDS, source
+from agents.seo.words import WORDS, pattern, source
 
 _SCALES = {"seconds": ("ms", 1000.0), "mb": ("kb", 1024.0), "bytes": ("kb", 1 / 1024)}
 _NEED_NO_UNIT = ("score", "status", "broken")
@@ -68,18 +68,18 @@ def _holds(claim: Quantity, facts: list[Quantity]) -> bool:
 
 
 def _quantities(sentence: str) -> Iterator[Quantity]:
-    text = _words("out_of_100").sub(" points ", _NOT_PROSE.sub(" ", fold(sentence)))
+    text = pattern("claims.out_of_100").sub(" points ", _NOT_PROSE.sub(" ", fold(sentence)))
     text = _part_of_whole().sub(r"\g<whole> \g<unit>, \g<part> \g<unit>", text)  # "2 of 18 links" is two claims
     earlier = ""
-    for clause in _words("clause_ends").split(text):
+    for clause in pattern("claims.clause_ends").split(text):
         for found in _quantity().finditer(clause):
             before, after = clause[: found.start()], clause[found.end() :]
-            is_advice = _words("advice").search(before) and not _words("stated").search(before)
-            if is_advice or _words("norm").search(after[:24]):
+            is_advice = pattern("claims.advice").search(before) and not pattern("claims.stated").search(before)
+            if is_advice or pattern("claims.norm").search(after[:24]):
                 continue
             unit, subject = _kind(found, _subject(clause, found), _last_subject(earlier))
             if unit or (subject in _NEED_NO_UNIT and found["number"] and not after.startswith(":")):
-                bound = next((name for name in ("under", "over") if _words(name).search(before)), "")
+                bound = next((name for name in ("under", "over") if pattern(f"claims.{name}").search(before)), "")
                 yield _measure(found, unit, subject, bound)
         earlier += clause
 
@@ -121,12 +121,8 @@ def _subject(clause: str, quantity: re.Match[str]) -> str:
 
 
 def _last_subject(text: str) -> str:
-    return ["", *(str(found.lastgroup) for found in _any_of("subjects").finditer(text))][-1]
-
-
-@cache
-def _words(name: str) -> re.Pattern[str]:
-    return re.compile(source(f"claims.{name}"))
+    subjects = [str(found.lastgroup) for found in _any_of("subjects").finditer(text)]
+    return subjects[-1] if subjects else ""
 
 
 @cache
@@ -148,4 +144,5 @@ def _part_of_whole() -> re.Pattern[str]:
 @cache
 def _quantity() -> re.Pattern[str]:
     unit = f"[ -]*{source('claims.fillers')}*?(?:{_any_of('units').pattern})(?![a-zà-ỹ])"
-    return re.compile(f"(?:(?P<number>{_NUMBER})|(?<![第这每下上同哪十])(?P<numeral>{_numeral()}))(?:{unit})?")
+    numeral = f"(?<!{source('claims.before_no_count')})(?P<numeral>{_numeral()})"
+    return re.compile(f"(?:(?P<number>{_NUMBER})|{numeral})(?:{unit})?")

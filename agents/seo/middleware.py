@@ -49,7 +49,8 @@ class Rounds(Hook):
             _tell_rules(reply, context)
             return None
         acts = bool(reply.tool_calls or reply.invalid_tool_calls)
-        if is_last_round(before) if acts else not context.seen(before):
+        will_not_stop, will_not_measure = acts and is_last_round(before), not (acts or context.seen(before))
+        if will_not_stop or will_not_measure:
             context.emit(events.Fallback(reason=phrase("seo.loop.too_many_rounds" if acts else "seo.loop.unmeasured")))
             own = next_move(before, context).model_copy(update={"id": reply.id})  # the same id replaces it
             _tell_rules(own, context)

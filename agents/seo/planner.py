@@ -53,9 +53,8 @@ def next_move(messages: Sequence[BaseMessage], context: AuditContext) -> AIMessa
 
 
 def is_last_round(messages: Sequence[BaseMessage]) -> bool:
-    return (
-        sum(bool(m.tool_calls or m.invalid_tool_calls) for m in messages if isinstance(m, AIMessage)) >= MAX_ROUNDS - 1
-    )
+    rounds = [m for m in messages if isinstance(m, AIMessage) and (m.tool_calls or m.invalid_tool_calls)]
+    return len(rounds) >= MAX_ROUNDS - 1
 
 
 def _wanted(question: Question, seen: list[Observation]) -> Iterator[Action]:

@@ -25,6 +25,7 @@ LAST_ROUND = "\nNo more tools can be called. Answer now, from the results above.
 
 
 def system_prompt(context: AuditContext, *, last_round: bool) -> str:
-    material = {"user's page": context.question.page, "sites the user named": context.question.named}
-    recalled = {"measured for the last answer": [line for seen in context.recalled for line in seen.lines()]}
-    return f"{AUDITOR}\n{as_data(material | recalled if context.recalled else material)}{LAST_ROUND * last_round}"
+    material: dict[str, object] = {"user's page": context.question.page, "sites the user named": context.question.named}
+    if context.recalled:
+        material["measured for the last answer"] = [line for seen in context.recalled for line in seen.lines()]
+    return f"{AUDITOR}\n{as_data(material)}{LAST_ROUND if last_round else ''}"

@@ -74,7 +74,7 @@ class Report:
 
     @cached_property
     def groups(self) -> list[Group]:
-        """The worst first: what keeps pages out of reach, then by severity, then by cost."""
+        """The worst first."""
         by_check = defaultdict(list)
         for finding in self.findings:
             by_check[finding.check].append(finding)
@@ -83,9 +83,7 @@ class Report:
             severity = min((finding.severity for finding in findings), key=SEVERITIES.index)
             reach = min(len(findings) / max(self.pages, 1), 1)
             groups.append(Group(check, severity, findings, 0 if check == FREE else COSTS[severity] * (1 + reach) / 2))
-        groups.sort(key=lambda group: AREAS.index(CHECKS[group.check].area))
-        groups.sort(key=lambda group: (SEVERITIES.index(group.severity), -group.cost))
-        return sorted(groups, key=lambda group: not (_hides(group) or group.check == "fetch-failed"))
+        return sorted(groups, key=_priority)
 
     @property
     def score(self) -> int | None:
@@ -154,6 +152,12 @@ def _gone(one: Report, other: Report) -> dict[str, int]:
         if group.check not in other.not_checked
     }
     return {check: count for check, count in gone.items() if count}
+
+
+def _priority(group: Group) -> tuple[bool, int, float, int]:
+    """What keeps pages out of reach comes first; then by severity, cost and area."""
+    shuts_out = _hides(group) or group.check == "fetch-failed"
+    return not shuts_out, SEVERITIES.index(group.severity), -group.cost, AREAS.index(CHECKS[group.check].area)
 
 
 def _hides(group: Group) -> bool:

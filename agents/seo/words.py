@@ -1,10 +1,11 @@
 """Words in any of our languages: counting them, and the lists in `data/grammar/*/seo.toml`."""
 
+import re
 import unicodedata
 from functools import cache
 
 from agents.core.lexicon import LETTER_OR_DIGIT, Lexicon, edge
-from agents.core.text import CHINESE, words_of
+from agents.core.text import CHINESE, fold, unaccent, words_of
 
 WORDS = Lexicon("seo")
 _ORNAMENTS = " .,:!?>»›→⟶➔+-–—…[]|。！：》【】＞"
@@ -31,6 +32,20 @@ def width(text: str) -> int:
 def source(key: str) -> str:
     """An entry of the grammar, in which `\\b` marks a word's edge in any script."""
     return WORDS.source(key, whole=False).replace(r"\b", edge(LETTER_OR_DIGIT))
+
+
+@cache
+def pattern(key: str, *, accents: bool = True) -> re.Pattern[str]:
+    return re.compile(source(key) if accents else unaccent(source(key)), re.IGNORECASE)
+
+
+def pattern_for(text: str, key: str) -> re.Pattern[str]:
+    """Vietnamese typed without accents is matched without them."""
+    return pattern(key, accents=text != unaccent(text))
+
+
+def says(text: str, key: str) -> bool:
+    return bool(pattern_for(text, key).search(fold(text)))
 
 
 def is_stock(text: str, kind: str) -> bool:

@@ -40,9 +40,11 @@ def content_empty(page: Page, site: Site) -> Found:
 
 @site_rule("warning", when=several)
 def content_duplicate(site: Site) -> FoundAt:
-    for copies in _by_text(site):
-        for page in copies if len(copies) > 1 else ():
-            yield page.url, {"other": site.show(copies[page is copies[0]].url)}
+    for first, *copies in _by_text(site):
+        if copies:
+            yield first.url, {"other": site.show(copies[0].url)}
+        for page in copies:
+            yield page.url, {"other": site.show(first.url)}
 
 
 @site_rule("notice", when=several)

@@ -13,7 +13,10 @@ Severity = Literal["error", "warning", "notice"]
 Evidence = dict[str, Value]  # the blanks of the check's `evidence` sentence
 Found = Iterable[Evidence]
 FoundAt = Iterable[tuple[str, Evidence]]  # each with the URL on which the fault stands
+SiteRule = Callable[[Site], FoundAt]
+Condition = Callable[[Site], object]
 Subject = TypeVar("Subject", Page, Reply)
+Rule = Callable[[Subject, Site], Found]
 KEPT_EVIDENCE = 20  # for each check on each page
 
 
@@ -21,8 +24,8 @@ class Check(NamedTuple):
     name: str
     area: str
     severity: Severity
-    applies: Callable[[Site], object]  # if not, it is "not checked" rather than passed
-    find: Callable[[Site], FoundAt]
+    applies: Condition  # if not, it is "not checked" rather than passed
+    find: SiteRule
 
 
 @dataclass(slots=True)
@@ -39,24 +42,20 @@ class Finding:
 CHECKS: dict[str, Check] = {}
 
 
-def site_rule(
-    severity: Severity, when: Callable[[Site], object]
-) -> Callable[[Callable[[Site], FoundAt]], Callable[[Site], FoundAt]]:
+def site_rule(severity: Severity, when: Condition) -> Callable[[SiteRule], SiteRule]:
     """Declare a rule that looks at the whole site."""
 
-    def declare(rule: Callable[[Site], FoundAt]) -> Callable[[Site], FoundAt]:
+    def declare(rule: SiteRule) -> SiteRule:
         _register(rule, severity, when, rule)
         return rule
 
     return declare
 
 
-def rule(
-    severity: Severity, each: Callable[[Site], list[Subject]]
-) -> Callable[[Callable[[Subject, Site], Found]], Callable[[Subject, Site], Found]]:
+def rule(severity: Severity, each: Callable[[Site], list[Subject]]) -> Callable[[Rule[Subject]], Rule[Subject]]:
     """Declare a rule that looks at `each` page or answer in turn."""
 
-    def declare(judge: Callable[[Subject, Site], Found]) -> Callable[[Subject, Site], Found]:
+    def declare(judge: Rule[Subject]) -> Rule[Subject]:
         def find(site: Site) -> FoundAt:
             return ((subject.url, evidence) for subject in each(site) for evidence in judge(subject, site))
 
@@ -115,9 +114,7 @@ def run_checks(site: Site) -> tuple[list[Finding], list[str]]:
     return list(findings.values()), not_checked
 
 
-def _register(
-    named: Callable[..., object], severity: Severity, when: Callable[[Site], object], find: Callable[[Site], FoundAt]
-) -> None:
+def _register(named: Callable[..., object], severity: Severity, when: Condition, find: SiteRule) -> None:
     name = named.__name__.replace("_", "-")
     CHECKS[name] = Check(name, named.__module__.rpartition(".")[2], severity, when, find)
 

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 
 from agents.core.text import CHINESE
+from agents.seo.words import WORDS
 
 SAMPLE = 1200  # characters
 _SCRIPTS = {
@@ -16,13 +17,7 @@ _SCRIPTS = {
     "zh": (CHINESE, 0.5),
     "vi": (re.compile("[ăđơưĩũạ-ỹ]"), 0.07),
 }
-_SMALL_WORDS = {
-    "en": "the and of to with for from that this you your our we are is it be have has will can not or at by on in a",
-    "fr": "le les des et est une du pour dans qui avec sur vous nous pas au aux ce sont votre notre de la un en à",
-    "de": "der die das und ist mit für von den dem ein eine nicht sie wir auf zu im auch sich unsere bei in",
-    "es": "el los las y del con para por una es su sus que se al más nuestro nuestra de la en un a",
-}
-SMALL_WORDS = {language: frozenset(listed.split()) for language, listed in _SMALL_WORDS.items()}
+SMALL_WORDS = {language: frozenset(listed.split()) for language, listed in WORDS.merged("small_words").items()}
 # Close kin share so many small words or characters that we do not contradict them.
 _KIN = {"es": ("pt", "gl", "ca", "it", "ast"), "fr": ("ca", "oc"), "de": ("gsw", "lb", "nl"), "zh": ("yue", "cmn")}
 
