@@ -5,9 +5,9 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from agents.core.locales import Problem
+from agents.core.locales import Problem, wording
 from pages.components import safe, warmup
-from pages.components.session import t
+from pages.components.session import language, t
 
 _STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 # A Material icon here would make the browser fetch it from Google.
@@ -16,8 +16,8 @@ _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 
 def prepare() -> None:
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=264)
-    words = f':root {{ --choose-file: "{t("app.upload.choose")}"; --drop-file: "{t("app.upload.drop")}"; }}'
-    st.html(f"<style>{_STYLE}{words}</style>")
+    words = " ".join(f'--{name}: "{text}";' for name, text in wording("app.widgets", language()).items())
+    st.html(f"<style>{_STYLE}:root {{ {words} }}</style>")
     st.logo(_ICON, size="large")
 
 

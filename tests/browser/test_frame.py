@@ -21,6 +21,23 @@ def test_a_deep_link_works_on_a_cold_start_in_the_browsers_language(app, new_pag
     expect(page.get_by_role("heading", name="运行记录")).to_be_visible()
 
 
+def test_the_theme_menu_is_translated(app, new_page):
+    page = new_page(locale="zh-CN")
+    page.goto(app.url)
+    expect(page.get_by_role("link", name="设置")).to_be_visible()
+    page.get_by_test_id("stMainMenuButton").click()
+    expect(page.get_by_role("menuitemradio", name="深色")).to_be_visible()
+    expect(page.get_by_text("Record screen")).to_be_hidden()
+
+
+def test_one_press_of_back_leaves_a_page(app, page):
+    page.goto(f"{app.url}/activity")
+    page.get_by_role("link", name="Settings").click()
+    expect(page.get_by_text("This is a sample")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("heading", name="Activity")).to_be_visible()
+
+
 def test_a_company_is_made_shown_as_typed_and_deleted(app, page):
     name = "$20, now $15 :smile: **Ltd** ![x](http://127.0.0.1:1/x.png)"
     page.goto(f"{app.url}/settings")
@@ -95,6 +112,8 @@ def test_a_run_is_replayed_and_reset_spares_the_users_own_company(app, page, com
     expect(page.locator(".timeline li")).to_have_count(1)
     button(page, "Next").click()
     expect(page.locator(".timeline li")).to_have_count(2)
+    page.get_by_role("tab", name="Charts").click()
+    expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
 
     page.get_by_role("link", name="Home").click()
     button(page, "Check now").click()

@@ -3,6 +3,8 @@
 from agents.core import companies
 from agents.core.context import Context
 from agents.core.runs import Run
+from agents.library import documents
+from agents.library.search import CANDIDATES
 from agents.marketing.graph import AGENT as EMAIL
 from agents.marketing.state import Brief
 from agents.orders import chat, customers, menu
@@ -47,3 +49,9 @@ def orders(**context):
 
 # Each job, and words that the built-in engine's result holds.
 JOURNEYS = {sentiment: "sorry", marketing: "$11", seo: " ms", orders: "$19.00"}
+
+
+def fill_library(company_id):
+    """Enough passages that searches go through Chroma."""
+    notes = (f"Shelf {number} holds blue folders." for number in range(CANDIDATES + 1))
+    documents.add(company_id, "shelves.txt", "\n\n".join(notes).encode())

@@ -16,7 +16,7 @@ from agents.library.schema import Passage
 from agents.library.search import search
 from agents.orders import customers, store
 from tests.system import crashing
-from tests.system.journeys import say
+from tests.system.journeys import fill_library, say
 
 processes = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
 if os.name != "nt":
@@ -50,6 +50,7 @@ def test_kills_during_the_first_migration(configure, tmp_path):
 
 def test_kills_during_uploads():
     acknowledged = {}
+    fill_library(companies.named("Uploader", create=True).id)
     for attempt in range(18):
         acknowledged |= {f"{version % 3}.txt": version for version in killed(crashing.upload, attempt * 1000, 0.6)}
         company_id = companies.named("Uploader").id

@@ -18,7 +18,7 @@ from agents.library.search import search
 from agents.orders import customers, store
 from pages.components import erasing
 from tests.support import free_port
-from tests.system.journeys import JOURNEYS, ORDER, say
+from tests.system.journeys import JOURNEYS, ORDER, fill_library, say
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX limits and permissions")
 
@@ -81,14 +81,15 @@ def test_data_from_a_newer_release_is_refused_untouched(home):
 
 @pytest.mark.usefixtures("either_storage")
 def test_search_follows_what_another_process_changes(company, glassdesk, tmp_path):
+    fill_library(company.id)
     documents.add(company.id, "old.txt", b"Parking is behind the bakery.")
     assert search(company.id, ["Where can I leave my car?"])[0][0].document == "old.txt"
     (new := tmp_path / "new.txt").write_text("Cars go in the garage on Mill Lane.")
     glassdesk("docs", "add", new, "--company", company.name)
     glassdesk("docs", "remove", "old.txt", "--company", company.name)
     [theirs] = glassdesk("docs", "search", "--company", company.name, "--json", lines=["garage"]).records
-    assert [hit["document"] for hit in theirs["hits"]] == ["new.txt"]
-    assert [hit.document for hit in search(company.id, ["Where can I leave my car?"])[0]] == ["new.txt"]
+    ours = [hit.document for hit in search(company.id, ["Where can I leave my car?"])[0]]
+    assert [hit["document"] for hit in theirs["hits"]] == ours == ["new.txt", *["shelves.txt"] * 3]
 
 
 @pytest.mark.usefixtures("either_storage")
