@@ -23,7 +23,7 @@ def test_a_message_is_routed_shown_as_text_and_corrected(app, page):
     expect(page.locator(".st-key-sentiment_reply")).to_contain_text("We are sorry")
     expect(page.locator(".timeline header b")).to_have_text(["Read", "Apologise", "Collect"])
 
-    page.get_by_role("button", name="Correct the label").click()
+    page.get_by_text("Correct the label").click()
     page.get_by_text("Urgent: escalate it").click()
     page.get_by_role("button", name="Save correction").click()
     expect(verdict).to_contain_text("Marked urgent by you")

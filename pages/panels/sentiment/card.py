@@ -67,34 +67,32 @@ def _highlighted(text: str, evidence: str) -> str:
 
 def _correct(text: str, reading: Reading) -> None:
     labels = reading.sentiment, reading.topic, reading.emergency, reading.read_by
-    form = session.key(f"sentiment.correct.{hash((text, labels))}")  # so that it starts afresh for each result
+    key = session.key(f"sentiment.correct.{hash((text, labels))}")  # so that it starts afresh for each result
+    section = st.expander(t("sentiment.correct.open"), icon=":material/edit:", key=f"{key}.open", on_change="rerun")
+    if section.open:
+        with section.form(key, border=False):
+            _label_fields(key, text, reading)
+    if reading.read_by == "user":
+        undo = session.company_id(), text
+        st.button(t("sentiment.correct.undo"), type="tertiary", on_click=corrections.remove, args=undo)
 
+
+def _label_fields(key: str, text: str, reading: Reading) -> None:
     def save() -> None:
-        sentiment, topic, urgent = (st.session_state[f"{form}.{name}"] for name in ("sentiment", "topic", "urgent"))
+        sentiment, topic, urgent = (st.session_state[f"{key}.{name}"] for name in ("sentiment", "topic", "urgent"))
         corrections.save(session.company_id(), text, sentiment, topic, urgent=urgent)
 
-    with st.container(horizontal=True):
-        with (
-            st.popover(t("sentiment.correct.open"), icon=":material/edit:", key=f"{form}.open"),
-            st.form(form, border=False),
-        ):
-            for name, options, current in (
-                ("sentiment", SENTIMENTS, reading.sentiment),
-                ("topic", TOPICS, reading.topic),
-            ):
-                names = {option: t(f"sentiment.{name}s.{option}") for option in options}
-                st.pills(
-                    t(f"sentiment.columns.{name}"),
-                    names,
-                    default=current,
-                    required=True,
-                    format_func=names.__getitem__,
-                    key=f"{form}.{name}",
-                    wrap=True,
-                )
-            st.checkbox(t("sentiment.correct.urgent"), reading.emergency != "none", key=f"{form}.urgent")
-            st.caption(t("sentiment.correct.help"))
-            st.form_submit_button(t("sentiment.correct.save"), type="primary", on_click=save)
-        if reading.read_by == "user":
-            undo = session.company_id(), text
-            st.button(t("sentiment.correct.undo"), type="tertiary", on_click=corrections.remove, args=undo)
+    for name, options, current in ("sentiment", SENTIMENTS, reading.sentiment), ("topic", TOPICS, reading.topic):
+        names = {option: t(f"sentiment.{name}s.{option}") for option in options}
+        st.pills(
+            t(f"sentiment.columns.{name}"),
+            names,
+            default=current,
+            required=True,
+            format_func=names.__getitem__,
+            key=f"{key}.{name}",
+            wrap=True,
+        )
+    st.checkbox(t("sentiment.correct.urgent"), reading.emergency != "none", key=f"{key}.urgent")
+    st.caption(t("sentiment.correct.help"))
+    st.form_submit_button(t("sentiment.correct.save"), type="primary", on_click=save)

@@ -24,10 +24,12 @@ def threshold_control() -> None:
         st.session_state[session.key("sentiment.threshold")] = st.session_state[slider] / 100
 
     slider = session.key("sentiment.slider")
-    with st.popover(t("sentiment.threshold.button", threshold=threshold()), type="tertiary", key="sentiment_threshold"):
+    button = t("sentiment.threshold.button", threshold=threshold())
+    popover = st.popover(button, type="tertiary", key="sentiment_threshold", on_change="rerun")
+    if popover.open:
         label, start = t("sentiment.threshold.label"), round(threshold() * 100)
-        st.slider(label, 0, 100, start, step=5, format="%d%%", key=slider, on_change=keep)
-        st.caption(t("sentiment.threshold.help"))
+        popover.slider(label, 0, 100, start, step=5, format="%d%%", key=slider, on_change=keep)
+        popover.caption(t("sentiment.threshold.help"))
 
 
 def start(tab: Tab, given: State) -> None:

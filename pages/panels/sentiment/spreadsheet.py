@@ -14,8 +14,10 @@ def show() -> None:
     state = runs.latest("file")
     if state.get("results") or runs.is_running("file"):
         # A new key for each spreadsheet folds it away when one starts.
-        with st.expander(t("sentiment.file.another"), key=session.key(f"sentiment.another.{id(state.get('keep'))}")):
-            _choose()
+        key = session.key(f"sentiment.another.{id(state.get('keep'))}")
+        if (another := st.expander(t("sentiment.file.another"), key=key, on_change="rerun")).open:
+            with another:
+                _choose()
     else:
         _choose()
         st.caption(t("sentiment.file.empty"))
