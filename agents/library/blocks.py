@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -63,14 +63,12 @@ def parse(markdown: str, page: int | None = None, *, quotes: str = "") -> Iterat
             grid[-1].append(" ".join(_text(token, page).replace("<br>", " ").split()))
         elif token.type in ("inline", "fence") and (text := _text(token, page)):
             is_sentence = page and text[-1] in ".。"  # a PDF's headings are guessed from the size of their letters
-            title, _, details = text.partition("\n")
             if inside and inside[-1].type == "heading_open" and not is_sentence:
                 yield Block(text, page, level=int(inside[-1].tag[1]), hold=hold)
-            elif "li" in tags and _is_title(title) and (details or _has_own_list(tokens[at + 2 : at + 5])):
-                yield Block(title, page, level=LISTED, item=True, hold=hold)
-                yield from [Block(details, page, item=True, hold=hold)] if details else []
-            elif "li" in tags or hold:
-                yield Block(text, page, item="li" in tags, hold=hold)
+            elif "li" in tags:
+                yield from _list_entry(Block(text, page, item=True, hold=hold), tokens[at + 2 : at + 5])
+            elif hold:
+                yield Block(text, page, hold=hold)
             else:
                 yield from _paragraph(text, page, bold=bool(re.match(r"\*\*[^*\n]+\*\*\s*(\n|$)", token.content)))
 
@@ -91,6 +89,17 @@ def _paragraph(text: str, page: int | None, *, bold: bool) -> Iterator[Block]:
         text = rest
     if text:
         yield Block(text, page)
+
+
+def _list_entry(entry: Block, following: list[Token]) -> Iterator[Block]:
+    """A title with details under it heads them: a product's name, and then what it is and costs."""
+    title, _, details = entry.text.partition("\n")
+    if not (_is_title(title) and (details or _has_own_list(following))):
+        yield entry
+        return
+    yield replace(entry, text=title, level=LISTED)
+    if details:
+        yield replace(entry, text=details)
 
 
 def _is_title(line: str) -> bool:

@@ -61,7 +61,7 @@ class Figure:
         if self.kind == "date":
             return any(mine.within(theirs) for mine in self.value for theirs in source.value)
         if self.kind == "link":  # a site's front page is vouched for by any of its pages
-            return bool(self.value == source.value or source.value.startswith(f"{self.value}/") > ("/" in self.value))
+            return self.value in (source.value, source.value.partition("/")[0])
         return bool(self.value == source.value) and (self.unit == source.unit or not (self.unit and source.unit))
 
 
@@ -129,9 +129,8 @@ def _shares_paid(text: str) -> _Found:
 def _amounts(text: str) -> _Found:
     later: tuple[Kind, int, int, Any, str] | None = None
     for match in reversed(list(AMOUNT.finditer(text))):
-        if re.match(LETTER, text[max(match.start() - 1, 0)]) and not _CURRENCY_BEFORE.search(
-            text[: match.start()][-4:]
-        ):
+        before = text[max(match.start() - 4, 0) : match.start()]
+        if re.match(LETTER, before[-1:]) and not _CURRENCY_BEFORE.search(before):
             continue  # part of a name, such as B2B
         found = _measured(text, *match.span(), value_of(match))
         if found[0] == "quantity" and not found[4]:

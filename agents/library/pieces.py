@@ -78,7 +78,7 @@ def _row_parts(block: Block) -> Iterator[tuple[list[tuple[str, str]], str]]:
     if not any(WORDS.has("price", head) for head, value in public if (head, value) not in offer):
         offer = []
     stamped = any(is_marked(value) and is_bare(value) for _, value in internal)  # "Status: internal"
-    hold = block.hold or "internal" * stamped
+    hold = block.hold or ("internal" if stamped else "")
     if public or not internal:
         yield [name, *(cell for cell in public if cell not in offer)], hold
     if offer:

@@ -107,7 +107,7 @@ def _cells(header: list[str], row: list[str], unit: str) -> list[tuple[str, str]
     if not any(priced):  # columns such as S, M and L
         priced = [not WORDS.has("count_column", head) for head in header]
     filled = (column for column in zip(header, row, priced, strict=True) if column[1])
-    cells = [_with_unit(head, cell, unit * money) for head, cell, money in filled]
+    cells = [_with_unit(head, cell, unit if money else "") for head, cell, money in filled]
     cells = [cell for cell in cells if cell[1] not in "-–—" and not WORDS.is_all("row_number", cell[0])] or cells
 
     def unlike_a_name(cell: tuple[str, str]) -> tuple[bool, ...]:

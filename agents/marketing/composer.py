@@ -1,48 +1,38 @@
 """Built-in's writer: the documents' own sentences and rows, inside frames that differ by tone and purpose."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby
-from string import Formatter
-from typing import Any
 
 from agents.core.lexicon import lower
-from agents.core.locales import grammar
 from agents.library.figures import figures
 from agents.library.words import WORDS as LIBRARY_WORDS
-from agents.marketing.facts import Fact
+from agents.marketing.facts import Fact, whole
+from agents.marketing.frames import Frames, capital
 from agents.marketing.products import Product
 from agents.marketing.state import Brief, Draft, Findings, Manner, Strategy
 from agents.marketing.strategy import relation
-from agents.marketing.words import WORDS
+from agents.marketing.words import WORDS, has_stop
 
 _PREVIEW = 110  # characters
-_SUBJECT = 70  # bytes, so that Chinese is shorter
+_DETAILED = 10  # products in a list that still has room for more than their prices
 
 
-@dataclass
 class Composer:
-    brief: Brief
-    findings: Findings
-    strategy: Strategy
-    manner: Manner
-
-    def __post_init__(self) -> None:
-        self.frames: dict[str, Any] = grammar("email_frames", self.findings.language)
-        self.gap: str = self.frames["gap"]
-        self.products = self.findings.products
-        self.priced = {part for p in self.products for part in p.fact.with_antecedents()}
-        self.blanks = self._blanks()
+    def __init__(self, brief: Brief, findings: Findings, strategy: Strategy, manner: Manner) -> None:
+        self.brief, self.findings, self.strategy, self.manner = brief, findings, strategy, manner
+        self.products, self.purpose = findings.products, findings.purpose
+        self.frames = Frames(findings, manner)
+        self.words = self.frames.words
+        self.gap: str = self.words["gap"]
+        self.captions = self._captions()
+        self.listed = {*whole(product.fact for product in self.products), *self.captions.values()}
 
     def draft(self) -> Draft:
         *body, call = self.parts().values()
-        subject, *alternatives = self._filled(
-            self.frames["subject"][self.findings.purpose] + self.frames["subject"]["any"]
-        )
-        emoji = f" {self.frames['emoji'][self.findings.purpose]}" * self.manner.emoji
+        subject, *alternatives = self.frames.filled(self.words["subject"][self.purpose] + self.words["subject"]["any"])
         return Draft(
-            subject=subject + emoji,
+            subject=f"{subject} {self.words['emoji'][self.purpose]}" if self.manner.emoji else subject,
             alternatives=alternatives[:2],
             preview=self._preview(subject),
             body="\n\n".join(filter(None, body)),
@@ -51,194 +41,142 @@ class Composer:
 
     def parts(self) -> dict[str, str]:
         """The body's paragraphs by their part in it, the call to action last."""
-        hello = self.frames["hello"].get(relation(self.brief), "") if self.manner.brevity < 2 else ""
-        opening = self.gap.join([*self._filled([hello]), self._frame("opening", self.findings.purpose)])
+        hello = self.words["hello"].get(relation(self.brief), "") if self.manner.brevity < 2 else ""
+        opening = self.gap.join([*self.frames.filled(hello), self.frames.toned("opening", self.purpose)])
         writers = {"products": self._products, "points": self._points, "story": self._story, "offer": self._offer}
         sections = {name: writers[name]() for name in dict.fromkeys([*self.strategy.structure, *writers])}
-        return {"opening": opening + " ✨" * self.manner.emoji, **sections, "call": self._call()}
+        return {"opening": f"{opening} ✨" if self.manner.emoji else opening, **sections, "call": self._call()}
 
     def _products(self) -> str:
         if not self.products:
             return ""
-        lead = self._frame("bridge", "products") if self.findings.purpose in ("story", "offer") else ""
+        lead = self.frames.toned("bridge", "products") if self.purpose in ("story", "offer") else ""
         lines = list(dict.fromkeys(map(self._product, self.products)))
-        if len(lines) > 1 and self.manner.bullet:
-            told = "\n".join(f"{self.manner.bullet} {line}".replace("\n", "\n  ") for line in lines)
-        else:
-            told = "\n\n".join(lines)
+        told = "\n".join(self._bulleted(lines)) if len(lines) > 1 and self.manner.bullet else "\n\n".join(lines)
         return f"{lead}\n{told}".strip()
 
     def _product(self, product: Product) -> str:
-        fact, headline = (
-            product.fact,
-            self.frames["dash"].join(filter(None, [product.name, self._price(product.price_text)])),
-        )
-        if fact.passage.cells:
+        if product.fact.passage.cells:
             return self._row(product)
-        # A single product keeps the paragraph that describes it.
-        beside = [f for f in self._kept if f.paragraph == fact.paragraph] if len(self.products) == 1 else []
-        facts = sorted({*fact.with_antecedents(), *beside}, key=_place)
-        if not _is_sentence(fact.text):  # a line of a price list
-            says_more = len(fact.text) > len(headline) + 3 and lower(product.name) in lower(fact.text)
-            return fact.text if says_more else headline
-        told = self._joined(facts)
-        if lower(product.name) in lower(told) or (
-            len(self.products) == 1 and self.findings.purpose in ("product", "invitation")
-        ):
-            return told
-        return f"{product.name}{self.frames['colon']}{told}"
+        return self._prose(product) if product.fact.is_sentence else self._price_line(product)
 
     def _row(self, product: Product) -> str:
         """The name and price, and under them the rest of the row."""
         cells = [(head, value) for head, value in product.fact.passage.cells[1:] if not WORDS.has("back_office", head)]
-        priced = [cell for cell in cells if LIBRARY_WORDS.has("price", cell[0])] or [
-            c for c in cells if _is_amount(c[1])
-        ]
-        prices = [(head, self._price(value)) for head, value in priced]
-        bare = len(prices) == 1 and not WORDS.found("periods", prices[0][0])
-        price = self.frames["comma"].join(value if bare or not head else f"{value} ({head})" for head, value in prices)
-        headline = self.frames["dash"].join(filter(None, [product.name, price]))
+        priced = [cell for cell in cells if LIBRARY_WORDS.has("price", cell[0])]
+        priced = priced or [cell for cell in cells if _is_amount(cell[1])]
+        bare = len(priced) == 1 and not WORDS.found("periods", priced[0][0])
+        prices = (value if bare or not head else f"{value} ({head})" for head, value in priced)
         details = [self._detail(head, value) for head, value in cells if (head, value) not in priced]
-        terse = len(self.products) > 10 or self.manner.brevity > (len(self.products) == 1)
-        return headline if terse or not details else f"{headline}\n{self.gap.join(details[:4])}"
+        return self._entry(self._headline(product, self.words["comma"].join(prices)), details[:4])
 
-    def _price(self, text: str) -> str:
-        """4.500.000đ reads better than a price list's 4.500 nghìn đồng."""
-        for pattern, spelling in self.frames["respelled"]:
-            text = re.sub(pattern, spelling, text)
-        return text
+    def _price_line(self, product: Product) -> str:
+        line, headline = product.fact.text, self._headline(product, product.price_text)
+        says_more = len(line) > len(headline) + 3 and lower(product.name) in lower(line)
+        caption = [self._joined([self.captions[product]])] if product in self.captions else []
+        return self._entry(line if says_more else headline, caption)
+
+    def _prose(self, product: Product) -> str:
+        """A single product keeps the paragraph that describes it."""
+        alone = len(self.products) == 1
+        beside = [fact for fact in self._kept if alone and fact.paragraph == product.fact.paragraph]
+        told = self._joined(sorted({*product.fact.with_antecedents(), *beside}, key=_place))
+        is_introduced = lower(product.name) in lower(told) or (alone and self.purpose in ("product", "invitation"))
+        return told if is_introduced else f"{product.name}{self.words['colon']}{told}"
+
+    def _headline(self, product: Product, price: str) -> str:
+        return capital(self.words["dash"].join(filter(None, [product.name, self.frames.price(price)])))
+
+    def _entry(self, headline: str, details: list[str]) -> str:
+        allowed_brevity = 1 if len(self.products) == 1 else 0
+        terse = len(self.products) > _DETAILED or self.manner.brevity > allowed_brevity
+        return headline if terse or not details else f"{headline}\n{self.gap.join(details)}"
+
+    def _captions(self) -> dict[Product, Fact]:
+        """In a list of several, a product that has only a price line takes along the first thing said of it."""
+        first = {fact.products: fact for fact in reversed(self.findings.having("point")) if not fact.is_price_line}
+        lines = (product for product in self.products if product.fact.is_price_line and len(self.products) > 1)
+        return {product: first[(product.name,)] for product in lines if (product.name,) in first}
 
     @cached_property
     def _kept(self) -> list[Fact]:
         """The selling points that this length allows, the best section first, and each in its own order."""
-        points = [fact for fact in self._of("point") if fact not in self.priced]
-        count = (len(points), 1, 0)[min(self.manner.brevity, 2)] + 2 * (self.findings.purpose == "news")
-        kept = {part for fact in points[:count] for part in fact.with_antecedents()} - self.priced
+        points = [fact for fact in self.findings.having("point") if fact not in self.listed]
+        count = (len(points), 1, 0)[min(self.manner.brevity, 2)] + (2 if self.purpose == "news" else 0)
         sections = [fact.section for fact in points]
+        kept = set(whole(points[:count])) - self.listed
         return sorted(kept, key=lambda fact: (sections.index(fact.section), fact.paragraph, _place(fact)))
 
     def _points(self) -> str:
-        only = self.products[0] if len(self.products) == 1 else None
-        told = only.fact.paragraph if only and _is_sentence(only.fact.text) and not only.fact.passage.cells else None
-        points = [fact for fact in self._kept if fact.paragraph != told]
-        prose = [f for f in points if (f.products or self.findings.purpose == "news") and f.passage.kind != "item"]
-        listed = self._paragraphs([fact for fact in points if fact not in prose])
-        if len(listed) > 1 and self.manner.bullet:
-            listed = [
-                "\n".join([self._frame("bridge", "points"), *(f"{self.manner.bullet} {point}" for point in listed)])
-            ]
-        return "\n\n".join(filter(None, [*self._paragraphs(prose), self.gap.join(listed)]))
+        """What is said of a product stays prose, and the rest makes a list."""
+        told = [product.fact.paragraph for product in self.products if product.fact.is_sentence]
+        points = [fact for fact in self._kept if len(self.products) != 1 or fact.paragraph not in told]
+        prose = [f for f in points if (f.products or self.purpose == "news") and f.passage.kind != "item"]
+        rest = self._paragraphs([fact for fact in points if fact not in prose])
+        if len(rest) > 1 and self.manner.bullet:
+            rest = ["\n".join([self.frames.toned("bridge", "points"), *self._bulleted(rest)])]
+        return "\n\n".join(filter(None, [*self._paragraphs(prose), self.gap.join(rest)]))
 
     def _story(self) -> str:
-        story, leading = self._of("story"), self.findings.purpose == "story"
+        story, leading = self.findings.having("story"), self.purpose == "story"
         if not story or (self.manner.brevity and not leading):
             return ""
-        paragraphs = self._paragraphs(story)
-        told = "\n\n".join(paragraphs[: 1 if self.manner.brevity else None])
-        return told if leading else f"{self._frame('bridge', 'story')}{self.gap}{told}"
+        told = "\n\n".join(self._paragraphs(story)[: 1 if self.manner.brevity else None])
+        return told if leading else f"{self.frames.toned('bridge', 'story')}{self.gap}{told}"
 
     def _offer(self) -> str:
-        offers = [fact for fact in self._of("offer") if fact not in self.priced]
+        offers = [fact for fact in self.findings.having("offer") if fact not in self.listed]
         groups = self._paragraphs(offers)
         if len(groups) > 1 and self.manner.bullet:
-            groups = [f"{self.manner.bullet} {group}" for group in groups]
+            groups = self._bulleted(groups)
         gives = any(LIBRARY_WORDS.has("benefit", fact.text) for fact in offers)
-        lead = self._frame("bridge", "offer") if gives and self.findings.purpose != "offer" else ""
+        lead = self.frames.toned("bridge", "offer") if gives and self.purpose != "offer" else ""
         return "\n".join(filter(None, [lead, *groups]))
 
     def _call(self) -> str:
-        lead = self._frame("call", "invitation" if self.findings.purpose == "invitation" else "lead")
-        contact = next((fact for fact in self._of("contact") if fact not in self.priced), None)
-        if contact is None:
-            return f"{lead}{self.gap}{self._frame('call', 'reply')}"
+        lead = self.frames.toned("call", "invitation" if self.purpose == "invitation" else "lead")
+        contact = next((fact for fact in self.findings.having("contact") if fact not in self.listed), None)
+        return f"{lead}{self.gap}{self._way_to_respond(contact) if contact else self.frames.toned('call', 'reply')}"
+
+    def _way_to_respond(self, contact: Fact) -> str:
+        """The documents' own words if they are a call to action, or else their link and number in ours."""
         if WORDS.opens("responding", contact.text) and not contact.leans and len(contact.text) < 160:
-            return f"{lead}{self.gap}{self._joined([contact])}"
+            return self._joined([contact])
         ways = {
-            "phone" if f.kind == "phone" else "mail" if "@" in f.value else "page": f.text
-            for f in reversed(contact.figures)
-            if f.kind in ("link", "phone")
+            "phone" if figure.kind == "phone" else "mail" if "@" in figure.value else "page": figure.text
+            for figure in reversed(contact.figures)
+            if figure.kind in ("link", "phone")
         }
-        return f"{lead}{self.gap}{self._filled(self.frames['call']['ways'], ways)[0]}"
+        return self.frames.filled(self.words["call"]["ways"], **ways)[0]
 
     def _preview(self, subject: str) -> str:
-        described = self._description()
-        if (
-            self.findings.purpose in ("product", "invitation")
-            and 0 < len(described) <= _PREVIEW
-            and described[1:] not in subject
-        ):
-            return _stopped(described, self.frames["stop"])
-        return self._filled(self.frames["preview"][self.findings.purpose])[0]
+        described = self.products[0].description if self.purpose in ("product", "invitation") else ""
+        if 0 < len(described) <= _PREVIEW and described[1:] not in subject:
+            return self._stopped(described)
+        return self.frames.filled(self.words["preview"][self.purpose])[0]
 
-    def _description(self) -> str:
-        cells = self.products[0].fact.passage.cells if len(self.products) == 1 else []
-        described = (value.rstrip(".。") for head, value in cells[1:] if WORDS.has("describing", head))
-        return max((value for value in described if len(value) > 7), key=len, default="")
-
-    def _blanks(self) -> dict[str, str]:
-        blanks = {"company": self.findings.company, "you": self.manner.address or " "}
-        if len(self.products) == 1:
-            blanks |= {"name": self.products[0].name, "price": self._price(self.products[0].price_text)}
-            blanks["it"], described = self._in_a_sentence(blanks["name"]), self._description()
-            blanks["tagline"] = described if len(f"{blanks['name']}{described}".encode()) <= _SUBJECT else ""
-            stated = {self.products[0].fact, *(fact for fact in self.findings.facts if fact.from_user)}
-            if sum(figure.kind == "money" for fact in stated for figure in fact.figures) > 1:
-                del blanks["price"]  # it would be only one of several
-        elif self.products:
-            blanks |= {"first": self.products[0].name, "second": self.products[1].name}
-            blanks |= {"more": " "} if len(self.products) > 2 else {"only": " "}
-        for fact in self._of("offer")[:1]:
-            if saving := WORDS.pattern("headline_saving").search(lower(fact.text)):
-                blanks["saving"] = _small(fact.text[saving.start() : saving.end()])
-                named = [name for name in fact.products if lower(name) in lower(fact.text)]
-                blanks["offered"] = self._in_a_sentence(named[0]) if len(named) == 1 else ""
-        for fact in self._of("story")[:1]:
-            blanks["customer"] = (re.split("[:：] ?", fact.heading)[1:] or [""])[0]
-        for fact in self._of("point")[:1]:
-            is_title = fact.passage.paragraph <= 1 or self.findings.company.split()[0] in fact.heading
-            blanks["heading"] = fact.heading if 2 <= len(fact.heading) <= 32 and not is_title else ""
-        return blanks
-
-    def _in_a_sentence(self, name: str) -> str:
-        """ "the Office Crate" if the documents say so, and "our nail trim" for what is no proper name."""
-        said = lower(" ".join(fact.text for fact in self.findings.facts))
-        for word in self.frames["article"], self.frames["our"]:
-            if word and lower(word + name) in said:
-                return f"{word}{name}"
-        is_plain = " " in name and name[1:] == name[1:].lower() and not re.search(r"\d", name)
-        return self.frames["our"] + (name if WORDS.opens("proper", name) else _small(name)) if is_plain else name
-
-    def _frame(self, kind: str, name: str) -> str:
-        return self._filled(self.frames[kind][name][self.manner.tone])[0]
-
-    def _filled(self, frames: str | list[str], more: dict[str, str] | None = None) -> list[str]:
-        """Those of the frames whose every blank has a value. `more` and `only` are conditions, and show nothing."""
-        values = self.blanks | (more or {})
-        return [
-            _capital(frame.format_map(values | {"more": "", "only": ""}))
-            for frame in ([frames] if isinstance(frames, str) else frames)
-            if frame and all(values.get(blank) for _, blank, *_ in Formatter().parse(frame) if blank)
-        ]
-
-    def _of(self, role: str) -> list[Fact]:
-        return [fact for fact in self.findings.facts if fact.role == role]
+    def _bulleted(self, entries: list[str]) -> list[str]:
+        return [f"{self.manner.bullet} {entry}".replace("\n", "\n  ") for entry in entries]
 
     def _paragraphs(self, facts: list[Fact]) -> list[str]:
-        return [self._joined(list(group)) for _, group in groupby(facts, lambda fact: fact.paragraph)]
+        return [self._joined(group) for _, group in groupby(facts, lambda fact: fact.paragraph)]
 
-    def _joined(self, facts: list[Fact]) -> str:
-        return self.gap.join(_stopped(self._spoken(fact), self.frames["stop"]) for fact in facts)
+    def _joined(self, facts: Iterable[Fact]) -> str:
+        return self.gap.join(self._stopped(self._spoken(fact)) for fact in facts)
 
     def _spoken(self, fact: Fact) -> str:
         """A row of a table of offers, as a line of prose."""
         if not fact.passage.cells:
             return fact.text
         (_, name), *cells = fact.passage.cells
-        return name + str(self.frames["colon"]) + self.gap.join(self._detail(head, value) for head, value in cells)
+        return f"{name}{self.words['colon']}{self.gap.join(self._detail(head, value) for head, value in cells)}"
 
     def _detail(self, head: str, value: str) -> str:
         labelled = head and not WORDS.has("describing", head)
-        return _stopped(f"{head}{self.frames['colon']}{value}" if labelled else value, self.frames["stop"])
+        return self._stopped(f"{head}{self.words['colon']}{value}" if labelled else value)
+
+    def _stopped(self, text: str) -> str:
+        return capital(text if has_stop(text) else text.rstrip(";；,") + self.words["stop"])
 
 
 def _is_amount(cell: str) -> bool:
@@ -247,20 +185,3 @@ def _is_amount(cell: str) -> bool:
 
 def _place(fact: Fact) -> int:
     return _place(fact.previous) + 1 if fact.previous else 0
-
-
-def _is_sentence(text: str) -> bool:
-    return bool(re.search('[.!?。！？]["”)]?$', text))
-
-
-def _stopped(text: str, stop: str) -> str:
-    return _capital(text if _is_sentence(text) else text.rstrip(";；,") + stop)
-
-
-def _capital(text: str) -> str:
-    first = text.split(" ")[0]
-    return text[0].upper() + text[1:] if first.islower() and not re.search(r"[.@]\w", first) else text
-
-
-def _small(text: str) -> str:
-    return text[0].lower() + text[1:]

@@ -5,8 +5,10 @@ import re
 import zipfile
 from dataclasses import replace
 from email.headerregistry import Address
-from email.message import EmailMessage
-from email.policy import SMTP
+from email.mime.multipart import MIMEMultipart
+from email.mime.text import MIMEText
+from email.policy import SMTP, compat32
+from functools import lru_cache
 from html import escape
 
 from agents.core.text import unaccent
@@ -15,22 +17,25 @@ from agents.marketing.recipients import Recipient, address_for, greeting_for, wi
 from agents.marketing.state import Email, Manner
 from agents.marketing.writer import one_line
 
+_PLAIN_POLICY = compat32.clone(linesep="\r\n")
+_BOUNDARY = "=_part_="  # which no line of base64 can hold
 _BULLET = re.compile(r"[-•*–·] ")
 
 
 def eml(email: Email, to: Recipient) -> bytes:
-    message = EmailMessage(SMTP)
-    message["Subject"] = _inert(email.subject)
-    if to.email:
-        user, _, domain = to.email.partition("@")
-        # Only a name's own characters: the library drops the quotes around a long one when it folds the header.
-        message["To"] = Address(" ".join(re.sub(r"[^\w'’-]", " ", to.name).split())[:80], user, domain)
+    """Headers with users' text go through the library's strict policy, and the rest through its far quicker old one."""
+    message = MIMEMultipart("alternative", _BOUNDARY, policy=_PLAIN_POLICY)
     message["X-Unsent"] = "1"  # Outlook opens it ready to edit
     message["X-Uniform-Type-Identifier"] = "com.apple.mail-draft"
     message["Content-Language"] = email.language
-    message.set_content(email.text, cte="base64")
-    message.add_alternative(html(email), subtype="html", cte="base64")
-    return message.as_bytes()
+    message.attach(MIMEText(email.text.replace("\n", "\r\n"), "plain", "utf-8"))
+    message.attach(MIMEText(html(email), "html", "utf-8"))
+    headers = _header("Subject", _inert(email.subject))
+    if to.email:
+        user, _, domain = to.email.partition("@")
+        # Only a name's own characters: the library drops the quotes around a long one when it folds the header.
+        headers += _header("To", Address(" ".join(re.sub(r"[^\w'’-]", " ", to.name).split())[:80], user, domain))
+    return headers + message.as_bytes()
 
 
 def personalised(email: Email, manner: Manner, person: Recipient) -> Email:
@@ -72,6 +77,11 @@ def html(email: Email) -> str:
     )
 
 
+def _header(name: str, value: str | Address) -> bytes:
+    return SMTP.fold_binary(*SMTP.header_store_parse(name, value))
+
+
+@lru_cache(maxsize=8)  # a whole list of recipients shares a few
 def _body(text: str) -> str:
     parts = []
     for paragraph in text.split("\n\n"):

@@ -10,8 +10,9 @@ from agents.core.lexicon import lower
 from agents.core.locales import Phrase, phrase
 from agents.core.text import sentences
 from agents.library.figures import Figure, figures
-from agents.marketing.claims import RELATED, Figures
+from agents.marketing.catalogue import names_of
 from agents.marketing.facts import Fact, similarities
+from agents.marketing.figure_check import RELATED, FigureCheck
 from agents.marketing.said import Said
 from agents.marketing.sources import Sources
 from agents.marketing.words import WORDS, clause, is_denied, terms
@@ -37,7 +38,7 @@ class Checker:
         """`about` are the products of the whole email."""
         self._about = about
         self._sources = sources
-        self._figures = Figures(sources)
+        self._figures = FigureCheck(sources)
 
     def check_text(self, text: str, *, reworded: bool = True) -> Iterator[Claim]:
         """Each sentence in turn. One that names no product is taken to be about the last one named."""
@@ -47,7 +48,7 @@ class Checker:
                 yield self.check(sentence, about, reworded=reworded)
                 quoted = self._quoted(sentence, about)
                 if not (quoted and quoted.passage.cells):
-                    about = tuple(mention.product for mention in self._sources.subjects(sentence)) or about
+                    about = names_of(self._sources.catalogue.subjects(sentence)) or about
 
     def weakest(self, text: str) -> Claim:
         """One verdict for a few sentences: any fault, or else the best that can be said."""
@@ -66,7 +67,7 @@ class Checker:
         facts: list[Fact] = []
         vague = False  # a price that is in the sources, but with no telling what it is said of
         for figure in found:
-            claim = Said(figure, sentence, self._sources.owners(sentence, figure, found) or referred, about)
+            claim = Said(figure, sentence, self._sources.catalogue.owners(sentence, figure, found) or referred, about)
             support = self._stranger(claim) or self._figures.support(claim, found)
             if isinstance(support, Phrase):
                 return Claim(sentence, "unsupported", support)
@@ -89,14 +90,14 @@ class Checker:
         """The source that it copies, unless "It costs $45" has been moved under another product."""
         for fact in self._sources.quoting(sentence):
             moved = about and fact.products and set(about).isdisjoint(fact.products)
-            nameless = fact.passage.cells or (fact.leans and not self._sources.mentions(fact.text))
+            nameless = fact.passage.cells or (fact.leans and not self._sources.catalogue.mentions(fact.text))
             if not (moved and nameless and (fact.passage.cells or fact.figures)):
                 return fact
         return None
 
     def _checkable(self, sentence: str) -> list[Figure]:
         """Not the digits in a product's name, a list's numbering, or "one" and "two" as mere words."""
-        names = self._sources.mentions(sentence)
+        names = self._sources.catalogue.mentions(sentence)
         return [
             figure
             for figure in figures(sentence)
@@ -115,7 +116,7 @@ class Checker:
         return next((phrase("marketing.check.missing", figure=name) for name in unknown), None)
 
     def _promises(self, sentence: str) -> Iterator[tuple[str, re.Match[str]]]:
-        names = self._sources.mentions(sentence)
+        names = self._sources.catalogue.mentions(sentence)
         for promise, pattern in WORDS.concepts("promises").items():
             for match in pattern.finditer(lower(sentence)):
                 if not is_denied(sentence, match.start()) and not any(n.start <= match.start() < n.end for n in names):
@@ -125,7 +126,7 @@ class Checker:
         self, promise: str, match: re.Match[str], sentence: str, about: tuple[str, ...], cited: list[Fact]
     ) -> bool:
         """Whether a source makes the same promise (free, organic, guaranteed) of the same thing."""
-        named = {mention.product for mention in self._sources.mentions(sentence)}
+        named = set(names_of(self._sources.catalogue.mentions(sentence)))
         meant = named or ({*about, *self._about} if promise == "discount" and not cited else set())
         pattern = WORDS.concepts("promises")[promise]
         making = [
@@ -161,7 +162,7 @@ class Checker:
         return None if closest is None or _contradicts(sentence, closest) else closest
 
     def _rewords(self, sentence: str, fact: Fact, similarity: float) -> bool:
-        named = {mention.product for mention in self._sources.mentions(sentence)}
+        named = set(names_of(self._sources.catalogue.mentions(sentence)))
         context = fact.terms | set(terms(f"{fact.passage.heading} {' '.join(fact.products)}"))
         proper = {word for name in _NAME.findall(sentence) for word in terms(name) if " " not in word}
         if (named and fact.products and named.isdisjoint(fact.products)) or not proper <= context:

@@ -14,7 +14,7 @@ from agents.core.text import sentences
 from agents.library.figures import Figure, figures
 from agents.library.shelf import Entry
 from agents.library.words import WORDS as LIBRARY_WORDS
-from agents.marketing.words import WORDS, terms
+from agents.marketing.words import WORDS, has_stop, terms
 
 Role = Literal["offer", "story", "contact", "point"]
 DETAILS, SIGNATURE = "\0details", "\0signature"  # in place of a document's name, for what the user typed
@@ -46,6 +46,15 @@ class Fact:
     @property
     def paragraph(self) -> tuple[str, int]:
         return self.passage.document, self.passage.paragraph
+
+    @property
+    def is_sentence(self) -> bool:
+        return not self.passage.cells and has_stop(self.text)
+
+    @property
+    def is_price_line(self) -> bool:
+        """Such as "Tiramisu: $6", or a bare "$12/month" under a heading."""
+        return not (self.passage.cells or self.is_sentence) and any(figure.kind == "money" for figure in self.figures)
 
     @cached_property
     def figures(self) -> list[Figure]:
@@ -96,6 +105,11 @@ class Fact:
         while chain[0].leans and chain[0].previous and len(chain) < 4:
             chain.insert(0, chain[0].previous)
         return chain
+
+
+def whole(facts: Iterable[Fact]) -> list[Fact]:
+    """Each once, after the sentences that it leans on."""
+    return list(dict.fromkeys(part for fact in facts for part in fact.with_antecedents()))
 
 
 def plain(text: str) -> str:

@@ -48,8 +48,6 @@ def research(state: State, runtime: Runtime[Context]) -> State:
         raise Problem("marketing.problems.details_expired")
     sources = _sources(state, context)
     inquiry = Inquiry(context.company_id, trading_name(context.company_id, sources), brief, sources)
-    if not inquiry.nearest:
-        raise Problem("marketing.problems.no_documents")
     context.note("marketing.notes.searched", count=len(inquiry.candidates))
     findings = inquiry.findings(RESEARCH.run(inquiry, context, language="").value)
     if findings.facts:

@@ -37,17 +37,21 @@ class Product:
 
     @property
     def short_name(self) -> str:
-        """ "Groom" for "Groom (small dog)", and "Cargo Mule" for "Cargo Mule e-bike"."""
+        """Without its brackets, or else its capitalised words: the "Cargo Mule" of "Cargo Mule e-bike"."""
         name = re.split(r"[(（]", self.name)[0]
         return name if name != self.name else _title(name)
 
     @cached_property
+    def description(self) -> str:
+        """The longest cell of its row that describes it."""
+        cells = (value.rstrip(".。") for head, value in self.fact.passage.cells[1:] if WORDS.has("describing", head))
+        return max((value for value in cells if len(value) > 7), key=len, default="")
+
+    @cached_property
     def card(self) -> Fact:
         """Its name and description alone, which the encoder understands better than a row with its prices."""
-        cells = self.fact.passage.cells[1:]
-        described = (
-            value for head, value in cells if not (LIBRARY_WORDS.has("price", head) or _MEASURE.fullmatch(value))
-        )
+        unpriced = (value for head, value in self.fact.passage.cells[1:] if not LIBRARY_WORDS.has("price", head))
+        described = (value for value in unpriced if not _MEASURE.fullmatch(value))
         return Fact(", ".join([self.name, *described]), self.fact.passage)
 
     @cached_property
@@ -114,7 +118,7 @@ def is_list(text: str, spans: list[tuple[int, int]]) -> bool:
 
 
 def _listed(fact: Fact, prices: list[Figure]) -> list[Product]:
-    """ "A, B and C cost $1, $2 and $3 respectively", with the names in this sentence or the one before."""
+    """From "A, B and C cost $1, $2 and $3 respectively", with the names in this sentence or the one before."""
     spans = [(price.start, price.end) for price in prices]
     if len(prices) < 2 or not (WORDS.has("respectively", fact.text) or is_list(fact.text, spans)):
         return []

@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from statistics import mode
 
-from agents.core.locales import Phrase, phrase
+from agents.core.locales import Phrase, Problem, phrase
 from agents.core.settings import now
 from agents.core.steps import LanguageStep
 from agents.library.search import search
 from agents.library.words import WORDS as LIBRARY_WORDS
 from agents.marketing import prompts
-from agents.marketing.facts import DETAILS, Fact
+from agents.marketing.facts import DETAILS, Fact, Role, whole
 from agents.marketing.products import Product
 from agents.marketing.relevance import MAX_CHOICES, Relevance
 from agents.marketing.selection import Selection
@@ -22,6 +23,7 @@ from agents.marketing.words import terms
 PASSAGES = 30  # that the library is asked for
 SHOWN = 50  # facts that a model chooses from, beside the products of an "all"
 MAX_PRODUCTS = 100
+_IMPLIED_WISHES: tuple[Role, ...] = "story", "offer"
 _BARELY = 0.2  # the coverage under which the user is told what the documents lack
 
 
@@ -33,15 +35,22 @@ class Inquiry:
         hits = {hit.passage: rank for rank, hit in enumerate(search(company_id, [brief.topic], PASSAGES)[0])}
         found = [fact for fact in sources.facts if fact.passage.id in hits or fact.passage.document == DETAILS]
         self.nearest = sorted(found, key=lambda fact: hits.get(fact.passage.id, -1))
+        if not self.nearest:
+            raise Problem("marketing.problems.no_documents")
         self.topic = read_topic(brief.topic.replace(company, " "), brief.recipient, sources, self.nearest)
         self.relevance = Relevance(self.topic, sources, self.nearest)
         if self.relevance.coverage >= 0 and self.topic.terms and not self.topic.named:
             # "How the hotel saved money" asks for a story without saying so.
-            self.topic.wishes.update(role for role in ("story", "offer") if self.relevance.leads(role))
-        spoken = Counter(f.passage.language for f in self.nearest[:12] if not f.from_user and not f.passage.cells)
-        written = Counter(fact.passage.language for fact in self.nearest if not fact.from_user)
-        usual = spoken or written or Counter(fact.passage.language for fact in self.nearest) or Counter(["en"])
-        self.language = brief.language if brief.language in written else usual.most_common(1)[0][0]
+            self.topic.wishes.update(role for role in _IMPLIED_WISHES if self.relevance.leads(role))
+
+    @cached_property
+    def language(self) -> str:
+        """The one asked for if the documents have it, or else that of the sentences nearest to the topic."""
+        written = [fact.passage for fact in self.nearest if not fact.from_user]
+        if any(passage.language == self.brief.language for passage in written):
+            return self.brief.language
+        telling = [passage for passage in written[:12] if not passage.cells] or written or [self.nearest[0].passage]
+        return mode(passage.language for passage in telling)
 
     @cached_property
     def products(self) -> list[Product]:
@@ -56,13 +65,10 @@ class Inquiry:
         typed = dict.fromkeys(name for fact in self.nearest if fact.from_user for name in fact.products)
         if named or typed:
             return named or [self.sources.products[name] for name in typed]
-        if not words and self.topic.known_share == 1:
-            return (
-                []
-                if self.topic.wishes & {"offer", "story", "about"} or self.brief.details
-                else everything[:MAX_CHOICES]
-            )
-        return self.relevance.products
+        if words or self.topic.known_share < 1:
+            return self.relevance.products
+        wants_something_else = self.topic.wishes & {"offer", "story", "about"} or self.brief.details
+        return [] if wants_something_else else everything[:MAX_CHOICES]
 
     @cached_property
     def facts(self) -> list[Fact]:
@@ -74,7 +80,7 @@ class Inquiry:
 
     @cached_property
     def candidates(self) -> list[Fact]:
-        others = (fact for near in self.nearest for fact in near.with_antecedents() if fact.passage.kind != "heading")
+        others = (fact for fact in whole(self.nearest) if fact.passage.kind != "heading")
         return list(dict.fromkeys([*self.facts, *others]))[: max(SHOWN, len(self.facts))]
 
     def findings(self, chosen: Chosen) -> Findings:
@@ -85,16 +91,17 @@ class Inquiry:
         if picked:
             picked += [fact for fact in self.nearest if fact.from_user]
             picked += [product.fact for product in self.products[:MAX_PRODUCTS] if "all" in self.topic.wishes]
-        facts = list(dict.fromkeys(part for fact in picked for part in fact.with_antecedents()))
-        taken = set(facts)
-        products = [product for product in self.sources.products.values() if product.fact in taken]
-        products = [p for p in products if p in self.products or p.fact not in {q.fact for q in self.products}]
+        facts = whole(picked)
+        # One sentence may price several products, of which the topic means only some.
+        unmeant = set(facts) - {product.fact for product in self.products}
+        meant = {product for product in self.products if product.fact in facts}
+        products = [p for p in self.sources.products.values() if p in meant or p.fact in unmeant]
         notices = list(self._notices(facts))
         return Findings(facts, products, self._purpose(facts, products), self.language, self.company, notices)
 
     def _purpose(self, facts: list[Fact], products: list[Product]) -> Purpose:
         wishes, roles = self.topic.wishes, {fact.role for fact in facts}
-        if "story" in roles and facts[0].role == "story":
+        if facts and facts[0].role == "story":
             return "story"
         asked = "offer" in roles and "offer" in wishes and "perhaps" not in wishes
         reduced = any(f.from_user and f.role == "offer" and _is_reduction(f, products) for f in facts)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from agents.core.settings import now
 from agents.library.words import WORDS as LIBRARY_WORDS
-from agents.marketing.facts import DETAILS, Fact
+from agents.marketing.facts import DETAILS, Fact, Role, whole
 from agents.marketing.products import Product
 from agents.marketing.relevance import Relevance
 from agents.marketing.sources import Sources
@@ -14,6 +14,7 @@ from agents.marketing.topic import Topic
 from agents.marketing.words import WORDS, terms
 
 _FEW = 500  # sentences: beyond them, only those near the topic are considered
+_TELLING = 0.6  # the weight of shared words from which a sentence is one that the topic asks about
 _LONGEST = 360  # characters of a sentence that still reads well in an email
 
 
@@ -29,12 +30,11 @@ class Selection:
     def facts(self) -> list[Fact]:
         """The most important first."""
         wishes, story = self.topic.wishes, self._story()
-        story_leads = bool(story) and "story" in self.topic.wishes and not self.topic.named and "all" not in wishes
-        if story_leads or (not self.products and "offer" in wishes):
-            about = dict.fromkeys(name for fact in (story if story_leads else self._offers()) for name in fact.products)
-            self.products = [self.sources.products[name] for name in about][:3] or self.products[
-                : len(self.products) == 1
-            ]
+        story_leads = bool(story) and "story" in wishes and not self.topic.named and "all" not in wishes
+        if story_leads:  # a lone product that fits the topic stands in for a story that names none
+            self.products = self._products_of(story) or (self.products if len(self.products) == 1 else [])
+        elif "offer" in wishes and not self.products:
+            self.products = self._products_of(self._offers())
         prices, offers = [product.fact for product in self.products], self._offers()
         typed = [fact for fact in self.sources.facts if fact.passage.document == DETAILS]
         if story_leads:
@@ -51,7 +51,11 @@ class Selection:
     def _names(self) -> set[str]:
         return {product.name for product in self.products}
 
-    def _usable(self, role: str) -> list[Fact]:
+    def _products_of(self, facts: list[Fact]) -> list[Product]:
+        names = dict.fromkeys(name for fact in facts for name in fact.products)
+        return [self.sources.products[name] for name in names][:3]
+
+    def _usable(self, role: Role) -> list[Fact]:
         spoken = (fact for fact in self.sources.facts if fact.passage.language == self.language or fact.passage.cells)
         return [fact for fact in spoken if fact.role == role and fact.passage.kind != "heading" and not fact.from_user]
 
@@ -59,9 +63,8 @@ class Selection:
         """The one that the topic asks for, or that is about the product."""
         stories: dict[object, list[Fact]] = {}
         for fact in self._usable("story"):
-            stories.setdefault(fact.section if WORDS.has("story", fact.passage.heading) else fact.paragraph, []).append(
-                fact
-            )
+            has_heading = WORDS.has("story", fact.passage.heading)
+            stories.setdefault(fact.section if has_heading else fact.paragraph, []).append(fact)
 
         def fit(story: list[Fact]) -> tuple[bool, float]:
             return any(self._names & set(fact.products) for fact in story), max(map(self.relevance.of, story))
@@ -76,19 +79,16 @@ class Selection:
     def _offers(self) -> list[Fact]:
         offers: list[list[Fact]] = []
         for fact in self._usable("offer"):
-            last = offers[-1][-1] if offers else None
-            if (
-                last
-                and last.paragraph == fact.paragraph
-                and (fact.leans or not LIBRARY_WORDS.has("benefit", fact.text))
-            ):
+            adds_terms = fact.leans or not LIBRARY_WORDS.has("benefit", fact.text)
+            if offers and offers[-1][-1].paragraph == fact.paragraph and adds_terms:
                 offers[-1].append(fact)
             else:
                 offers.append([fact])
         fitting = [offer for offer in offers if self._applies(offer)]
         fitting.sort(key=lambda offer: (not offer[0].products, -self.relevance.of(offer[0])))
         asked = "offer" in self.topic.wishes
-        return [fact for offer in fitting[: 3 if asked and not self.products else 1 + asked] for fact in offer]
+        room = 1 if not asked else 2 if self.products else 3
+        return [fact for offer in fitting[:room] for fact in offer]
 
     def _applies(self, offer: list[Fact]) -> bool:
         about = {name for fact in offer for name in fact.products}
@@ -110,23 +110,25 @@ class Selection:
         )
         own = [f for f in ranked if names & set(f.products) and (len(names) < 3 or names <= set(f.products))]
         general = [f for f in ranked if not f.products and (self._wants_small_print or not _is_small_print(f))]
-        asked = [
-            f
-            for f in general
-            if self.sources.overlap(self.topic.terms - described - set(terms(self.company)), f.terms) >= 0.6
-        ]
+        extra = self.topic.terms - described - set(terms(self.company))
+        asked = [fact for fact in general if self.sources.overlap(extra, fact.terms) >= _TELLING]
         sections = {fact.section for fact in prices}
         beside = [f for f in general if f.section in sections and self.sources.overlap(described, f.terms) > 0.2]
         beside += [f for f in general if f.previous in beside]
         bearing = list(dict.fromkeys([*own[:5], *asked[:2], *beside[:2]]))[:5]
         reasons = [fact for fact in self._sayable if fact in general and _sells(fact) and fact not in bearing]
-        return _whole([*bearing, *reasons[: max(2 - len(bearing), 0)]])
+        return whole([*self._captions(), *bearing, *reasons[: max(2 - len(bearing), 0)]])
+
+    def _captions(self) -> list[Fact]:
+        """The first thing said of each of several products that a price list only names."""
+        bare = {(product.name,) for product in self.products if product.fact.is_price_line and len(self.products) > 1}
+        return list({fact.products: fact for fact in reversed(self._sayable) if fact.products in bare}.values())
 
     def _news(self) -> list[Fact]:
         """The sentences that answer the topic best, with those around them, as scattered ones would not read."""
         if "about" in self.topic.wishes or not self.topic.terms:
             about = [fact for fact in self._sayable if WORDS.has("selling", fact.passage.heading)]
-            return _whole((about or [fact for fact in self._sayable if _sells(fact)])[:5])
+            return whole((about or [fact for fact in self._sayable if _sells(fact)])[:5])
         ranked = sorted(
             (fact for fact in self._sayable if fact in self.relevance.nearest), key=lambda f: -self.relevance.of(f)
         )
@@ -137,7 +139,7 @@ class Selection:
             f for f in self._sayable if f.section == best[0].section and (f.heading or f.paragraph == best[0].paragraph)
         ]
         nearby = sorted(around, key=lambda fact: abs(around.index(fact) - around.index(best[0])))
-        return _whole([*best, *nearby])[:6]
+        return whole([*best, *nearby])[:6]
 
     @cached_property
     def _sayable(self) -> list[Fact]:
@@ -161,10 +163,6 @@ class Selection:
 
         contacts = [f for f in self._usable("contact") if not f.products or self._names & set(f.products)]
         return [max(contacts, key=fit)] if contacts else []
-
-
-def _whole(facts: list[Fact]) -> list[Fact]:
-    return list(dict.fromkeys(part for fact in facts for part in fact.with_antecedents()))
 
 
 def _is_small_print(fact: Fact) -> bool:

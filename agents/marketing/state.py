@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from agents.core.locales import Phrase, Problem
 from agents.core.steps import Engine
 from agents.marketing.factcheck import Claim
-from agents.marketing.facts import Fact
+from agents.marketing.facts import Fact, Role
 from agents.marketing.products import Product
 
 Tone = Literal["friendly", "warm", "formal"]
@@ -40,6 +40,9 @@ class Findings:
     language: str  # of the documents that were drawn on
     company: str
     notices: list[Phrase] = field(default_factory=list)
+
+    def having(self, role: Role) -> list[Fact]:
+        return [fact for fact in self.facts if fact.role == role]
 
 
 def _at_most(count: int, description: str) -> Any:

@@ -34,13 +34,13 @@ def _plan(given: Planning) -> Strategy:
     brief, findings, language = given
     tones: dict[str, Tone] = {"business": "formal", "loyal": "warm", "lapsed": "warm", "new": "warm"}
     tone = tones.get(relation(brief), "formal" if recipient_of(brief.recipient).title else "friendly")
-    subject = (
-        grammar("email_frames", language)["comma"].join(product.name for product in findings.products[:4])
-        or findings.company
-    )
-    present = {"products": bool(findings.products)} | {
-        section: any(fact.role == role for fact in findings.facts)
-        for section, role in (("points", "point"), ("story", "story"), ("offer", "offer"))
+    comma = grammar("email_frames", language)["comma"]
+    subject = comma.join(product.name for product in findings.products[:4]) or findings.company
+    present = {
+        "products": findings.products,
+        "points": findings.having("point"),
+        "story": findings.having("story"),
+        "offer": findings.having("offer"),
     }
     return Strategy(
         key_message=translate(f"marketing.messages.{findings.purpose}", language, subject=subject),

@@ -10,6 +10,7 @@ from agents.core.language import detect
 from agents.core.lexicon import lower
 from agents.core.locales import LANGUAGES, grammar
 from agents.core.text import unaccent
+from agents.marketing.catalogue import names_of
 from agents.marketing.facts import Fact
 from agents.marketing.sources import Sources
 from agents.marketing.words import WORDS, joined, runs, term, terms, tokens, units
@@ -25,7 +26,7 @@ class Topic:
     text: str
     subject: str  # the text without its words about the email itself
     wishes: set[str]  # such as all, offer, story and invitation
-    named: list[str]  # products
+    named: tuple[str, ...]  # products
     terms: set[str]  # its telling words, as the documents have them
     incidental: set[str]  # words such as "small", which choose no product
     unknown: list[str]  # phrases that the documents lack
@@ -57,7 +58,7 @@ def read_topic(text: str, recipient: str, sources: Sources, nearest: list[Fact])
         text,
         subject=" ".join(WORDS.pattern("about_the_email").sub("", asked).replace("|", "").split()) or text,
         wishes=WORDS.found("wishes", text),
-        named=list(dict.fromkeys(mention.product for mention in sources.mentions(text))),
+        named=names_of(sources.catalogue.mentions(text)),
         terms=telling | (set(terms(asked)) & sources.name_terms) | set(terms(", ".join(synonyms))),
         incidental=set(terms(asked)) - set(terms(asked, ("incidental",))),
         unknown=[words for phrase in phrases for words in _unknown(phrase) if len(words) > 1 and words[0] != "#"],

@@ -62,6 +62,10 @@ def clause(text: str, start: int, end: int) -> tuple[int, int]:
     )
 
 
+def has_stop(text: str) -> bool:
+    return bool(re.search('[.!?。！？]["”)]?$', text))
+
+
 def is_denied(text: str, at: int) -> bool:
     """Whether a "not" stands shortly before a position, in its clause."""
     return WORDS.has("not", text[max(clause(text, at, at)[0], at - (6 if CHINESE.search(text) else 28)) : at])

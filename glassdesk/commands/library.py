@@ -2,15 +2,12 @@
 
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
 import click
 
-from agents.core import companies
-from agents.core.encoder import token_ids
-from agents.core.encoder_files import download
+from agents.core import companies, encoder
 from agents.core.locales import DEFAULT_LANGUAGE, translate
 from agents.core.tables import MAX_BYTES
 from agents.library import documents
@@ -29,7 +26,7 @@ def docs() -> None:
 @console.json_option
 def add(files: tuple[Path, ...], company: str | None, as_json: bool) -> None:
     """Add files. A new name makes an empty company. If a file is refused, the others still go in."""
-    _preload_encoder()
+    encoder.preload()
     owner = companies.named(company, create=True)
     documents.check_own(owner)
     refused = []
@@ -77,7 +74,7 @@ def remove(names: tuple[str, ...], company: str | None, as_json: bool) -> None:
 @console.json_option
 def search(limit: int, company: str | None, as_json: bool) -> None:
     """Find passages for each query on standard input."""
-    _preload_encoder()
+    encoder.preload()
     from agents.library.search import search
 
     company_id = companies.named(company).id
@@ -86,12 +83,6 @@ def search(limit: int, company: str | None, as_json: bool) -> None:
             found = [{"document": hit.document, "page": hit.page, "text": hit.text} for hit in hits]
             lines = [f"  {hit.document}{f', page {hit.page}' if hit.page else ''}: {hit.text}" for hit in hits]
             console.show(as_json, {"query": query, "hits": found}, "\n".join([query, *lines]))
-
-
-def _preload_encoder() -> None:
-    """It takes a second to load, which another core can spend while this one opens the library."""
-    if download.folder:
-        ThreadPoolExecutor(1).submit(token_ids, [])
 
 
 def _batches(lines: Iterator[str]) -> Iterator[list[str]]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from agents.core import companies
+from agents.core import companies, encoder
 from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, translate
 from agents.marketing.factcheck import Checker
 from agents.marketing.facts import Fact
@@ -31,6 +31,7 @@ def email(
     as_json: bool,
 ) -> None:
     """Write a marketing email from a company's documents."""
+    encoder.preload()
     from agents.core.context import Context  # LangGraph is slow to import, and `check` needs none of it
     from agents.core.runs import Run
     from agents.marketing import export
@@ -72,6 +73,7 @@ def email(
 @console.json_option
 def check(company: str | None, as_json: bool) -> None:
     """Check each sentence on standard input against a company's documents."""
+    encoder.preload()
     company_id = companies.named(company).id
     checker = Checker(sources_of(company_id, signature=voice_of(company_id).signature))
     for line in console.input_lines():

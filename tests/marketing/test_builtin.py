@@ -136,6 +136,7 @@ def test_the_commands(glassdesk):
     [
         ("anxin-tijian", "介绍全部套餐", "• 青年基础套餐：480元.*安心体检中心团队"),
         ("du-lich-song-xanh", "Tour Phú Quốc", "Tour Phú Quốc – 5.490.000đ/khách"),
+        ("ledgerly", "Compare our plans", r"• Studio – \$39/month\n  For agencies and small teams."),
         ("casa-brava", "Sunday paella", "our Sunday paella"),
         ("xiaoxiang-code", "夏令营", "138 0013 8000"),
     ],
@@ -163,3 +164,9 @@ Hotel Brook switched to us in 2025, and its lighting bill fell by 15%.
     assert "Hotel Brook" in write(company, "A success story from a corporate client")["email"].body
     claims = {"A Small Jar with engraving is $17.": "verified", "The Tall Taper is $12.": "unsupported"}
     assert {claim: Checker(sources).check(claim).verdict for claim in claims} == claims
+
+
+def test_a_company_without_documents_is_told_so(company, write):
+    with pytest.raises(Problem) as refusal:
+        write(company, "Our desks")
+    assert refusal.value.phrase.key == "marketing.problems.no_documents"

@@ -18,7 +18,7 @@ RELATED = 0.42  # the cosine at which two sentences without a word in common are
 _RIVALS = 200  # facts in which a better fitting figure is sought
 
 
-class Figures:
+class FigureCheck:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
 
@@ -41,12 +41,13 @@ class Figures:
         return phrase("marketing.check.elsewhere" if equal else "marketing.check.missing", figure=figure.text)
 
     def _said(self, fact: Fact, figure: Figure) -> Stated:
-        if fact.passage.cells or (fact.passage.kind == "item" and not self._sources.mentions(fact.text)):
+        """A row, or a bare entry of a list under a product's name, is as good as a sentence that names the product."""
+        catalogue = self._sources.catalogue
+        if fact.passage.cells or (fact.passage.kind == "item" and not catalogue.mentions(fact.text)):
             return Stated(figure, fact.text, fact.products, (), fact)
-        priced = tuple(p.name for name in fact.products if (p := self._sources.products[name]).price is figure)
-        return Stated(
-            figure, fact.text, priced or self._sources.owners(fact.text, figure, fact.figures), fact.products, fact
-        )
+        priced = tuple(name for name in fact.products if catalogue.products[name].price is figure)
+        named = priced or catalogue.owners(fact.text, figure, fact.figures)
+        return Stated(figure, fact.text, named, fact.products, fact)
 
     def _fits(self, claim: Said, source: Stated, beside: list[Figure]) -> bool:
         same = bool(set(claim.products) & set(source.products))
@@ -98,7 +99,7 @@ class Figures:
         )
 
     def _each_has_it(self, claim: Said, fitting: list[Stated]) -> bool:
-        """ "A and B cost $21" must hold for both."""
+        """A claim such as "A and B cost $21" must hold for both."""
         owned = {name for source in fitting for name in source.products or claim.named}
         return len(claim.named) < 2 or owned >= set(claim.named) or WORDS.has("per_first", claim.clause)
 
