@@ -53,8 +53,10 @@ class Basket:
     def _accept(self, choice: int | None) -> None:
         """A yes takes up the one dish on offer; "the second" picks from several."""
         line = next((line for line in self.lines if not is_settled(line)), None)
-        if line and 0 < (choice := choice or int(len(line["skus"]) == 1)) <= len(line["skus"]):
-            line["skus"], line["guessed"] = [line["skus"][choice - 1]], False
+        if line is None or (choice is None and len(line["skus"]) > 1):
+            return
+        if 0 < (place := choice or 1) <= len(line["skus"]):
+            line["skus"], line["guessed"] = [line["skus"][place - 1]], False
 
     def _matching(self, skus: list[str]) -> list[Line]:
         return [line for line in self.lines if set(line["skus"]) & set(skus)]

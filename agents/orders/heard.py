@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from agents.orders import schedule
-from agents.orders.grammar.vocabulary import vocabulary
 from agents.orders.grammar.words import Token
 from agents.orders.menu import Menu
-from agents.orders.state import Draft, Line, is_settled
+from agents.orders.state import Draft, Item, Line, is_settled
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,15 @@ class Heard:
     placed: Draft | None = None  # with no draft, the order that was just placed and is still to come
 
     def tokens(self, text: str) -> list[Token]:
-        return self.menu.index.tokens(text, vocabulary(self.language))
+        return list(self.menu.tokenizer.tokens(text, self.language))
+
+    def has_ordered(self, item: Item) -> bool:
+        return not self.ordered.isdisjoint(item.skus)
+
+    def in_focus(self) -> Item | None:
+        """The dish that the message before asked about."""
+        skus = [sku for sku in self.focus if sku in self.menu.dishes]
+        return Item(said=self.menu.name(skus[0], self.language), skus=skus) if skus else None
 
     @property
     def lines(self) -> list[Line]:
@@ -47,6 +54,11 @@ class Heard:
         return self.draft["time"].get("at", "") if self.draft else ""
 
     @property
+    def agreed_hour(self) -> int:
+        """On the 12-hour clock; 0 if there is none."""
+        return (schedule.moment_of(self.agreed_time, self.now).hour % 12 or 12) if self.agreed_time else 0
+
+    @property
     def is_complete(self) -> bool:
         known = self.draft and self.draft["address"] and self.agreed_time and self.lines and not self.draft["held"]
         return bool(known) and not self.is_asking_about_a_dish
@@ -54,5 +66,4 @@ class Heard:
     @property
     def figures(self) -> set[int]:
         """The draft's quantities and its hour, which a bare number may be correcting."""
-        hours = {schedule.moment_of(self.agreed_time, self.now).hour % 12 or 12} if self.agreed_time else set()
-        return hours | {line["quantity"] for line in self.lines}
+        return {self.agreed_hour, *(line["quantity"] for line in self.lines)}

@@ -16,6 +16,7 @@ from agents.core.locales import DATA, Problem
 from agents.core.schema import Company
 from agents.core.text import fold
 from agents.orders.grammar.dishes import DishIndex
+from agents.orders.grammar.tokenizer import Tokenizer
 from agents.orders.schedule import Hours
 from agents.orders.schema import Customer, FoodItem, Shop
 
@@ -45,6 +46,10 @@ class Menu:
     @cached_property
     def index(self) -> DishIndex:
         return DishIndex({sku: [*dish.names.values(), *dish.aliases] for sku, dish in self.dishes.items()})
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.index)
 
     def name(self, sku: str, language: str) -> str:
         return name_in(self.dishes[sku].names, language)

@@ -4,8 +4,8 @@ from agents.core.context import Context
 from agents.core.events import Fallback
 from agents.core.locales import phrase
 from agents.core.steps import LanguageStep
-from agents.orders.grammar.dishes import stem, words_of
 from agents.orders.grammar.message import read
+from agents.orders.grammar.names import stem, words_of
 from agents.orders.grounding import held_to_menu, is_grounded
 from agents.orders.heard import Heard
 from agents.orders.state import Change
@@ -22,7 +22,8 @@ Rules:
   `other_customer` is any request about someone else's orders. Whatever is not about ordering here is `off_topic`.
 - Report only what this message says. Leave everything else empty, and never repeat the draft.
 - items: `set` orders a dish or corrects its quantity, `add` is more of it, `remove` takes it or some of it off, `swap`
-  puts it in place of `replaces`, and `only` drops all other dishes. Copy the customer's words into `said`.
+  puts it in place of `replaces`, and `only` drops all other dishes. `add_or_swap` is for when it could be either.
+  Copy the customer's words into `said`.
 - If those words fit several dishes, list every sku. If the menu has no such dish, set `guessed`. Never choose.
 - Copy the address and the phone number letter for letter.
 - when: give only the parts that are said. Take dates from `now`. Never make up an hour.

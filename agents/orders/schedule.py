@@ -119,7 +119,9 @@ def _merge(known: Slot, said: When, now: datetime, hours: Hours) -> Slot:
     moments = [midnight + clock for clock in clocks]
     if not day and not said.exact and not part:  # a bare hour is its next occurrence
         moments += [moment + timedelta(days=1) for moment in moments]
-    possible = [moment for moment in moments if moment > now and hours.include(moment)] or moments[-1:]
+    possible = [moment for moment in moments if moment > now and hours.include(moment)]
+    if moments and not possible:  # it will be refused, and "midnight" must not move the next attempt to tomorrow
+        return slot_at(moments[-1]) | Slot(day=day)
     if before:  # "make it 9", said of 8 pm, is 9 pm
         possible.sort(key=lambda moment: abs(moment.hour - before.hour))
     if not possible or later(possible[0], timedelta()).time() != possible[0].time():  # the clocks skip that time

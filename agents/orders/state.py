@@ -59,6 +59,9 @@ class Item(_Strict):
         default=[], description="For swap: the skus of the dish that goes"
     )
 
+    def overlaps(self, other: "Item") -> bool:
+        return not set(self.skus).isdisjoint(other.skus)
+
 
 class When(_Strict):
     """As much of a delivery time as one message gives."""

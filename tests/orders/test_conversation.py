@@ -63,6 +63,66 @@ def test_it_says_just_what_is_needed_in_the_customers_language(message, wanted, 
     assert unwanted not in reply
 
 
+@pytest.mark.parametrize(
+    ("message", "question"),
+    [
+        ("my husband has already bought dinner", "not sure what “my husband has already bought"),
+        ("the pizzas were a bit greasy last time, I'm sick of pizza", "not sure what"),
+        ("add a coke. I'm not back from football until 3pm", "not sure what “I'm not back from football until 3pm”"),
+        ("make it 2pm and lose the greasy stuff", "not sure what"),
+        ("actually a burger", "Would you like “burger” as well, or instead of Pizza?"),
+        ("hơi quá ngân sách của mình", "chưa rõ"),
+        ("我老公说他请客", "不确定"),
+    ],
+)
+def test_what_may_bear_on_the_order_is_asked_about_and_a_yes_then_writes_nothing(message, question):
+    talk = Talk()
+    assert question in talk.say(PIZZA, message)
+    talk.say("yes")
+    assert talk.orders == []
+
+
+@pytest.mark.parametrize(("answer", "dishes"), [("as well", "burger:1 pizza:2"), ("instead", "burger:1")])
+def test_a_dish_that_may_be_added_or_swapped_does_as_it_is_told(answer, dishes):
+    talk = Talk()
+    talk.say(PIZZA, "actually a burger", answer, "yes")
+    assert talk.placed == [f"{dishes} @ 5 Mill Road @ 10 13:00"]
+
+
+@pytest.mark.parametrize(("answer", "day"), [("yes", 12), ("no, today", 10)])
+def test_a_day_from_small_talk_is_asked_about(answer, day):
+    talk = Talk()
+    assert "should it come on Friday" in talk.say("my exam is on Friday, ugh. 2 pizzas", "5 Mill Road", "1pm")
+    talk.say(answer, "yes")
+    assert talk.placed == [f"pizza:2 @ 5 Mill Road @ {day} 13:00"]
+
+
+def test_a_question_that_the_customer_overlooks_comes_back_before_the_summary():
+    talk = Talk()
+    assert "not sure what “7”" in talk.say("2 pizzas, 7")
+    assert "not sure what “7”" in talk.say("5 Mill Road", "1pm")
+    assert "Shall I place it?" in talk.say("go on")
+
+
+def test_a_floor_in_a_remark_is_a_note_for_the_driver():
+    talk = Talk()
+    talk.say("两个披萨送到建设路18号，晚上七点", "五楼没电梯，不好意思啊", "确认")
+    assert (talk.orders[0].address, talk.orders[0].note) == ("建设路18号", "五楼没电梯")
+
+
+def test_a_message_that_leaves_a_placed_order_alone_says_so():
+    talk = Talk()
+    assert "Order #1 stays as it is" in talk.say(PIZZA, "yes", "a burger please")
+
+
+def test_asking_for_a_moment_while_choosing_an_order_keeps_the_question():
+    talk = Talk()
+    talk.say(PIZZA, "yes", "a burger to 9 High Street at 7pm", "yes", "cancel my order")
+    assert "Which order" in talk.say("hang on")
+    talk.say("#2", "yes")
+    assert talk.placed == PLACED
+
+
 def test_a_short_answer_or_a_foreign_address_does_not_change_the_language():
     assert "Shall I place it?" in Talk().say("I want 2 pho bo please", "12 Nguyễn Huệ", "7pm")
     assert "Cảm ơn" in Talk().say("cho mình 1 pizza giao 5 Lê Lợi lúc 12h", "ok")

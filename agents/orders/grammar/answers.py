@@ -51,10 +51,13 @@ def _is_courtesy(clause: Clause) -> bool:
 
 def _is_firm(speech: Speech) -> bool:
     """An "ok" may only open a sentence ("ok, tell me a joke"), so it must have the last word, or warmth beside it."""
-    if any(has(clause, "yes", "cancel") and unknown(clause) <= has(clause[:1], "yes") for clause in speech.business):
+    if any(
+        has(clause, "yes", "sure", "cancel") and unknown(clause) <= has(clause[:1], "yes", "sure")
+        for clause in speech.business
+    ):
         return True
     okays = [word for clause in speech.business if not unknown(clause) for word in clause if word.is_a("okay", "done")]
-    if has(okays, "sure") or (okays and okays[-1] in speech.clauses[-1]):
+    if okays and okays[-1] in speech.clauses[-1]:
         return True
     warm = any(has(clause, "thanks", "apology", "hungry", "deliver", "eager") for clause in speech.clauses)
     return len(okays) + (warm or speech.has("yes")) > 1 and bool(okays)
@@ -66,7 +69,7 @@ def _holds_back(clause: Clause, action: str) -> bool:
     adds = any(word.is_a("also") and (word is clause[-1] or not word.is_a("too")) for word in clause)
     asks = adds or clause[0].is_a("and", "with", "no") or is_told(clause, "request")
     denies = any(word.is_a("not") and has(clause[max(n - 2, 0) : n + 4], *_DENIED) for n, word in enumerate(clause))
-    doubts = has([word for word in clause if not word.is_a("apology")], *_SECOND_THOUGHTS) or is_errand(clause)
+    doubts = has([word for word in clause if not word.is_a("apology", "than")], *_SECOND_THOUGHTS) or is_errand(clause)
     return doubts or denies or (asks and not has(clause, "order", "deliver", "thanks", "eager"))
 
 
@@ -88,8 +91,9 @@ def drop_repeats(change: Change, reading: Reading) -> None:
             speech.business = list(filter(None, rest))
 
 
-def picked_option(change: Change, speech: Speech, heard: Heard) -> Item | None:
+def picked_option(change: Change, reading: Reading) -> Item | None:
     """After "which one?", any word that tells the options apart will do: "red", "the 12 piece", 红的."""
+    speech, heard = reading.speech, reading.heard
     sure = any(item.said and (not item.guessed or item.quantity) for item in change.items)
     if sure or change.topics or change.address or change.choice or not heard.options:
         return None
@@ -103,9 +107,10 @@ def picked_option(change: Change, speech: Speech, heard: Heard) -> Item | None:
     return Item(said=picks[0].said, skus=skus) if picks and skus else None
 
 
-def added_or_swapped(speech: Speech, heard: Heard) -> Item | None:
+def added_or_swapped(reading: Reading) -> Item | None:
     """The dish that waits on "as well, or instead?", once that is answered."""
-    held = heard.draft["held"] if heard.draft else {}
+    speech, draft = reading.speech, reading.heard.draft
+    held = draft["held"] if draft else {}
     if held.get("action") != "add_or_swap" or speech.has("dish", "not"):
         return None
     adds, swaps = speech.has("also", "more", "all", "keep"), speech.has("instead", "instead_of", "change", "only")

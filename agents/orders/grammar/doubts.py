@@ -6,7 +6,6 @@ The rest of the grammar need not understand everything, as what it misses ends h
 from collections.abc import Iterator
 from itertools import groupby
 
-from agents.orders import schedule
 from agents.orders.grammar.reading import Reading
 from agents.orders.grammar.talk import is_errand, is_memory, is_question, is_told
 from agents.orders.grammar.words import Clause, at, has, is_count, is_unknown, quote, unknown
@@ -18,17 +17,31 @@ _BEARING = (
 )
 
 
-def objections(reading: Reading) -> list[str]:
+def unexplained(change: Change, reading: Reading) -> list[str]:
+    """The customer's words that must be asked about before any summary."""
+    if not reading.heard.lines:
+        return []
+    orders = change.intent in ("order", "change_order")
+    if change.intent == "wait" or (orders and change.has_facts):
+        clauses = [clause for clause in reading.speech.clauses if _is_a_loose_end(clause, change, reading)]
+        return [quote(reading.heard.text, clause) for clause in clauses]
+    is_blank = change.intent in ("off_topic", "greeting", "thanks") or (
+        change.intent == "question" and not change.topics
+    )
+    return _objections(reading) if orders or is_blank else []
+
+
+def _objections(reading: Reading) -> list[str]:
     """Of a message in which nothing was understood, the statement that may be about the order.
 
     In answer to a summary any statement may be, so it need hold no word that we know.
     """
-    if not reading.heard.lines or any(map(is_errand, reading.speech.clauses)):
+    if any(map(is_errand, reading.speech.clauses)):
         return []
     told = [clause for clause in reading.speech.clauses if not (is_question(clause) or has(clause, "thanks"))]
     bearing = [clause for clause in told if _has_a_number(clause) or has(clause, *_BEARING)]
     if reading.heard.is_complete and not any(map(_is_no_objection, reading.speech.clauses)):
-        bearing = bearing or [clause for clause in told if unknown(clause)]
+        bearing = bearing or [clause for clause in told if unknown(clause) or has(clause, "people", "someone")]
     return [quote(reading.heard.text, max(bearing, key=len))] if bearing else []
 
 
@@ -47,7 +60,7 @@ def settle_passing(change: Change, reading: Reading) -> None:
         if taken & set(item.skus):
             continue
         taken |= set(item.skus)
-        if heard.ordered & set(item.skus):
+        if heard.has_ordered(item):
             dropped = any(each.action == "only" for each in change.items)
             if not dropped and (not idle or has(mention.clause, "not", "dislike")):
                 change.unclear.append(quote(heard.text, mention.clause))
@@ -57,29 +70,23 @@ def settle_passing(change: Change, reading: Reading) -> None:
             change.items.append(item.model_copy(update={"guessed": True}))
 
 
-def loose_ends(change: Change, reading: Reading) -> Iterator[str]:
-    """Of a message that was understood, the parts that would change the order and have not."""
-    heard = reading.heard
-    counted = any(item.quantity is not None for item in change.items)
-    dropped = any(item.action in ("remove", "swap", "only") or item.note for item in change.items)
+def _is_a_loose_end(clause: Clause, change: Change, reading: Reading) -> bool:
+    """In a message that was understood, whether a clause would change the order and has not."""
     edited = {sku for item in change.items for sku in item.skus}
-    for clause in reading.speech.clauses if heard.lines else ():
-        if any(edited & set(word.skus) for word in clause):
-            continue
-        if is_memory(clause) or is_question(clause) or has(clause, "instruction"):
-            continue
-        is_talk = clause in reading.speech.talk
-        number = is_talk and not counted and _has_a_number(clause)
-        double = not counted and has(clause, "double") and is_told(clause, "double")
-        absent = (
-            not change.when
-            and heard.agreed_time
-            and has(clause, "passed_over")
-            and (has(clause, "not") or not change.has_facts)
-        )
-        drop = not dropped and any(map(_drops_something, _parts(clause)))
-        if number or double or absent or drop:
-            yield quote(heard.text, clause)
+    if (
+        is_memory(clause)
+        or is_question(clause)
+        or has(clause, "instruction")
+        or any(edited & set(w.skus) for w in clause)
+    ):
+        return False
+    has_figure = is_told(clause, "double") or (clause in reading.speech.talk and _has_a_number(clause))
+    if has_figure and all(item.quantity is None for item in change.items):
+        return True
+    if has(clause, "passed_over") and reading.heard.agreed_time and not change.when:
+        return has(clause, "not") or not change.has_facts  # "I'm not home until 8"
+    dropped = any(item.action in ("remove", "swap", "only") or item.note for item in change.items)
+    return not dropped and any(map(_drops_something, _parts(clause)))
 
 
 def _parts(clause: Clause) -> Iterator[Clause]:
@@ -107,10 +114,11 @@ def hour_or_quantity(change: Change, reading: Reading) -> None:
     lone = len(change.items) == 1 and not (change.items[0].said or change.when or reading.speech.has("measure", "more"))
     if not (lone and heard.agreed_time and heard.lines and all(line["quantity"] for line in heard.lines)):
         return
-    number, hour = change.items[0].quantity or 0, schedule.moment_of(heard.agreed_time, heard.now).hour
-    jump = number - max(line["quantity"] for line in heard.lines) if abs(number - (hour % 12 or 12)) <= 2 else 0
-    of_time = any(has(clause, "the_time", "passed_over") for clause in reading.speech.clauses) and 0 < number <= 12
-    if of_time or jump >= 5:
-        change.items, change.when = [], When(hour=number)
-    elif jump >= 3 and not reading.speech.has("change"):
+    number, quantities = change.items[0].quantity or 0, {line["quantity"] for line in heard.lines}
+    refuses_hour, refuses_quantity = reading.refused == heard.agreed_hour, reading.refused in quantities
+    of_time = refuses_hour or any(has(clause, "the_time", "passed_over") for clause in reading.speech.clauses)
+    jump = number - max(quantities) if abs(number - heard.agreed_hour) <= 2 and not refuses_quantity else 0
+    if (refuses_hour and refuses_quantity) or (3 <= jump < 5 and not (of_time or reading.speech.has("change"))):
         change.items, change.unclear = [], [heard.text]
+    elif (of_time and 0 < number <= 12) or jump >= 5:
+        change.items, change.when = [], When(hour=number)

@@ -61,12 +61,10 @@ def _take_house_number(text: str, heard: Heard, change: Change) -> str:
         return text
     known = re.findall(r"\d+", address)
     old = [token.text for token in refused] or known
-    said_so = (
-        has(tokens, "address", "number_sign")
-        and heard.is_complete
-        and not is_content(at(tokens, tokens.index(new[0]) + 1))
-    )
-    if len(old) != 1 or known.count(old[0]) != 1 or not (said_so or (refused and int(old[0]) not in heard.figures)):
+    counts = is_content(at(tokens, tokens.index(new[0]) + 1))
+    labelled = has(tokens, "address", "number_sign") and heard.is_complete and not counts
+    is_no_other = bool(refused) and refused[0].number not in heard.figures
+    if len(old) != 1 or known.count(old[0]) != 1 or not (labelled or is_no_other):
         return text
     change.address = re.sub(rf"(?<!\d){old[0]}(?!\d)", new[0].text, address)
     return without(text, [(token.start, token.end) for token in numbers])
@@ -84,9 +82,7 @@ def _take_references(tokens: list[Token], heard: Heard, change: Change) -> list[
         counts = is_content(following) or following.is_a("measure", "times", "of", "more", "people")
         labelled = last.is_a("number_sign", "order") or following.is_a("number_sign") or choosing_order
         is_label = token.text.isdigit() and change.which != "new" and (last.text == "#" or (labelled and not counts))
-        beside_order = has(tokens[max(position - 3, 0) : position], "order") or (
-            following.is_a("number_sign") and about_orders
-        )
+        beside_order = has(tokens[max(position - 3, 0) : position + 3], "order")
         if token.is_a("ordinal") and (choosing_dish or about_orders) and not following.is_a("address"):
             change.choice = token.number
         if is_label and choosing_dish:

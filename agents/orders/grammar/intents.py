@@ -4,17 +4,36 @@ from agents.orders.grammar.answers import agrees
 from agents.orders.grammar.reading import Reading
 from agents.orders.grammar.scope import is_ours, names_another_customer
 from agents.orders.grammar.talk import Speech, is_errand, is_question, is_told
-from agents.orders.grammar.words import has, unknown
+from agents.orders.grammar.words import Clause, has, is_content, unknown
 from agents.orders.heard import Heard
 from agents.orders.state import Change, Draft, Intent
+
+# A fresh order needs none of these words.
+_AFTERTHOUGHT = (
+    "now",
+    "only",
+    "only_after",
+    "as_for",
+    "in_all",
+    "no",
+    "rethink",
+    "okay",
+    "apology",
+    "thanks",
+    "but",
+    "the",
+)
 
 
 def intent_of(change: Change, reading: Reading) -> Intent:
     speech, heard, draft = reading.speech, reading.heard, reading.heard.draft
-    if names_another_customer(speech, heard):
+    own = heard.placed and any(line["skus"] == item.skus for line in heard.placed["lines"] for item in change.items)
+    if not own and names_another_customer(speech, heard):
         return "other_customer" if unknown(speech.words) <= 6 else "off_topic"
     if not change.has_facts and agrees(speech, heard):
         return "yes"
+    if heard.placed and not change.has_facts and any(map(_drops_it, speech.business)):
+        return "cancel_order"
     if not is_ours(change, reading):
         if heard.is_complete and speech.has("yes", "okay") and not any(map(is_errand, speech.clauses)):
             return "order"  # a half-hearted yes is asked for again
@@ -30,6 +49,11 @@ def intent_of(change: Change, reading: Reading) -> Intent:
     if reading.passing and not (draft and speech.has("stop", "wait", "unsure")):
         return "question"
     return "order" if change.order_number else _without_facts(speech, draft)
+
+
+def _drops_it(clause: Clause) -> bool:
+    """As in "please get rid of it"."""
+    return has(clause, "remove") and not (any(map(is_content, clause)) or has(clause, "not", "cancel", "question"))
 
 
 def _is_courteous(speech: Speech) -> bool:
@@ -114,7 +138,8 @@ def _amends(change: Change, speech: Speech, heard: Heard) -> bool:
         return False
     edits = any(item.action in ("add", "remove", "swap") or not item.said for item in change.items)
     corrects = speech.has("change", "correction", "instead", "instead_of", "double")
-    if edits or corrects or (speech.has("the_order") and not change.address):
+    adds = heard.placed and speech.has("more", "also") and not change.when
+    if edits or corrects or adds or (speech.has("the_order") and not change.address):
         return True
     if speech.has("to_order"):
         return False
@@ -132,9 +157,4 @@ def _is_about(placed: Draft, change: Change, speech: Speech) -> bool:
         return False
     if all(item.quantity is None for item in change.items):
         return bool(change.when or change.address or change.unclear or any(item.note for item in change.items))
-    return not change.when and (
-        bool(speech.talk)
-        or speech.has(
-            "now", "only", "as_for", "in_all", "no", "rethink", "only_after", "okay", "apology", "thanks", "but", "the"
-        )
-    )
+    return not change.when and bool(speech.talk or speech.has(*_AFTERTHOUGHT))

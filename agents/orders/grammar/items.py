@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from agents.orders.grammar import references, swaps
+from agents.orders.grammar import counts, musings, references, swaps
 from agents.orders.grammar.mentions import Mention, Verb, mentions
-from agents.orders.grammar.phrases import clauses, instruction_in, with_quantities, with_wishes
+from agents.orders.grammar.phrases import clauses, with_quantities
 from agents.orders.grammar.reading import Reading
-from agents.orders.grammar.talk import is_business, is_memory, is_told
+from agents.orders.grammar.talk import is_business
 from agents.orders.grammar.verbs import give_verbs, has_verb
-from agents.orders.grammar.words import Clause, Token, at, has, is_phrase, quote, unknown
+from agents.orders.grammar.wishes import instruction_in, take_wishes, with_wishes
+from agents.orders.grammar.words import Clause, Token, has, quote, unknown
 from agents.orders.heard import Heard
-from agents.orders.state import Item
 
-_SYLLABLE = 5  # letters
 _BRIEF = 5  # words
 
 
@@ -27,7 +26,7 @@ def read_items(tokens: Sequence[Token], heard: Heard) -> Reading:
         verb = _read_clause(list(clause), verb, reading)
         matters = reading.outcome != before or is_business(clause)
         (reading.speech.business if matters else reading.speech.talk).append(clause)
-    _forget_musings(reading)
+    musings.forget(reading)
     swaps.start_over(reading)
     swaps.add_or_swap(reading)
     return reading
@@ -53,33 +52,27 @@ def _read_clause(clause: Clause, verb: Verb, reading: Reading) -> Verb:
             _take(mention, reading)
     ordered = [mention for mention in foods if reading.holds(mention.item)]
     if not (len(foods) == len(ordered) == 1 and swaps.swap_some(foods[0], reading)):
-        _take_wishes(clause, styles, ordered, reading)
+        take_wishes(clause, styles, ordered, reading)
         references.resolve(clause, rest, foods, reading)
+        counts.resolve(clause, rest, reading)
     return verb
 
 
 def _take(mention: Mention, reading: Reading) -> None:
-    item, before = mention.item, mention.before
-    in_order = bool(reading.heard.ordered & set(item.skus))
-    bare = not (mention.verb or mention.counted)
-    if item.quantity and has([*before, *mention.after[:1]], "per_head"):
-        _count_per_head(item, reading)
-    if bare and in_order and has(before[-1:], "stop") and not (has(mention.after, "stop") or reading.heard.options):
-        mention.verb, bare = "remove", False  # "never mind fries"
-    praised = has(mention.after, "praise") and mention.chatty
-    if (bare and (praised or has(before, "thanks", "not"))) or _is_a_reason(mention, reading):
-        mention.verb = "aside"  # "can't wait for the pizza", "not feeling pizza today"
-
+    """Each mention is asked about, or ordered, or only made in passing."""
+    if mention.item.quantity and has([*mention.before, *mention.after[:1]], "per_head"):
+        reading.count_per_head(mention.item)
     _narrow(mention, reading)
+    mention.verb = _implied_verb(mention, reading) or mention.verb
 
-    asks = bare and has(mention.clause, "question")
+    asks = mention.is_bare and has(mention.clause, "question")
     if mention.verb == "ask" or (asks and not mention.chatty):
-        reading.asked.append(item)
+        reading.asked.append(mention.item)
         reading.meant.append(mention)
     elif mention.verb != "aside" and not asks and _is_meant(mention, reading.heard):
         _edit(mention, reading)
         reading.meant.append(mention)
-    elif mention.named or (mention.fits and (in_order or _stands_out(mention))):
+    elif mention.named or (mention.fits and (mention.stands_out or reading.heard.has_ordered(mention.item))):
         reading.passing.append(mention)
 
 
@@ -89,58 +82,49 @@ def _narrow(mention: Mention, reading: Reading) -> None:
     if mention.whole or not index.containing(item.said):
         return
     offered = [sku for sku in item.skus if sku in (*heard.options, *heard.focus)]
-    just_ordered = [
-        sku for each in reading.items if each.action != "remove" and len(each.skus) == 1 for sku in each.skus
-    ]
+    just_ordered = [each.skus[0] for each in reading.items if each.action != "remove" and len(each.skus) == 1]
     kin = [sku for sku in index.siblings(item.skus, just_ordered) if not index.is_head(item.said, sku)]
     if len(fitting := offered or kin) == 1:
         item.skus, item.guessed = fitting, False
 
 
-def _stands_out(mention: Mention) -> bool:
-    """Whether a word for food is more than a chance syllable."""
-    first = mention.words[0]
-    return has(mention.before[-1:], "and", "the", "want") or is_phrase(first) or len(first.text) > _SYLLABLE
-
-
-def _count_per_head(item: Item, reading: Reading) -> None:
-    """In "three burgers, and a tea each" there are three people, unless the message counts them."""
-    others = [each.quantity or 1 for each in reading.items] or [line["quantity"] for line in reading.heard.lines]
-    heads = reading.heads or (others[0] if len(others) == 1 and others[0] > 1 else None)
-    item.quantity, item.vague = heads and heads * (item.quantity or 1), not heads
-
-
-def _is_a_reason(mention: Mention, reading: Reading) -> bool:
-    """In "a pizza for me and a burger for Tom, he won't eat pizza", the last pizza takes nothing back."""
-    just_ordered = any(each.quantity and set(each.skus) & set(mention.item.skus) for each in reading.items)
-    of_someone = has(mention.before, "people", "someone") or mention.chatty
-    return mention.verb in ("not", "remove") and just_ordered and of_someone and not reading.correcting
+def _implied_verb(mention: Mention, reading: Reading) -> Verb:
+    heard, before, after = reading.heard, mention.before, mention.after
+    if mention.is_bare:
+        if has(before[-1:], "stop") and heard.has_ordered(mention.item) and not (has(after, "stop") or heard.options):
+            return "remove"  # "never mind fries"
+        praised = has(after, "praise") and mention.chatty
+        return "aside" if praised or has(before, "thanks", "not") else ""  # "can't wait for the pizza"
+    # In "a pizza for me and a burger for Tom, he won't eat pizza", the last pizza takes nothing back.
+    just_ordered = any(each.quantity and each.overlaps(mention.item) for each in reading.items)
+    of_someone = mention.chatty or has(before, "people", "someone")
+    is_a_reason = mention.verb in ("not", "remove") and just_ordered and of_someone and not reading.correcting
+    return "aside" if is_a_reason else ""
 
 
 def _is_meant(mention: Mention, heard: Heard) -> bool:
     """Whether a dish is being ordered, as chatter names dishes too."""
-    if mention.count and mention.verb == "not" and not has(mention.before[-2:], "not", "instead_of"):
+    before, after, item = mention.before, mention.after, mention.item
+    if mention.count and mention.verb == "not" and not has(before[-2:], "not", "instead_of"):
         return False  # too far from its "not" to be sure: "I wouldn't mind a pizza"
-    if mention.counted and (mention.item.quantity is not None or mention.named or not mention.chatty):
+    if mention.counted and (item.quantity is not None or mention.named or not mention.chatty):
         return True
-    since_verb = list(takewhile(lambda token: not has_verb([token]), reversed(mention.before)))
-    wanted = bool(mention.verb) and not unknown(since_verb)
-    delivered = has(mention.after[:1], "fact") or (has(mention.after[:1], "into") and has(mention.after[1:2], "fact"))
-    follows = has(mention.before[-1:], "and") and mention.fits
+    wanted = bool(mention.verb) and not unknown(takewhile(lambda word: not has_verb([word]), reversed(before)))
+    follows = mention.fits and has(before[-1:], "and")
     if unknown(mention.words) and not mention.count:
         # "Add sushi" and "yummy pizza to …" are orders, but "pizza night" is not.
-        return (wanted and (mention.whole or not mention.item.skus)) or (mention.whole and (delivered or follows))
-    complains = has(mention.after[:-1], "excess") or (has(mention.after, "excess") and not has(mention.after, "too"))
-    if complains and heard.ordered & set(mention.item.skus):
+        return (wanted or follows or mention.is_delivered) if mention.whole else (wanted and not item.skus)
+    if heard.has_ordered(item) and has(after, "excess") and not has(after[-1:], "too"):
         return False  # "the coke is too sweet"
-    if has(mention.before, "not") and not wanted:
-        return not mention.chatty
-    answers = not mention.verb and set() < set(mention.item.skus) < set(heard.options)  # "which one?"
-    opens_a_list = not mention.before and has(mention.after[-1:], "and")
-    listed = follows or (mention.named and bool(mention.count or opens_a_list or has(mention.before, "and")))
-    # A mere word for food must be nearly all of its clause, as syllables turn up everywhere without their accents.
-    alone = not mention.chatty and (mention.named or mention.count or delivered or len(mention.clause) <= _BRIEF)
-    return wanted or answers or listed or bool(alone) or (mention.named and delivered)
+    if wanted or has(before, "not"):
+        return wanted or not mention.chatty
+    if follows or (not mention.verb and set() < set(item.skus) < set(heard.options)):  # it answers "which one?"
+        return True
+    if not mention.named:  # syllables turn up everywhere without their accents, so this must be most of its clause
+        return not mention.chatty and (bool(mention.count) or mention.is_delivered or len(mention.clause) <= _BRIEF)
+    listed = has(before, "and") or has(after, "also") or (not before and has(after[-1:], "and"))
+    is_new = mention.count is not None and not heard.has_ordered(item)  # not "there's a pizza in the freezer"
+    return listed or is_new or mention.is_delivered or not mention.chatty
 
 
 def _edit(mention: Mention, reading: Reading) -> None:
@@ -152,8 +136,9 @@ def _edit(mention: Mention, reading: Reading) -> None:
         return
     if verb in ("remove", "not"):
         item.action, item.quantity = "remove", item.quantity if mention.counted and verb == "remove" else None
-    elif not just_dropped and swaps.other_kind(mention, reading.heard):
-        pass
+    elif not just_dropped and (kinds := swaps.other_kind(mention, reading.heard)):
+        item.action, item.guessed, item.quantity = "swap", False, None
+        item.skus, item.replaces = kinds
     elif last and just_dropped and last.quantity is None and item.quantity is None and verb != "add":
         item.action, item.replaces = "swap", reading.items.pop().skus  # "not beef, chicken"
     elif has(after, "instead") or (verb == "swap" and not has(after, "into")) or has(mention.clause, "mean"):
@@ -165,46 +150,3 @@ def _edit(mention: Mention, reading: Reading) -> None:
         item.action = "only"
         swaps.replace_subject(item, reading)
     reading.items.append(item)
-
-
-def _take_wishes(clause: Clause, styles: list[Mention], ordered: list[Mention], reading: Reading) -> None:
-    """A wish goes to the dish before it, or else the one after it, or else whichever the draft has."""
-    spans = [(position, position + 1) for position, token in enumerate(clause) if token.is_a("wish")]
-    asked_for = ordered or not unknown(clause) or is_told(clause, "want", "change", "request", "more")
-    if asked_for and not has(clause, "question", "past", "opinion"):
-        for style in styles:
-            lead = at(clause, style.start - 1)
-            if not lead.is_a("people", "excess", "speaker"):  # "trời lạnh" is the weather
-                spans.append((style.start - lead.is_a("not"), style.end))
-    for start, end in sorted(spans) if ordered or not is_memory(clause) else ():
-        wish = quote(reading.heard.text, clause[start:end])
-        preceding = [mention.item for mention in ordered if mention.start < start]
-        earlier = [item for item in reading.items if item.action != "remove"]
-        if nearest := preceding[-1:] or [mention.item for mention in ordered] or earlier[-1:]:
-            nearest[0].note = ", ".join(filter(None, (nearest[0].note, wish)))
-        else:
-            reading.items.append(Item(note=wish))
-
-
-def _forget_musings(reading: Reading) -> None:
-    """In "I'm craving pho, so two beef pho" and "I forgot the soda, add two cokes", only the second part orders."""
-    held = [mention for mention in reading.meant if reading.holds(mention.item)]
-    for number, musing in enumerate(held):
-        item = musing.item
-        later = [each for each in held[number + 1 :] if each.clause is not musing.clause and each.whole]
-        firm = [each.item for each in later if each.count or each.item.action == "remove"]
-        loose = item.quantity is None and len(musing.clause) - len(musing.words) > 1
-        same = item.action not in ("remove", "swap") and any(set(each.skus) & set(item.skus) for each in firm)
-        excluded = not musing.count and item.action == "set" and any(each.item.action == "only" for each in later)
-        if excluded or (loose and firm and (item.guessed or same or not musing.named)):
-            reading.drop(item)
-            musing.verb = "aside"
-            if item.guessed and item.action != "remove":
-                reading.passing.append(musing)
-        elif firm and musing.chatty and not musing.count and item.action == "set" and not _is_joined(later[0]):
-            reading.drop(item)  # "on Fridays I eat pho, one broken rice please" is asked about
-            reading.passing.append(musing)
-
-
-def _is_joined(mention: Mention) -> bool:
-    return has(mention.clause, "and", "also", "more")

@@ -24,6 +24,7 @@ from agents.orders.state import Item
 
 # "aside" is mere talk of a dish, and "not" turns one down, as in "chicken, not beef".
 Verb = Literal["", "want", "add", "only", "swap", "remove", "not", "ask", "aside"]
+_SYLLABLE = 5  # letters at most
 _LONGEST_NAME = 5  # words, of a dish that is not on the menu
 _BEFORE_A_NAME = ("measure", "of", "the", "more", "fewer", "times", "praise", "wish")
 _AFTER_A_NAME = ("edge", "fact", "and", "or", "polite", "thanks", "number", "into", "also", "instead", "wish")
@@ -69,6 +70,21 @@ class Mention:
         """By more than "a"."""
         return self.count is not None and not self.count.is_a("article")
 
+    @property
+    def is_bare(self) -> bool:
+        return not (self.verb or self.counted)
+
+    @property
+    def is_delivered(self) -> bool:
+        """An address or a time comes next."""
+        return has(self.after[: 1 + has(self.after[:1], "into")], "fact")
+
+    @property
+    def stands_out(self) -> bool:
+        """Whether it is more than a chance syllable that is also a word for food."""
+        first = self.words[0]
+        return has(self.before[-1:], "and", "the", "want") or is_phrase(first) or len(first.text) > _SYLLABLE
+
     def take(self, count: Token) -> None:
         self.count, self.item.quantity, self.item.vague = count, count.number, count.number is None
 
@@ -93,25 +109,34 @@ def mentions(clause: Clause, heard: Heard) -> tuple[list[Mention], list[Mention]
 
 def _mention(clause: Clause, start: int, end: int, heard: Heard) -> Mention:
     """A name, with the quantity that stands before it."""
-    back = start - 1
-    while at(clause, back).is_a(*_BEFORE_A_NAME) and not is_count(clause[back]):
-        back -= 1
-    if at(clause, back).is_a("style") and at(clause, back + 1).is_a("measure"):  # "two big bottles of…"
-        back -= 1
-    if (
-        at(clause, back).is_a("want")
-        and at(clause, back - 1).is_a("number")
-        and at(clause, back - 2).is_a("edge", "and")
-    ):
-        back -= 1  # "three want burgers"
-    counted, words = is_count(at(clause, back)), clause[start:end]
-    mention = Mention(clause, back if counted else start, end, words, _item(words, heard, counted=counted))
-    mention.measured = has(clause[back + 1 : start], "portion")
+    words, place = clause[start:end], _count_before(clause, start)
+    counted = is_count(at(clause, place))
+    mention = Mention(clause, place if counted else start, end, words, _item(words, heard, counted=counted))
+    mention.measured = has(clause[place + 1 : start], "portion")
     if counted:
-        mention.take(clause[back])
-    elif has(words[:1], "numbered"):  # are "four cheese pizzas" one or four?
-        mention.item.vague = True
+        mention.take(clause[place])
+    if _may_count_pieces(mention, heard) or (has(words[:1], "numbered") and not counted):
+        mention.item.quantity, mention.item.vague = None, True  # are "four cheese pizzas" one or four?
     return mention
+
+
+def _count_before(clause: Clause, start: int) -> int:
+    """Where the quantity of a name would stand."""
+    place = start - 1
+    while at(clause, place).is_a(*_BEFORE_A_NAME) and not is_count(clause[place]):
+        place -= 1
+    word, before = at(clause, place), at(clause, place - 1)
+    sized = word.is_a("style") and at(clause, place + 1).is_a("measure")  # "two big bottles of…"
+    wanting = word.is_a("want") and before.is_a("number") and at(clause, place - 2).is_a("edge", "and")
+    return place - 1 if sized or wanting else place  # "three want burgers"
+
+
+def _may_count_pieces(mention: Mention, heard: Heard) -> bool:
+    """Of "Wings (6 pcs)", "12 wings" may be two boxes."""
+    item = mention.item
+    if not (item.skus and item.quantity) or item.quantity < 2 or mention.measured or any(map(str.isdigit, item.said)):
+        return False
+    return 1 < heard.menu.index.pieces(item.skus[0]) <= item.quantity
 
 
 def _names(clause: Sequence[Token]) -> Iterator[tuple[int, int]]:

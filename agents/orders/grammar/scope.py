@@ -28,6 +28,8 @@ def is_ours(change: Change, reading: Reading) -> bool:
     whole = any(mention.whole for mention in reading.meant) or any(item.quantity for item in known)
     if change.repeat or (known and (whole or draft or change.address)):
         return True
+    if draft and change.when and change.when.has_clock and not reading.heard.agreed_time:
+        return True  # it answers "when?"
     if (draft and change.has_facts) or (change.address and dishes):
         return not asking or strange < (3 if dishes or change.address or speech.has("change", "deliver") else 2)
     if draft and not asking and speech.has("stop", "wait", "cancel"):
@@ -65,12 +67,14 @@ def _strange_words_allowed(change: Change, reading: Reading, *, knows_a_dish: bo
         return 20, 20
     if retimes or any(has(clause, "hungry") for clause in speech.clauses):
         return 2, 8
-    if speech.has("order", "deliver", "menu", "cancel") or reading.passing:
+    if speech.has("order", "to_order", "deliver", "menu", "cancel") or reading.passing:
         return 2, 4
     if knows_a_dish or change.address or (edible and speech.has("want", "have", "price", "there_is")):
         return 1, 3
     if edible or (change.when and change.when.has_clock and speech.has("time")):
         return 2, 2
+    if change.when and change.when.part and change.when.day and speech.has("want"):  # "lunch for tomorrow"
+        return 0, 0
     if dishes:  # "2 khachapuri" is an order, and "get a haircut" is not
         counted = all(item.quantity for item in dishes) and not speech.has("article", "pronoun", "question")
         return (2 * len(dishes),) * 2 if counted else (-1, -1)

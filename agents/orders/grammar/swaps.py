@@ -17,7 +17,7 @@ def pair(first: Mention, second: Mention, reading: Reading) -> bool:
     listed = any(token.is_a("and") and not token.is_a("into") for token in between)
     prefers = has(first.before, "prefer") and has(between, "into")
     refuses = has(between[-1:], "not") and not has(between, "no")
-    adjacent = not (between or first.count) and reading.heard.ordered & set(old.skus)  # "make the coke a coffee"
+    adjacent = not (between or first.count) and reading.heard.has_ordered(old)  # "make the coke a coffee"
     changes = has(first.clause[: second.start], "change") and (has(between, "into", "change") or adjacent)
     index, ordered = reading.heard.menu.index, reading.heard.ordered & set(old.skus)
     kinds = index.siblings(new.skus, ordered)
@@ -43,38 +43,31 @@ def pair(first: Mention, second: Mention, reading: Reading) -> bool:
 
 def turn_down(item: Item, repeated: bool, reading: Reading) -> bool:
     """Whether "not beef" only says what the dish before it replaces: "chicken pho, not beef"."""
-    last, ordered = reading.last, reading.heard.ordered
-    if not (last and last.action in ("set", "swap", "add_or_swap") and ordered & set(item.skus)):
+    last, heard = reading.last, reading.heard
+    if not (last and last.action in ("set", "swap") and heard.has_ordered(item)):
         return False
-    if not repeated and not ordered & set(last.skus):
+    if not repeated and not heard.has_ordered(last):
         last.action, last.replaces = "swap", item.skus
     return repeated or bool(last.replaces)
 
 
 def replace_subject(item: Item, reading: Reading) -> None:
     """As in "the coke is too sweet, swap it for a tea"."""
-    subjects = [mention for mention in reading.passing if reading.heard.ordered & set(mention.item.skus)]
-    is_new = not reading.heard.ordered & set(item.skus)
+    subjects = [mention for mention in reading.passing if reading.heard.has_ordered(mention.item)]
+    is_new = not reading.heard.has_ordered(item)
     if subjects and (item.action == "swap" or (item.action == "only" and is_new)):
         item.action, item.replaces = "swap", subjects[-1].item.skus
 
 
-def other_kind(mention: Mention, heard: Heard) -> bool:
-    """A word that names no dish, but another kind of an ordered one: "could those be chicken?", "go for large"."""
+def other_kind(mention: Mention, heard: Heard) -> tuple[list[str], list[str]] | None:
+    """The new dish and the old, for a word that only names another kind of one: "could those be chicken?"."""
     index, item = heard.menu.index, mention.item
-    kinds = [sku for sku in index.siblings(item.skus, heard.ordered) if not index.is_head(item.said, sku)]
-    old = index.siblings(sorted(heard.ordered), kinds)
-    plain = mention.verb in ("", "want", "swap") and not (mention.whole or mention.counted or unknown(mention.words))
-    if (
-        not plain
-        or len(kinds) != 1
-        or len(old) != 1
-        or heard.is_asking_about_a_dish
-        or has(mention.clause, "and", "also")
-    ):
-        return False
-    item.action, item.skus, item.guessed, item.replaces, item.quantity = "swap", kinds, False, old, None
-    return True
+    adds = mention.verb not in ("", "want", "swap") or mention.counted or has(mention.clause, "and", "also")
+    if adds or mention.whole or unknown(mention.words) or heard.is_asking_about_a_dish:
+        return None
+    new = [sku for sku in index.siblings(item.skus, heard.ordered) if not index.is_head(item.said, sku)]
+    old = index.siblings(sorted(heard.ordered), new)
+    return (new, old) if len(new) == len(old) == 1 else None
 
 
 def add_or_swap(reading: Reading) -> None:
@@ -82,12 +75,12 @@ def add_or_swap(reading: Reading) -> None:
     heard, index = reading.heard, reading.heard.menu.index
     said = [word for clause in reading.speech.clauses for word in clause]
     new = [each for each in reading.meant if reading.holds(each.item) and each.fits]
-    new = [each for each in new if each.item.action == "set" and not heard.ordered & set(each.item.skus)]
+    new = [each for each in new if each.item.action == "set" and not heard.has_ordered(each.item)]
     replaced = any(item.action in ("remove", "swap", "only") for item in reading.items)
     if len(new) != 1 or replaced or not heard.lines or heard.is_asking_about_a_dish:
         return
     item, clause = new[0].item, new[0].clause
-    named = [each for each in reading.meant + reading.passing if heard.ordered & set(each.item.skus)]
+    named = [each for each in reading.meant + reading.passing if heard.has_ordered(each.item)]
     regretted = [each for each in named if not each.count and has(each.clause, "dislike", "rethink", "not", "excess")]
     if has(clause, "and", "also", "more", "with") or any(each.count for each in named):
         return
@@ -122,13 +115,12 @@ def swap_some(mention: Mention, reading: Reading) -> bool:
 
 def start_over(reading: Reading) -> None:
     """As in "scrap all that, two pho instead"."""
-    orders_anew = any(item.said and item.action in ("set", "swap", "add_or_swap") for item in reading.items)
+    orders_anew = any(item.said and item.action in ("set", "swap") for item in reading.items)
     if orders_anew and any(map(_clears_all, reading.speech.business[:-1])):
         for item in reading.items:
             item.action = "set"
-        reading.items[:0] = [
-            Item(action="remove", said=line["said"], skus=line["skus"]) for line in reading.heard.lines
-        ]
+        lines = reading.heard.lines
+        reading.items[:0] = [Item(action="remove", said=line["said"], skus=line["skus"]) for line in lines]
 
 
 def _clears_all(clause: Clause) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from agents.core.locales import DEFAULT_LANGUAGE, grammar
 from agents.core.text import unaccent
-from agents.orders.grammar.vocabulary import numerals
+from agents.orders.grammar.vocabulary import listed, numerals
 from agents.orders.grammar.words import TAKEN, Span, pattern, without
 from agents.orders.state import When
 
@@ -34,10 +34,9 @@ class Time(NamedTuple):
 @cache
 def _patterns(language: str) -> dict[str, list[re.Pattern[str]]]:
     source = grammar("times", language)
-    spelled = sorted(numerals(language), key=len, reverse=True)
     macros = {
-        "n": rf"\d{{1,3}}|{'|'.join(word for word in spelled if numerals(language)[word] <= 60)}",
-        "h": rf"\d{{1,2}}|{'|'.join(word for word in spelled if numerals(language)[word] <= 24)}",
+        "n": rf"\d{{1,3}}|{_spelled(language, 60)}",
+        "h": rf"\d{{1,2}}|{_spelled(language, 24)}",
         "month": "|".join(source.get("months", [])),
         "weekday": "|".join(source["weekdays"]),
         "part": "|".join(source["parts"].values()),
@@ -51,6 +50,20 @@ def _patterns(language: str) -> dict[str, list[re.Pattern[str]]]:
     kinds: dict[str, list[str]] = source["patterns"]
     kinds = kinds | {f"{table}.{name}": [text] for table in ("days", "parts") for name, text in source[table].items()}
     return {kind: [pattern(expand(text)) for text in texts] for kind, texts in kinds.items()}
+
+
+def _spelled(language: str, most: int) -> str:
+    """A pattern for the numbers up to `most`. Spelt out one by one, they are slow to compile."""
+    words = grammar("orders", language)["numbers"]
+
+    def either(spellings: list[str]) -> str:
+        return "|".join(sorted(listed(",".join(spellings)), key=len, reverse=True))
+
+    ten, unit = divmod(most, 10)
+    gap, tens = "|".join(words["gaps"]), words["tens"][: ten - 1]
+    groups = [(tens[:-1], words["units"]), (tens[-1:], words["units"][:unit])]
+    large = [f"(?:{either(some)})(?:(?:{gap})(?:{either(units) or '(?!)'}))?" for some, units in groups if some]
+    return "|".join([*large, either(words["small"])])
 
 
 def clock_at(text: str, position: int, language: str) -> int:

@@ -6,7 +6,7 @@ from agents.orders import schedule
 from agents.orders.grammar.phrases import clauses
 from agents.orders.grammar.talk import is_memory, is_told
 from agents.orders.grammar.times import Time, read_time
-from agents.orders.grammar.words import EDIBLE, PASSED_OVER, Clause, Span, Token, has, unknown, without
+from agents.orders.grammar.words import EDIBLE, PASSED_OVER, Clause, Span, Token, at, has, unknown, without
 from agents.orders.heard import Heard
 from agents.orders.state import Change, When, is_drafting
 
@@ -66,7 +66,10 @@ def _no_times(tokens: list[Token], heard: Heard) -> list[Token]:
     found = [word for word in tokens if word.is_a("dish", "not_time")]
     for clause in clauses(tokens):
         if heard.agreed_time or heard.placed:
-            asks_for_now = not (unknown(clause) or has(clause, "dish", "number", "fact", "address"))
+            is_plain = not (unknown(clause) or has(clause, "dish", "number", "fact", "address"))
+            asks_for_now = is_plain and (
+                len(clause) == 1 or has(clause, "deliver", "want", "change", "time", "instead")
+            )
         else:
             asks_for_now = has(clause, "deliver", "want", "dish", "fact") or not unknown(clause)
         found += [word for word in clause if word.is_a("now") and not asks_for_now]
@@ -76,33 +79,45 @@ def _no_times(tokens: list[Token], heard: Heard) -> list[Token]:
 
 def _is_background(time: Said, said: list[Said], heard: Heard) -> bool:
     when, clause = time.when, time.clause
-    rivals = [each for each in said if each.when.has_clock and each.clause is not clause and not is_memory(each.clause)]
+    others = [each for each in said if each.clause is not clause and not is_memory(each.clause)]
+    rivals = [each for each in others if each.when.has_clock and not _is_agreed(each.when, heard)]
     if is_memory(clause):
         return True
     if _is_agreed(when, heard):  # "I'm out at 6, is 8 ok?"
-        return has(clause, "not") or any(not _is_agreed(each.when, heard) for each in rivals)
+        return has(clause, "not") or bool(rivals)
     if when.asap:
         return any(each.when.hour is not None for each in rivals)
-    if when.part in ("evening", "night") and not (when.has_clock or heard.agreed_time):
-        return False  # "movie night" can only help to read "at 10"
-    if when.vague and heard.agreed_time and has(clause, "not", "people") and not has(clause, "no"):
-        return True  # "it can't come soon enough"
     if when.has_clock or when.vague:
-        rivals = [each for each in rivals if not _is_agreed(each.when, heard)]
-        best = max(map(_claim, rivals), default=_claim(time))
-        if best != _claim(time) and min(best, _claim(time)) < 0:
-            return best > _claim(time)  # "she finishes at 6, so 7 is safer"
-    if has(clause, "not") and heard.agreed_time and not has(clause, "no", "particle", "sure", "deliver", "change"):
-        return bool(unknown(clause))
-    beside_facts = sum(word.is_a("fact") for word in clause) > sum(each.clause is clause for each in said)
-    beside_dishes = has(clause, *EDIBLE) and has(clause, "number")
-    if when.has_clock or not rivals:
-        for_us = beside_facts or beside_dishes or _is_for_us(clause) or (has(clause, "occasion") and not when.has_clock)
-    else:  # a day that stands apart from the hour
-        for_us = (
-            beside_facts or beside_dishes or has(clause, "occasion", "deliver") or is_told(clause, "want", "change")
-        )
-    return not for_us and unknown(clause) > when.has_clock
+        own, best = _claim(time), max(map(_claim, rivals), default=_claim(time))
+        if own != best and min(own, best) < 0:
+            return own < best  # "she finishes at 6, so 7 is safer"
+    if heard.agreed_time and _is_denied(time):
+        return True
+    beside_facts = sum(word.is_a("fact") for word in clause) > len([each for each in said if each.clause is clause])
+    if beside_facts or (has(clause, *EDIBLE) and has(clause, "number")):
+        return False
+    if when.has_clock:
+        return unknown(clause) > 1 and not (_is_for_us(clause) or _is_the_subject(time))
+    if when.part in ("evening", "night") and not heard.agreed_time:
+        return False  # "movie night" can only help to read "at 10"
+    asked_for = (has(clause, "deliver") or is_told(clause, "want", "change")) if rivals else _is_for_us(clause)
+    return bool(unknown(clause)) and not (asked_for or has(clause, "occasion"))
+
+
+def _is_denied(time: Said) -> bool:
+    """As in "I'm not home until 8" and "it can't come soon enough", which propose no time."""
+    clause = time.clause
+    if time.when.vague:
+        return has(clause, "not", "people") and not has(clause, "no")
+    proposes = has(clause, "no", "particle", "sure", "deliver", "change")
+    return has(clause, "not") and bool(unknown(clause)) and not proposes
+
+
+def _is_the_subject(time: Said) -> bool:
+    """As in "7:30 is handier", and unlike "at 7:30 I walk the dog"."""
+    before = [word for word in time.clause if word.end <= time.span[0]]
+    following = at(time.clause, len(before) + 1)
+    return not (unknown(before) or has([*before, following], "speaker", "people", "someone"))
 
 
 def _is_for_us(clause: Clause) -> bool:
@@ -123,7 +138,8 @@ def _is_agreed(when: When, heard: Heard) -> bool:
 
 def _may_matter(time: Said, heard: Heard) -> bool:
     another_day = time.when.day not in ("", heard.now.date().isoformat())
-    return (time.when.has_clock or another_day) and not is_memory(time.clause)
+    timed = time.when.has_clock or any(map(str.isdigit, heard.text[slice(*time.span)]))  # "until 3pm" is vague
+    return (timed or another_day) and not is_memory(time.clause)
 
 
 def _weighed(own: When | None, background: list[When], expected: bool) -> When | None:

@@ -91,8 +91,10 @@ class Vocabulary:
     def lacks_accents(self, word: Token) -> bool:
         return (word.text,) in self._unaccented
 
-    def count_known(self, words: Sequence[Token]) -> int:
-        return sum((_spelling(word),) in self._own for word in words if word.text[0].isalpha())
+    def count_known(self, text: str) -> int:
+        """How many of a text's words stand in this language's own phrases."""
+        keys = (_key(phrase.text) for phrase in self.phrases(text) if phrase.kinds and phrase.text[0].isalpha())
+        return sum(len(key) for key in keys if key in self._own)
 
 
 @cache
@@ -102,8 +104,7 @@ def vocabulary(language: str) -> Vocabulary:
 
 def language_of(text: str, so_far: str) -> str:
     """The language that knows most of a message's words, or else the one so far: "ok" changes nothing."""
-    words = split(text)
-    return max(LANGUAGES, key=lambda language: (vocabulary(language).count_known(words), language == so_far))
+    return max(LANGUAGES, key=lambda language: (vocabulary(language).count_known(text), language == so_far))
 
 
 def _kinds_by_key(phrases: dict[str, list[str]]) -> dict[Key, frozenset[str]]:

@@ -83,8 +83,12 @@ def quote(typed: str, tokens: Sequence[Token]) -> str:
 
 def plain(text: str) -> str:
     """Lower case and half width, letter for letter, so that positions carry over to the text as typed."""
-    folded = (unicodedata.normalize("NFKC", letter).lower() for letter in text)
-    return "".join(new if len(new) == 1 else old for old, new in zip(text, folded, strict=True)).translate(_PLAIN)
+    return (text.lower() if text.isascii() else "".join(map(_folded, text))).translate(_PLAIN)
+
+
+def _folded(letter: str) -> str:
+    folded = unicodedata.normalize("NFKC", letter).lower()
+    return folded if len(folded) == 1 else letter
 
 
 def without(text: str, spans: Iterable[Span], filler: str = TAKEN) -> str:

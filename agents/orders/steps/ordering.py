@@ -40,7 +40,8 @@ def extract(state: State, runtime: Step) -> State:
     answered = change.items or change.intent in ("yes", "no") or draft is None
     doubts, unanswered = edited.doubts, [] if answered else state.get("unanswered", [])
     if check(edited.draft, voice, now()).questions:
-        unanswered = change.unclear or unanswered
+        overlooked = change.items or change.address or change.when  # asked beside other things, it is easily missed
+        unanswered = (change.unclear if overlooked else []) or unanswered
     elif unanswered:
         doubts, unanswered = doubts + [voice.say("unclear", words=words) for words in unanswered], []
     elif _objects(change) and edited.draft == draft and not doubts:
@@ -54,7 +55,7 @@ def extract(state: State, runtime: Step) -> State:
 
 def _objects(change: Change) -> bool:
     """A no, or talk of a dish, must not be met with the same summary."""
-    talks = any(item.quantity is None and item.action != "only" for item in change.items)
+    talks = any(item.action != "only" for item in change.items) and not (change.address or change.when)
     return talks or change.intent in ("no", "change_order")
 
 

@@ -1,0 +1,96 @@
+"""Quantities that stand apart from their dish: "make that three", "two of those", "one of each"."""
+
+from agents.orders.grammar.mentions import Mention
+from agents.orders.grammar.reading import Reading
+from agents.orders.grammar.talk import is_memory, is_told
+from agents.orders.grammar.words import EDIBLE, Clause, Token, at, has, is_content, is_count, quote, unknown
+from agents.orders.state import Item
+
+
+def resolve(clause: Clause, rest: Clause, reading: Reading) -> None:
+    """`rest` is what is left of a clause once its dishes are taken."""
+    for place, word in enumerate(clause):
+        if is_count(word) and word in rest and _is_a_quantity(clause, place, reading):
+            wanted = has(rest, "want") and (reading.heard.focus or _antecedent(word, reading))
+            if wanted or not unknown(rest) or is_told(rest, "change") or at(clause, place + 1).is_a("portion"):
+                _count(clause, place, reading)
+
+
+def _is_a_quantity(clause: Clause, place: int, reading: Reading) -> bool:
+    count, lead = clause[place], at(clause, place - 1)
+    if lead.is_a("instead_of") or (lead.is_a("not") and not lead.is_a("no")):
+        reading.refused = count.number
+        if reading.heard.lines and count.number not in reading.heard.figures:
+            reading.unclear.append(quote(reading.heard.text, clause))  # "15, not 5" corrects something else
+        return False
+    idle = has(clause, "past", "question", "have", "time") and not has(clause, "want", "change")
+    counts_else = lead.is_a("for") or has(clause, "price") or is_content(at(clause, place + 1))
+    if idle or counts_else or is_memory(clause) or count.is_a("article"):
+        return False
+    if count.number is None:  # "a few more", but not "we have plenty"
+        asked_for = has(clause, "change", "more") or (count is clause[-1] and has(clause[:2], "want"))
+        return (asked_for or len(clause) == 1) and not has(clause, *EDIBLE)
+    if has(clause, "number_sign", "address"):  # "it's number 15"
+        reading.unclear.append(quote(reading.heard.text, clause))
+        return False
+    return True
+
+
+def _count(clause: Clause, place: int, reading: Reading) -> None:
+    count, lead, following = clause[place], at(clause, place - 1), at(clause, place + 1)
+    last, focus = reading.last, reading.heard.in_focus()
+    edit = Item(quantity=count.number, vague=count.number is None)
+    edit.action = "add" if has(clause, "more", "also") else "remove" if has(clause, "remove", "fewer") else "set"
+
+    if has(clause, "each", "all", "per_head"):
+        _count_each(edit, clause, following, reading)
+    elif antecedent := _antecedent(count, reading, pointed=following.is_a("of")):
+        item = antecedent.item if reading.holds(antecedent.item) else reading.take_up(antecedent)
+        item.quantity, item.vague = edit.quantity, edit.vague
+        if reading.heard.has_ordered(item) and item.action != "swap":
+            item.action = edit.action
+    elif focus and (not last or following.is_a("of")):
+        reading.items.append(edit.model_copy(update={"said": focus.said, "skus": focus.skus}))
+    elif last and last.said and last.quantity is None and last.action == "set":
+        last.quantity, last.vague = edit.quantity, edit.vague
+    elif last and last.quantity and lead.is_a("and") and following.is_a("for"):
+        last.quantity += count.number or 0  # "one for me and one for my wife"
+    elif not (last and last.said) or reading.correcting or has(clause, "change", "only", "more", "remove"):
+        reading.items.append(edit)
+    elif count.number != last.quantity:
+        reading.unclear.append(quote(reading.heard.text, clause))
+
+
+def _antecedent(count: Token, reading: Reading, *, pointed: bool = False) -> Mention | None:
+    """The dish that was named last before a number, if it has none of its own."""
+    earlier = [each for each in reading.meant + reading.passing if each.words[0].start < count.start]
+    last = max(earlier, key=lambda each: each.words[0].start, default=None)
+    if last is None or (last.counted and not last.item.vague) or (last.item.action == "remove" and not last.count):
+        return None
+    if reading.holds(last.item):
+        return last if last.item.quantity is None else None
+    # In "I loved the rolls, make it three", the three may as well be for a dish in the order.
+    is_clear = pointed or last.verb == "ask" or not reading.heard.lines or reading.heard.has_ordered(last.item)
+    return last if is_clear and not last.item.guessed else None
+
+
+def _count_each(edit: Item, clause: Clause, following: Token, reading: Reading) -> None:
+    named = [item for item in reading.items if item.said and item.quantity is None and item.action != "remove"]
+    one_dish = len(named) == 1 and len(named[0].skus) == 1
+    if one_dish and (following.is_a("per_head") or not has(clause, "each", "all")):  # "cokes, one each"
+        named[0].quantity = edit.quantity
+        reading.count_per_head(named[0])
+        return
+    if one_dish and has(clause, "each"):  # "he wants beef, so one of each"
+        named[0].action, named[0].replaces = "set", []
+        named += _each_dish(reading)
+    for item in named or _each_dish(reading):
+        item.quantity, item.vague = edit.quantity, edit.vague
+
+
+def _each_dish(reading: Reading) -> list[Item]:
+    """An item for each option of the dish that is being asked about, or else for each dish of the draft."""
+    lines = [line for line in reading.heard.lines if len(line["skus"]) > 1][:1] or reading.heard.lines
+    items = [Item(said=line["said"], skus=[sku]) for line in lines for sku in line["skus"]]
+    reading.items += items
+    return items
