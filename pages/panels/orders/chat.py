@@ -1,6 +1,7 @@
 """The customer's tab: who is signed in, the conversation, and the order as it fills in."""
 
 from datetime import datetime, time, timedelta
+from functools import partial
 from html import escape
 from typing import Literal, NamedTuple
 
@@ -115,8 +116,7 @@ def _sign_in() -> Customer:
         )
         restart = st.button(t("orders.chat.restart"), icon=":material/restart_alt:", on_click=_forget_run)
     customer = customers.named(session.company_id(), str(name))
-    if st.query_params.get("customer") != customer.name:
-        st.query_params["customer"] = customer.name
+    session.keep_in_address("customer", customer.name, is_default=names[:1] == [customer.name])
     if restart:
         chat.forget(customer)
     return customer
@@ -167,17 +167,9 @@ def _buttons(state: State, busy: bool) -> None:
         with st.container(horizontal=True):
             agree, refuse = Outgoing(yes, "yes", seen), Outgoing(discard, "discard", seen)
             # The summary is part of the key, so a late second click finds no button to press.
-            st.button(
-                yes,
-                f"orders.yes.{seen}",
-                None,
-                _queue,
-                (agree,),
-                type="primary",
-                icon=":material/check:",
-                disabled=busy,
-            )
-            st.button(discard, f"orders.discard.{seen}", None, _queue, (refuse,), disabled=busy)
+            button = partial(st.button, on_click=_queue, disabled=busy)
+            button(yes, key=f"orders.yes.{seen}", args=(agree,), type="primary", icon=":material/check:")
+            button(discard, key=f"orders.discard.{seen}", args=(refuse,))
 
 
 def _examples(shop: Menu, busy: bool) -> None:
