@@ -1,8 +1,10 @@
 """A company's products by name: which of them a text mentions, and which one a figure is said of."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
+from agents.core.text import CHINESE
 from agents.library.figures import Figure
 from agents.library.words import stem
 from agents.marketing.products import Product, is_list
@@ -48,6 +50,11 @@ class Catalogue:
         rows = [fact for mention in found if (fact := self.products[mention.product].fact).passage.cells]
         parts = {name for row in rows for name in names_of(self.mentions(row.text)) if name not in row.products}
         return [mention for mention in found if mention.product not in parts] or found
+
+    def begun_in(self, text: str) -> tuple[str, ...]:
+        """The products whose first two words a text has, as an offer on "niềng răng" is one on each kind of it."""
+        pairs = {pair for pair in pairwise(_key(text)) if not CHINESE.match(pair[0])}
+        return tuple(dict.fromkeys(name for key, name in self._names.items() if name and key[:2] in pairs))
 
     def owners(self, text: str, figure: Figure, others: list[Figure]) -> tuple[str, ...]:
         """The products named in a sentence that one of its figures is said of. `others` are all its figures."""

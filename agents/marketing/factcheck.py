@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from agents.core.language import detect
@@ -34,8 +34,9 @@ class Claim:
 
 
 class Checker:
-    def __init__(self, sources: Sources, about: tuple[str, ...] = ()) -> None:
-        """`about` are the products of the whole email."""
+    def __init__(self, sources: Sources, about: tuple[str, ...] = (), company: str = "") -> None:
+        """`about` are the products of the whole email. The `company`'s name claims nothing, even as "Studio 54"."""
+        self._company = "" if sources.catalogue.mentions(company) else company
         self._about = about
         self._sources = sources
         self._figures = FigureCheck(sources)
@@ -61,6 +62,9 @@ class Checker:
             return Claim(sentence, "unsupported", phrase("marketing.check.placeholder", text=blank[0]))
         if quoted := self._quoted(sentence, about):
             return Claim(sentence, "verified", phrase("marketing.check.quoted"), (quoted,))
+        return replace(self._in_other_words(self._without_company(sentence), about, reworded), text=sentence)
+
+    def _in_other_words(self, sentence: str, about: tuple[str, ...], reworded: bool) -> Claim:
         found = self._checkable(sentence)
         referred = about if len(about) == 1 and WORDS.opens("pronoun", sentence) else ()
         about = self._sources.hinted(sentence) or about
@@ -85,6 +89,11 @@ class Checker:
         if reworded and (close := self._closest(sentence)):
             return Claim(sentence, "similar", phrase("marketing.check.similar"), (close,))
         return Claim(sentence, "unchecked", phrase("marketing.check.unchecked"))
+
+    def _without_company(self, sentence: str) -> str:
+        """The name stays where it is part of a link or a longer word, or is only a figure that could be a price."""
+        name = rf"(?<![a-z\d$@/.-]){re.escape(self._company)}(?![a-z\d%@]|[.-]\w)"
+        return re.sub(name, "", sentence) if terms(self._company) else sentence
 
     def _quoted(self, sentence: str, about: tuple[str, ...]) -> Fact | None:
         """The source that it copies, unless "It costs $45" has been moved under another product."""

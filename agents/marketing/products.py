@@ -129,14 +129,19 @@ def _listed(fact: Fact, prices: list[Figure]) -> list[Product]:
         names = [name for name in _SEPARATOR.split(text[: cut.start() if cut else None].strip()) if name]
         if len(names) >= len(prices):
             first, *middle, last = names[-len(prices) :]
-            lead = list(WORDS.pattern("leads_in").finditer(lower(first)))
-            names = [first[lead[-1].end() if lead else 0 :], *middle, WORDS.pattern("trails").split(last)[0]]
+            names = [_last_name(first), *middle, WORDS.pattern("trails").split(last)[0]]
             return [
                 Product(name.strip(" :：,，"), fact, price)
                 for name, price in zip(names, prices, strict=True)
                 if name.strip()
             ]
     return []
+
+
+def _last_name(text: str) -> str:
+    """What follows the words that lead in to a list, or the last capital after a small letter: "We teach Maths"."""
+    leads = [*WORDS.pattern("leads_in").finditer(lower(text)), *re.finditer(r"\b[a-z]+ (?=[A-Z])", text)]
+    return text[max((lead.end() for lead in leads), default=0) :]
 
 
 def _each(fact: Fact, prices: list[Figure]) -> Iterator[Product]:

@@ -15,7 +15,7 @@ def check_email(
     email: Email, findings: Findings, sources: Sources, own: frozenset[str], *, reworded: bool
 ) -> list[Claim]:
     about = tuple(product.name for product in findings.products if product.name in sources.products)
-    checker = Checker(sources, about)
+    checker = Checker(sources, about, findings.company)
     # Code made the greeting and the closing, so only the user's changes to them need a look.
     frame = [line for line in sentences(f"{email.greeting}\n{email.closing}") if line in own]
     headlines = [email.subject, *email.alternatives, email.preview, *frame]
@@ -33,7 +33,8 @@ def without(email: Email, unwanted: set[str], spare: Email) -> Email:
     def sound(*lines: str) -> list[str]:
         return [line for line in dict.fromkeys(lines) if _cut(line, unwanted) == line]
 
-    subject, *alternatives = sound(email.subject, *email.alternatives, spare.subject, *spare.alternatives)
+    subjects = sound(email.subject, *email.alternatives, spare.subject, *spare.alternatives)
+    subject, *alternatives = subjects or [spare.subject]
     body = _cut(email.body, unwanted)
     if len(body) < len(email.body) * _WORTH_KEEPING:
         body = _cut(spare.body, unwanted)

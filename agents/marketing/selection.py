@@ -113,6 +113,8 @@ class Selection:
         extra = self.topic.terms - described - set(terms(self.company))
         asked = [fact for fact in general if self.sources.overlap(extra, fact.terms) >= _TELLING]
         sections = {fact.section for fact in prices}
+        if any(WORDS.has("and", fact.heading) for fact in prices):  # under "Breads and cakes", not all is of both
+            described -= {term for p in self.products for term in terms(p.fact.heading) if term not in p.fact.terms}
         beside = [f for f in general if f.section in sections and self.sources.overlap(described, f.terms) > 0.2]
         beside += [f for f in general if f.previous in beside]
         bearing = list(dict.fromkeys([*own[:5], *asked[:2], *beside[:2]]))[:5]
@@ -129,9 +131,10 @@ class Selection:
         if "about" in self.topic.wishes or not self.topic.terms:
             about = [fact for fact in self._sayable if WORDS.has("selling", fact.passage.heading)]
             return whole((about or [fact for fact in self._sayable if _sells(fact)])[:5])
-        ranked = sorted(
-            (fact for fact in self._sayable if fact in self.relevance.nearest), key=lambda f: -self.relevance.of(f)
-        )
+        found = [fact for fact in self._sayable if fact in self.relevance.nearest]
+        # What is said of a product without naming it makes no sense away from that product.
+        standing = [fact for fact in found if all(name in fact.text for name in fact.products)]
+        ranked = sorted(standing or found, key=self.relevance.of, reverse=True)
         best = [fact for fact in ranked[:3] if self.relevance.of(fact) >= self.relevance.of(ranked[0]) * 0.75]
         if not best:
             return []

@@ -18,7 +18,7 @@ from agents.marketing.style import Style
 from agents.marketing.words import WORDS
 
 MAX_SIGNATURE = 600
-_TITLE_PARTS = re.compile(r"[:：|,，]| [-–] | ?\d+")
+_TITLE_PARTS = re.compile(rf"[:：|,，]| [-–] | ?\d+|{WORDS.source('generic')}$")
 
 
 class Voice(NamedTuple):
@@ -56,7 +56,7 @@ def trading_name(company_id: str, sources: Sources) -> str:
     if not re.fullmatch(r"[a-z0-9 _-]+", name):
         return name
     titles = list({f.passage.document: f.text for f in reversed(sources.facts) if not f.from_user}.values())
-    spelled = re.compile(r"\b" + r"\W*".join(re.split(r"[ _-]+", name)) + r"\b")
+    spelled = re.compile(r"\b" + r"\W*(?:& \w+ )?".join(re.split(r"[ _-]+", name)) + r"\b")
     for text in [*titles, *(fact.text for fact in sources.facts[:500] if fact.role != "contact")]:
         if found := spelled.search(unaccent(lower(text))):
             return spelling.title() if (spelling := text[found.start() : found.end()]).isupper() else spelling
@@ -64,7 +64,7 @@ def trading_name(company_id: str, sources: Sources) -> str:
     parts = [part.strip() for title in titles[:30] for part in _TITLE_PARTS.split(title)]
     repeats = Counter(part for part in parts for fact in sources.facts[:500] if len(part) > 2 and part in fact.text)
     common, count = next(iter(repeats.most_common(1)), ("", 0))
-    is_name = count > 1 or WORDS.has("business", common)
+    is_name = count > 1 or WORDS.has("business", common) or any(title.startswith(f"{common}：") for title in titles)
     return common if is_name and not common.isascii() else re.sub("[_-]", " ", name).title()
 
 

@@ -103,4 +103,4 @@ class Sources:
         if fact.previous and before and not re.search(r"\d", fact.text):
             # "You will fold dumplings" is still about the dumpling class.
             mentions = [m for m in mentions if not (fact.text[m.start].islower() or m.product in before[0])]
-        return names_of(mentions) or before
+        return names_of(mentions) or before or (catalogue.begun_in(fact.text) if fact.role == "offer" else ())

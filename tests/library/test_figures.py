@@ -36,7 +36,7 @@ def test_spellings(text, kind, value, unit):
 def test_a_date_is_one_date_in_every_spelling(day):
     d, m, y = day.day, day.month, day.year
     spellings = [f"{day}", f"{day:%B} {d}, {y}", f"{d} {day:%b} {y}", f"{y}年{m}月{d}日"]
-    for text in *spellings, f"đến hết ngày {d:02}/{m:02}/{y}", f"ngày {d} tháng {m} năm {y}":
+    for text in *spellings, f"đến hết ngày {d:02}/{m:02}/{y}", f"ngày {d} tháng {m} năm {y}", f"{d} thg {m}, {y}":
         assert [figure.value for figure in figures(text)] == [(Day(y, m, d),)], text
 
 

@@ -170,3 +170,11 @@ def test_a_company_without_documents_is_told_so(company, write):
     with pytest.raises(Problem) as refusal:
         write(company, "Our desks")
     assert refusal.value.phrase.key == "marketing.problems.no_documents"
+
+
+def test_the_companys_own_name_is_no_claim(write):
+    company = companies.named("Organic Studio 54", create=True)
+    documents.add(company.id, "a.md", b"A portrait costs $80.\n\nA passport photo costs $12.")
+    state = write(company, "All our prices")
+    assert state["cut"] == []
+    assert "Organic Studio 54" in state["email"].body
