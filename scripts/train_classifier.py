@@ -19,7 +19,7 @@ from agents.core.encoder import DIMENSIONS
 from agents.core.locales import LANGUAGES
 from agents.sentiment import examples
 from agents.sentiment.examples import Example
-from agents.sentiment.heads import LABELS, WEIGHTS, features, terms
+from agents.sentiment.heads import LABELS, WEIGHTS, features, share, terms
 from agents.sentiment.parts import Part, encode_tidied
 from agents.sentiment.spelling import tidy
 from agents.sentiment.state import EMERGENCIES
@@ -43,7 +43,7 @@ def main(dynasent: Path) -> None:
     # Landmarks and terms are drawn from our own examples, so that the weights hold nothing of anybody else's text.
     kernel = Nystroem(gamma=1, n_components=LANDMARKS, random_state=0).fit(rows[own].astype(np.float16).astype(float))
     counter = CountVectorizer(analyzer=terms, min_df=2).fit(parts[len(public) :])
-    held = TERM_SCALE * counter.transform(parts)
+    held = sparse.diags([TERM_SCALE * share(terms(part)) for part in parts]) @ counter.transform(parts)
     inputs = sparse.hstack([kernel.transform(rows), CUE_SCALE * rows[:, DIMENSIONS:], held], format="csr")
 
     # Each emergency comes again with its alarming words hidden, so that one put in other words is still known.

@@ -12,7 +12,7 @@ from agents.sentiment.parts import FEW, Part, Parted, encode_tidied
 from agents.sentiment.prompts import Verdict
 from agents.sentiment.state import EMERGENCIES, SENTIMENTS, TOPICS, Emergency, Sentiment
 
-URGENT_FROM = 0.3  # under a half, as a missed emergency costs more than a false alarm
+URGENT_FROM = 0.26  # under a half, as a missed emergency costs more than a false alarm
 _POSITIVE, _NEUTRAL, _NEGATIVE = range(3)
 
 
@@ -41,7 +41,7 @@ def _views(message: Parted, vectors: Mapping[str, Vectors]) -> list[tuple[Part, 
 
 
 def _decide(number: int, parts: list[Part], viewed: list[Part], scores: Scores) -> Verdict:
-    urgencies = _urgencies(viewed, scores.urgent[:, 1], long=len(parts) > FEW)
+    urgencies = _urgencies(viewed, scores.urgent[:, 1], len(parts))
     urgency, alarming = float(urgencies.max()), int(urgencies[: len(parts)].argmax())
     sentiment, confidence, support = _tone(parts, scores.sentiment)
     emergency: Emergency | Literal["none"] = "none"
@@ -60,10 +60,10 @@ def _decide(number: int, parts: list[Part], viewed: list[Part], scores: Scores) 
     )
 
 
-def _urgencies(viewed: list[Part], chances: Vectors, *, long: bool) -> Vectors:
-    """Alarming words raise a chance and their lack lowers it, as do many sentences, of which one may look bad."""
-    powers = np.array([0.6 if part.alarms else 2 for part in viewed], np.float32)
-    return chances ** (1.5 * powers if long else powers)
+def _urgencies(viewed: list[Part], chances: Vectors, count: int) -> Vectors:
+    """Alarming words raise a chance. Their lack lowers it, the more so among many parts, where one may look bad."""
+    worded, unworded = 0.6 if count <= FEW else 1, 1 + min(count, FEW)
+    return chances ** np.array([worded if part.alarms else unworded for part in viewed], np.float32)
 
 
 def _tone(parts: list[Part], chances: Vectors) -> tuple[Sentiment, float, Vectors]:

@@ -1,5 +1,6 @@
 """Four logistic regressions that score a part of a message from its meaning, its cue words and its own terms."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -18,6 +19,7 @@ WEIGHTS = FOLDER / "weights.npz"
 LABELS = {"sentiment": SENTIMENTS, "topic": TOPICS, "urgent": (False, True), "emergency": EMERGENCIES}
 _CUE_SCALE = 0.12  # beside a unit vector
 _TOKEN = re.compile(rf"[^\W{HAN}]+|[^\s.。]")  # a word, a Chinese character, or any mark but a full stop
+_USUAL_TERMS = 20
 _STEM = 5  # letters
 
 
@@ -42,7 +44,9 @@ def score(parts: Sequence[Part], vectors: Sequence[Vectors]) -> Scores:
     weights = _weights()
     logits = _likeness(features(parts, vectors), weights.landmarks) @ weights.on_likeness + weights.bias
     for logit, part in zip(logits, parts, strict=True):
-        logit += weights.on_terms[[weights.terms[term] for term in terms(part) if term in weights.terms]].sum(axis=0)
+        own = terms(part)
+        known = [weights.terms[term] for term in own if term in weights.terms]
+        logit += weights.on_terms[known].sum(axis=0) * share(own)
     heads = np.split(logits, list(accumulate(map(len, LABELS.values())))[:-1], axis=1)
     odds = (np.exp(head - head.max(axis=1, keepdims=True)) for head in heads)
     return Scores(*(head / head.sum(axis=1, keepdims=True) for head in odds))
@@ -62,6 +66,11 @@ def terms(part: Part) -> list[str]:
     stems = [token[:_STEM] for token in _TOKEN.findall(part.tidied)]
     bare = ["^", *unaccent(" ".join(stems)).split(), "$"]
     return list(dict.fromkeys([*stems, *map(" ".join, pairwise(bare))]))
+
+
+def share(own: list[str]) -> float:
+    """How much each of a part's terms counts: less in a long one, or sheer length would look like evidence."""
+    return math.sqrt(_USUAL_TERMS / max(len(own), _USUAL_TERMS))
 
 
 def _likeness(rows: Vectors, landmarks: Vectors) -> Vectors:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from agents.core.locales import LANGUAGES
 from agents.sentiment import corrections, examples, heads
 from agents.sentiment.cues import cues_for
-from agents.sentiment.parts import split
+from agents.sentiment.parts import encode_tidied, split
 from agents.sentiment.spelling import tidy
 from agents.sentiment.state import EMERGENCIES, SENTIMENTS, TOPICS
 
@@ -42,6 +42,32 @@ def test_messages_that_it_was_not_trained_on(run):
 )
 def test_praise_that_ends_in_a_but_is_not_thanked(run, text):
     assert run(text).state["results"][text].route in ("apologise", "review")
+
+
+@pytest.mark.parametrize(
+    ("text", "route"),
+    [
+        ("I asked for no nuts and there were cashews in it. I'm at the walk-in centre now.", "escalate"),
+        ("Why was I charged twice?", "escalate"),
+        ("cuc sac moi mua cam vao thi nong chay ca vo, co mui khet", "escalate"),
+        ("您好，买的电水壶底座今天冒火星了，跟你们说一下。", "escalate"),
+        ("你们发的表格里有全班家长的身份证号，是不是发错了？", "escalate"),
+        ("The suitcase wheel snapped off on its first trip.", "apologise"),
+        ("My order is a week late and nobody can tell me where it is.", "apologise"),
+        ("孩子说这个书包拉链老是卡。", "apologise"),
+        ("麻烦送到人民医院住院部一楼。", "answer"),
+        ("有没有治烫伤的药膏？", "answer"),
+    ],
+)
+def test_a_calm_emergency_is_told_from_a_message_that_only_sounds_like_one(one, text, route):
+    assert one(text).route == route
+
+
+def test_codes_and_addresses_are_not_encoded_but_small_numbers_are():
+    bare, coded, counted = encode_tidied(
+        ["my order is late", "my order #ab-20931 is late jo@x.example.", "my order is 2 late"]
+    )
+    assert bare @ coded > 0.999 > bare @ counted
 
 
 def test_the_weights_are_plain_arrays_and_the_examples_have_known_labels():

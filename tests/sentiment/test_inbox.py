@@ -59,6 +59,7 @@ def test_dates_as_people_write_them(day):
     texts = [
         *map(day.strftime, forms),
         f"{day.year}年{day.month}月{day.day}日",
+        f"{day.day} thg {day.month}, {day.year}",
         f"ngày {day.day} tháng {day.month} năm {day.year}",
     ]
     assert {dates.parse(text, day_first=True) for text in texts} == {day}
