@@ -1,5 +1,7 @@
 """Answers to the bot's own questions: "shall I place it?", "which one?", "as well, or instead?"."""
 
+from itertools import pairwise
+
 from agents.orders import schedule
 from agents.orders.grammar.reading import Reading
 from agents.orders.grammar.talk import Speech, is_errand, is_memory, is_told
@@ -16,7 +18,7 @@ _SECOND_THOUGHTS = (
 _RESERVATIONS = (
     *_SECOND_THOUGHTS,
     *("no", "not", "question", "particle", "more", "fewer", "only", "past_order", "ordinal", "elsewhere", "show"),
-    *("status", "dish", "food", "topping", "style"),
+    *("status", "dish", "food", "topping", "style", "same", "passed_over"),
 )
 _DENIED = ("it", "order", "want", "deliver", "address", "passed_over", "okay")  # a "not" beside one is a no
 _SHORT_ANSWER = 8  # words
@@ -37,7 +39,7 @@ def agrees(speech: Speech, heard: Heard) -> bool:
     wordy = [clause for clause in speech.clauses if unknown(clause) or clause in speech.talk]
     if heard.draft is None:
         return not wordy and not speech.has("hungry", "greeting", "deliver", "to_order")
-    return not wordy or (_is_firm(speech) and not any(_holds_back(clause, action) for clause in wordy))
+    return not wordy or (_is_firm(speech) and not any(_holds_back(clause, speech, action) for clause in wordy))
 
 
 def _is_a_number(word: Token) -> bool:
@@ -46,31 +48,50 @@ def _is_a_number(word: Token) -> bool:
 
 def _is_courtesy(clause: Clause) -> bool:
     """As in "sorry for the change", which takes nothing back."""
-    return clause[0].is_a("thanks", "apology") and has(clause[1:2], "for")
+    return has(clause[:2], "thanks", "apology") and has(clause[1:4], "for") and not has(clause, "want", "number")
 
 
 def _is_firm(speech: Speech) -> bool:
-    """An "ok" may only open a sentence ("ok, tell me a joke"), so it must have the last word, or warmth beside it."""
-    if any(
-        has(clause, "yes", "sure", "cancel") and unknown(clause) <= has(clause[:1], "yes", "sure")
-        for clause in speech.business
-    ):
-        return True
-    okays = [word for clause in speech.business if not unknown(clause) for word in clause if word.is_a("okay", "done")]
-    if okays and okays[-1] in speech.clauses[-1]:
-        return True
-    warm = any(has(clause, "thanks", "apology", "hungry", "deliver", "eager") for clause in speech.clauses)
-    return len(okays) + (warm or speech.has("yes")) > 1 and bool(okays)
+    """An "ok" may only open a sentence ("ok, tell me a joke"), so it needs warmth or another beside it."""
+    plain = [word for clause in speech.business if not unknown(clause) for word in clause]
+    # A yes may run straight on, if it is seen to be a word of its own: "yes siree", "yes please they are starving".
+    opens = any(each[0].is_a("yes") and (unknown(each) == 1 or not unknown(each[:2])) for each in speech.business)
+    okays = sum(word.is_a("okay", "done") for word in plain)
+    return (
+        opens
+        or has(plain, "yes", "sure", "cancel")
+        or okays > 1
+        or (okays == 1 and (_is_warm(speech) or speech.has("yes")))
+    )
 
 
-def _holds_back(clause: Clause, action: str) -> bool:
-    if _is_courtesy(clause) or is_memory(clause) or (action == "cancel" and not has(clause, "but", "wait", "unsure")):
+def _is_warm(speech: Speech) -> bool:
+    return any(has(clause, "thanks", "apology", "hungry", "deliver", "eager") for clause in speech.clauses)
+
+
+def _holds_back(clause: Clause, speech: Speech, action: str) -> bool:
+    """Whether words that go with a yes may point at the order. A wrong guess here would write it."""
+    if _is_courtesy(clause) or is_memory(clause):
         return False
-    adds = any(word.is_a("also") and (word is clause[-1] or not word.is_a("too")) for word in clause)
-    asks = adds or clause[0].is_a("and", "with", "no") or is_told(clause, "request")
-    denies = any(word.is_a("not") and has(clause[max(n - 2, 0) : n + 4], *_DENIED) for n, word in enumerate(clause))
-    doubts = has([word for word in clause if not word.is_a("apology", "than")], *_SECOND_THOUGHTS) or is_errand(clause)
-    return doubts or denies or (asks and not has(clause, "order", "deliver", "thanks", "eager"))
+    if action == "cancel":
+        return has(clause, "but", "wait", "unsure")
+    words = [word for word in clause if not word.is_a("apology", "than")]
+    if has(words, *_SECOND_THOUGHTS, "wrong", "same") or is_errand(clause):
+        return True
+    if has(clause, "address") and not has(clause, "yes", "okay"):
+        return True
+    if any(word.is_a("not") and has(clause[max(n - 2, 0) : n + 4], *_DENIED) for n, word in enumerate(clause)):
+        return True
+    if has(clause, "order", "deliver", "thanks", "eager"):
+        return False
+    adds = clause[0].is_a("and", "with", "no") or any(
+        w.is_a("also") and (w is clause[-1] or not w.is_a("too")) for w in clause
+    )
+    wants = is_told(clause, "request") or any(a.is_a("want") and b.is_a("number") for a, b in pairwise(clause))
+    # What someone else thinks, or does at another time, may be why the order should change.
+    of_others = has(clause[:3], "people", "someone") or has(clause, "passed_over")
+    matters = has(clause, "want", "not", "passed_over") or not speech.has("yes")
+    return adds or wants or (of_others and matters and not _is_warm(speech))
 
 
 def drop_repeats(change: Change, reading: Reading) -> None:

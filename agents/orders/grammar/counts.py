@@ -1,9 +1,10 @@
 """Quantities that stand apart from their dish: "make that three", "two of those", "one of each"."""
 
+from agents.core.text import words_of
 from agents.orders.grammar.mentions import Mention
 from agents.orders.grammar.reading import Reading
 from agents.orders.grammar.talk import is_memory, is_told
-from agents.orders.grammar.words import EDIBLE, Clause, Token, at, has, is_content, is_count, quote, unknown
+from agents.orders.grammar.words import EDIBLE, Clause, Token, at, has, is_content, is_count, is_han, quote, unknown
 from agents.orders.state import Item
 
 
@@ -20,12 +21,13 @@ def _is_a_quantity(clause: Clause, place: int, reading: Reading) -> bool:
     count, lead = clause[place], at(clause, place - 1)
     if lead.is_a("instead_of") or (lead.is_a("not") and not lead.is_a("no")):
         reading.refused = count.number
-        if reading.heard.lines and count.number not in reading.heard.figures:
+        if reading.heard.lines and count.number not in reading.heard.figures and not _is_an_old_house(count, reading):
             reading.unclear.append(quote(reading.heard.text, clause))  # "15, not 5" corrects something else
         return False
     idle = has(clause, "past", "question", "have", "time") and not has(clause, "want", "change")
     counts_else = lead.is_a("for") or has(clause, "price") or is_content(at(clause, place + 1))
-    if idle or counts_else or is_memory(clause) or count.is_a("article"):
+    is_a_syllable = is_han(count.text) and not at(clause, place + 1).is_a("measure", "edge", "polite", "filler")  # 一看
+    if idle or counts_else or is_a_syllable or is_memory(clause) or count.is_a("article"):
         return False
     if count.number is None:  # "a few more", but not "we have plenty"
         asked_for = has(clause, "change", "more") or (count is clause[-1] and has(clause[:2], "want"))
@@ -34,6 +36,12 @@ def _is_a_quantity(clause: Clause, place: int, reading: Reading) -> bool:
         reading.unclear.append(quote(reading.heard.text, clause))
         return False
     return True
+
+
+def _is_an_old_house(count: Token, reading: Reading) -> bool:
+    """As in "not 10, it's 16 Mill Road"."""
+    draft = reading.heard.draft
+    return draft is not None and reading.moves_address and count.text in words_of(draft["address"])
 
 
 def _count(clause: Clause, place: int, reading: Reading) -> None:
@@ -65,7 +73,7 @@ def _antecedent(count: Token, reading: Reading, *, pointed: bool = False) -> Men
     """The dish that was named last before a number, if it has none of its own."""
     earlier = [each for each in reading.meant + reading.passing if each.words[0].start < count.start]
     last = max(earlier, key=lambda each: each.words[0].start, default=None)
-    if last is None or (last.counted and not last.item.vague) or (last.item.action == "remove" and not last.count):
+    if last is None or (last.item.action == "remove" and not last.count):
         return None
     if reading.holds(last.item):
         return last if last.item.quantity is None else None

@@ -10,7 +10,7 @@ from agents.core.locales import LANGUAGES
 from agents.core.text import unaccent
 from agents.orders.grammar.names import Words, head_of, key_of, spellings, stem, words_of
 from agents.orders.grammar.vocabulary import vocabulary
-from agents.orders.grammar.words import Token, is_han
+from agents.orders.grammar.words import Token, is_han, unknown
 
 SHORT_WORD = 4  # letters; words of no more are too often part of another, or one slip away from it
 _NEAREST = 3
@@ -88,7 +88,11 @@ class DishIndex:
         """Whether words say what kind of dish it is: "tea" does of "Milk tea", and "milk" does not."""
         stems = set(map(stem, words_of(said)))
         names = [name for name in self._names_of(sku) if stems <= set(map(stem, name))]
-        return any(stem(name[head_of(name)]) in stems for name in names)
+        if any(stem(name[head_of(name)]) in stems for name in names):
+            return True
+        # Beside a brand, a word for a drink is the kind wherever it stands: "Bia Tiger".
+        opening = (phrases for name, phrases in self._phrases_of(sku) if name in names and stem(name[0]) in stems)
+        return any(phrases[0].is_a("drink") and unknown(phrases) == len(phrases) - 1 for phrases in opening)
 
     def siblings(self, skus: Iterable[str], others: Iterable[str]) -> list[str]:
         """Those of `skus` that are another kind of one of `others`, and so share a word with it."""

@@ -13,7 +13,20 @@ from agents.orders.state import Change, When
 
 _BEARING = (
     *("no", "not", "correction", "rethink", "instead", "instead_of", "stop", "cancel", "unsure", "wait"),
-    *("change", "remove", "fewer", "more", "double", "dish", "food", "any_drink", "fact", "passed_over", "address"),
+    *(
+        "change",
+        "remove",
+        "fewer",
+        "more",
+        "double",
+        "same",
+        "dish",
+        "food",
+        "any_drink",
+        "fact",
+        "passed_over",
+        "address",
+    ),
 )
 
 
@@ -38,7 +51,7 @@ def _objections(reading: Reading) -> list[str]:
     """
     if any(map(is_errand, reading.speech.clauses)):
         return []
-    told = [clause for clause in reading.speech.clauses if not (is_question(clause) or has(clause, "thanks"))]
+    told = [clause for clause in reading.speech.clauses if not (is_question(clause) or has(clause, "thanks", "done"))]
     bearing = [clause for clause in told if _has_a_number(clause) or has(clause, *_BEARING)]
     if reading.heard.is_complete and not any(map(_is_no_objection, reading.speech.clauses)):
         bearing = bearing or [clause for clause in told if unknown(clause) or has(clause, "people", "someone")]
@@ -72,6 +85,8 @@ def settle_passing(change: Change, reading: Reading) -> None:
 
 def _is_a_loose_end(clause: Clause, change: Change, reading: Reading) -> bool:
     """In a message that was understood, whether a clause would change the order and has not."""
+    if has(clause, "same"):
+        return True
     edited = {sku for item in change.items for sku in item.skus}
     if (
         is_memory(clause)

@@ -44,9 +44,14 @@ def _take_address(text: str, heard: Heard, change: Change) -> str:
         address = find(without(text, remarks, " ")) or (None if address.detail else address)
     if address is None or (known and address.doubtful and not has(heard.tokens(text), "deliver", "address", "change")):
         return text
+    spans = sorted([address.span, *address.others])
+    between = [word for word in heard.tokens(text) if spans[0][1] <= word.start < spans[-1][0]]
+    if has(between, "dish") and has(between, "and", "also"):  # each dish has its own, and an order has only one
+        change.unclear.append(heard.text[spans[0][0] : spans[-1][1]])
+        return without(text, spans)
     said = " ".join(heard.text[slice(*address.span)].replace("\n", ", ").split())
     change.address = f"{known}, {said}" if address.detail and known else said
-    return without(text, [address.span, *address.others])
+    return without(text, spans)
 
 
 def _take_house_number(text: str, heard: Heard, change: Change) -> str:

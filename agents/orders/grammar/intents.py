@@ -81,13 +81,17 @@ def _without_facts(speech: Speech, draft: Draft | None) -> Intent:
     if speech.has("no", "keep") or (draft and speech.has("not", "change", "correction")):
         return "no"
     hungry = any(has(clause, "hungry") for clause in speech.clauses)
-    if hungry or speech.has("order", "deliver", "new") or (draft and speech.has("all", "last", "past_order")):
+    if (
+        hungry
+        or speech.has("order", "to_order", "deliver", "new")
+        or (draft and speech.has("all", "last", "past_order"))
+    ):
         return "order"
     if any(has(clause, "thanks", "done") for clause in speech.clauses):
         return "thanks"
-    if not draft or any(has(clause, "greeting") for clause in speech.clauses):
+    if any(has(clause, "greeting") for clause in speech.clauses) or not (draft or speech.has("people", "occasion")):
         return "greeting"
-    return "off_topic" if any(map(is_question, speech.clauses)) else "no"
+    return "off_topic" if not draft or any(map(is_question, speech.clauses)) else "no"
 
 
 def _cancels(change: Change, speech: Speech) -> bool:

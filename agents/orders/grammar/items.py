@@ -16,10 +16,10 @@ from agents.orders.heard import Heard
 _BRIEF = 5  # words
 
 
-def read_items(tokens: Sequence[Token], heard: Heard) -> Reading:
+def read_items(tokens: Sequence[Token], heard: Heard, *, moves_address: bool) -> Reading:
     said = list(clauses(references.with_drinks(with_quantities(tokens), heard)))
     people = [token.number for clause in said for token in clause if token.is_a("people") and token.number]
-    reading = Reading(heard, heads=people[0] if len(people) == 1 else None)
+    reading = Reading(heard, people[0] if len(people) == 1 else None, moves_address)
     verb: Verb = ""
     for clause in said:
         before = reading.outcome
@@ -60,7 +60,9 @@ def _read_clause(clause: Clause, verb: Verb, reading: Reading) -> Verb:
 
 def _take(mention: Mention, reading: Reading) -> None:
     """Each mention is asked about, or ordered, or only made in passing."""
-    if mention.item.quantity and has([*mention.before, *mention.after[:1]], "per_head"):
+    if mention.item.quantity and has(
+        [*mention.before, *mention.after[: 1 + has(mention.after[:1], "for")]], "per_head"
+    ):
         reading.count_per_head(mention.item)
     _narrow(mention, reading)
     mention.verb = _implied_verb(mention, reading) or mention.verb
@@ -95,6 +97,8 @@ def _implied_verb(mention: Mention, reading: Reading) -> Verb:
             return "remove"  # "never mind fries"
         praised = has(after, "praise") and mention.chatty
         return "aside" if praised or has(before, "thanks", "not") else ""  # "can't wait for the pizza"
+    if mention.verb == "not" and mention.count and not (heard.lines or heard.placed or reading.items):
+        return "aside"  # there is nothing to turn down: "I never say no to a curry"
     # In "a pizza for me and a burger for Tom, he won't eat pizza", the last pizza takes nothing back.
     just_ordered = any(each.quantity and each.overlaps(mention.item) for each in reading.items)
     of_someone = mention.chatty or has(before, "people", "someone")
@@ -107,6 +111,8 @@ def _is_meant(mention: Mention, heard: Heard) -> bool:
     before, after, item = mention.before, mention.after, mention.item
     if mention.count and mention.verb == "not" and not has(before[-2:], "not", "instead_of"):
         return False  # too far from its "not" to be sure: "I wouldn't mind a pizza"
+    if mention.chatty and has(after, "past"):
+        return False  # "he eats 3 burgers every week"
     if mention.counted and (item.quantity is not None or mention.named or not mention.chatty):
         return True
     wanted = bool(mention.verb) and not unknown(takewhile(lambda word: not has_verb([word]), reversed(before)))

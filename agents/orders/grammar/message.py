@@ -45,7 +45,8 @@ def _beside(placed: Draft, first: Change, heard: Heard) -> Change:
 
 def _read(heard: Heard) -> Change:
     change = Change(intent="order")
-    reading = read_items(take_facts(heard, change), heard)
+    words = take_facts(heard, change)
+    reading = read_items(words, heard, moves_address=bool(change.address))
     _fill(change, reading)
     doubts.hour_or_quantity(change, reading)
     answers.drop_repeats(change, reading)
@@ -64,9 +65,10 @@ def _read(heard: Heard) -> Change:
 
 def _fill(change: Change, reading: Reading) -> None:
     speech, draft = reading.speech, reading.heard.draft
-    change.about, change.note, change.unclear = reading.asked, "; ".join(reading.notes), reading.unclear
+    change.about, change.note = reading.asked, "; ".join(reading.notes)
+    change.unclear += reading.unclear
     # A number that may have been misread must change nothing.
-    change.items = [item for item in reading.items if item.said or item.quantity is None or not change.unclear]
+    change.items = [item for item in reading.items if item.said or item.quantity is None or not reading.unclear]
     change.topics = list(dict.fromkeys(speech.topics + ["price"] * bool(change.about)))
     if speech.has("same_address"):
         change.repeat = "address"

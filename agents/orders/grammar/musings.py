@@ -19,7 +19,7 @@ def forget(reading: Reading) -> None:
             if musing.item.action != "remove" and musing.stands_out:
                 musing.verb = "aside"
                 reading.passing.append(musing)
-        elif firm and _is_a_habit(musing, later[0]):
+        elif firm and (_is_a_habit(musing, later[0]) or _is_overruled(musing, reading)):
             reading.drop(musing.item)
             reading.passing.append(musing)  # to be asked about
 
@@ -52,6 +52,13 @@ def _is_by_chance(musing: Mention) -> bool:
     asked_for = musing.verb in ("want", "add", "remove") and not unknown(musing.clause)
     listed = has(musing.before[-1:], "and") or not (musing.before or musing.after)
     return all(word.is_a("style") for word in musing.words) or not (asked_for or listed or not musing.edible)
+
+
+def _is_overruled(musing: Mention, reading: Reading) -> bool:
+    """As in "my son wants a burger, but I said no, so one pho"."""
+    following = next((clause for clause in reading.speech.clauses if clause[0].start > musing.clause[-1].start), [])
+    objects = has(musing.after, "not") or (has(following[:1], "but") and following in reading.speech.talk)
+    return objects and not musing.counted and musing.item.action == "set"
 
 
 def _is_a_habit(musing: Mention, following: Mention) -> bool:

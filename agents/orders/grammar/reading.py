@@ -12,6 +12,7 @@ from agents.orders.state import Item
 class Reading:
     heard: Heard
     heads: int | None  # how many are eating, if the message says
+    moves_address: bool
     speech: Speech = field(default_factory=Speech)
     items: list[Item] = field(default_factory=list)
     asked: list[Item] = field(default_factory=list)

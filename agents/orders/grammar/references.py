@@ -44,7 +44,7 @@ def _double(clause: Clause, foods: list[Mention], reading: Reading) -> None:
     if foods:
         lines = [line for line in lines if named & set(line["skus"])]
     is_clear = foods or len(lines) == 1 or has(clause, "all", "order")
-    if lines and is_clear and not (has(clause, "not", "number", "wish") or unknown(clause)):
+    if lines and is_clear and not (has(clause, "not", "number", "wish", "same") or unknown(clause)):
         for mention in foods:
             reading.drop(mention.item)
         reading.items += [Item(said=line["said"], skus=line["skus"], quantity=line["quantity"] * 2) for line in lines]

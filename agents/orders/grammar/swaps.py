@@ -6,6 +6,7 @@ from agents.orders.grammar.words import EDIBLE, Clause, has, unknown
 from agents.orders.heard import Heard
 from agents.orders.state import Item
 
+_REGRET = ("dislike", "rethink", "not", "excess", "change")
 _CORRECTIVE = ("correction", "no", "not", "but", "change", "instead", "dislike", "excess")
 
 
@@ -81,7 +82,7 @@ def add_or_swap(reading: Reading) -> None:
         return
     item, clause = new[0].item, new[0].clause
     named = [each for each in reading.meant + reading.passing if heard.has_ordered(each.item)]
-    regretted = [each for each in named if not each.count and has(each.clause, "dislike", "rethink", "not", "excess")]
+    regretted = [each for each in named if not each.count and has(each.clause, *_REGRET)]
     if has(clause, "and", "also", "more", "with") or any(each.count for each in named):
         return
     alike = [sku for sku in sorted(heard.ordered) if index.is_drink(sku) == index.is_drink(item.skus[0])]

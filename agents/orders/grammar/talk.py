@@ -44,7 +44,8 @@ def is_business(clause: Clause) -> bool:
 def is_memory(clause: Clause) -> bool:
     """As in "last time it took two hours", and unlike "can the pizza that I ordered come at 8?"."""
     asks = has(clause, "order", "request", "change", "cancel", "status", "today") or is_question(clause)
-    return has(clause, "past") and not asks
+    gives_up = has(clause, "stop") and not has(clause, "dish")  # "maybe next time"
+    return has(clause, "past") and not (asks or gives_up)
 
 
 def is_question(clause: Clause) -> bool:

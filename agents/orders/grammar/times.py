@@ -162,6 +162,7 @@ def _phrases(pieces: list[Piece], text: str, language: str) -> list[list[Piece]]
         if phrases:
             gap = text[max(each.end for each in phrases[-1]) : piece.start]
             second = piece.kind in _TIMED - {"asap"} and any(each.kind == piece.kind for each in phrases[-1])
+            second |= "," in gap and piece.kind in ("stray", "bare_clock") and phrases[-1][-1].kind == "range"
             second |= "," in gap and all(_is_day(each) for each in (piece, phrases[-1][-1]))  # "not today, tomorrow"
             if not second and TAKEN not in gap and not _patterns(language)["joiner"][0].sub("", gap).strip(" ,"):
                 phrases[-1].append(piece)

@@ -39,7 +39,8 @@ def take_time(text: str, heard: Heard, change: Change) -> str:
     background = [each for each in said if _is_background(each, said, heard)]
     if not background:
         change.when = whole.when
-        return without(text, whole.spans)
+        unused = [] if whole.when else [each.span for each in said if _may_matter(each, heard)]
+        return without(without(text, whole.spans), unused, PASSED_OVER)
 
     spans = [each.span for each in background]
     own = read(without(readable, spans, _NONSENSE))
@@ -91,7 +92,7 @@ def _is_background(time: Said, said: list[Said], heard: Heard) -> bool:
         own, best = _claim(time), max(map(_claim, rivals), default=_claim(time))
         if own != best and min(own, best) < 0:
             return own < best  # "she finishes at 6, so 7 is safer"
-    if heard.agreed_time and _is_denied(time):
+    if heard.agreed_time and _proposes_nothing(time):
         return True
     beside_facts = sum(word.is_a("fact") for word in clause) > len([each for each in said if each.clause is clause])
     if beside_facts or (has(clause, *EDIBLE) and has(clause, "number")):
@@ -104,11 +105,13 @@ def _is_background(time: Said, said: list[Said], heard: Heard) -> bool:
     return bool(unknown(clause)) and not (asked_for or has(clause, "occasion"))
 
 
-def _is_denied(time: Said) -> bool:
-    """As in "I'm not home until 8" and "it can't come soon enough", which propose no time."""
+def _proposes_nothing(time: Said) -> bool:
+    """As in "I'm not home until 8", "it can't come soon enough" and "I have a meeting tomorrow"."""
     clause = time.clause
+    if has(clause, "occasion") and not (_is_for_us(clause) or has(clause, "for", "no", "correction")):
+        return True
     if time.when.vague:
-        return has(clause, "not", "people") and not has(clause, "no")
+        return has(clause, "not", "people", "more") and not has(clause, "no")
     proposes = has(clause, "no", "particle", "sure", "deliver", "change")
     return has(clause, "not") and bool(unknown(clause)) and not proposes
 
@@ -127,7 +130,8 @@ def _is_for_us(clause: Clause) -> bool:
 def _claim(time: Said) -> int:
     """How likely a time is to be the delivery's, to rank several. Below zero, it is about something else."""
     clause = time.clause
-    return 4 * _is_for_us(clause) - min(unknown(clause), 2) - 2 * has(clause, "people", "someone", "not")
+    of_someone = has(clause, "people", "someone", "not") or has(clause[:1], "speaker")
+    return 4 * _is_for_us(clause) - 2 * of_someone - min(unknown(clause), 2)
 
 
 def _is_agreed(when: When, heard: Heard) -> bool:

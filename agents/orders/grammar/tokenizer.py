@@ -40,7 +40,7 @@ class Tokenizer:
         found, place = [], 0
         while place < len(words):
             token, size = self._token_at(words, place, known)
-            if types_accents and token.is_a(*_INGREDIENTS, "number") and known.lacks_accents(token):
+            if types_accents and token.is_a(*_INGREDIENTS, "number", "few") and known.lacks_accents(token):
                 token = words[place]  # then "cha" is a father, and no "chả"
             found.append(token)
             place += size

@@ -10,7 +10,12 @@ from agents.core.text import unaccent
 from agents.orders.grammar.words import PASSED_OVER, TAKEN, Token, joined, plain, split
 
 Key = tuple[str, ...]
-_ALSO = {"drink": "food", "stairs": "instruction", "sure": "okay"}  # a word of one kind is of the other too
+_ALSO = {
+    "drink": "food",
+    "stairs": "instruction",
+    "sure": "okay",
+    "wrong": "no",
+}  # a word of one kind is of the other too
 _MARKS = {TAKEN: "fact", PASSED_OVER: "passed_over", "?": "question_mark"} | dict.fromkeys(",.;:!\n ", "pause")
 
 

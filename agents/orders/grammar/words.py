@@ -5,16 +5,17 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from agents.core.lexicon import LETTER
 from agents.core.text import CHINESE, HAN, unaccent
 
 Span = tuple[int, int]
 TAKEN = "\x01"  # stands where a fact has been taken out of the text
 PASSED_OVER = "\x02"  # stands where a time came up in small talk
 EDIBLE = ("dish", "part", "food")  # a name on the menu, a word of one, and food in general
-_LETTER = rf"[^\W\d_{HAN}]"
+_LETTERS = rf"[^\W\d_{HAN}]+"
 _NUMBER = r"\d+%|\d+(?:[.,]\d{3}(?!\d))*(?:[./]\d+)?"
 _MARK = rf"[,.;:!?\n#&+×*@👍👌✅-]|(?<=[{HAN}]) (?= *[{HAN}])"  # in Chinese, a space is a comma
-_WORD = re.compile(rf"{TAKEN}+|{PASSED_OVER}+|[{HAN}]|{_NUMBER}|{_LETTER}+(?:'{_LETTER}+)?|{_MARK}")
+_WORD = re.compile(rf"{TAKEN}+|{PASSED_OVER}+|[{HAN}]|{_NUMBER}|{_LETTERS}(?:'{_LETTERS})?|{_MARK}")
 _PLAIN = str.maketrans(f"’‘。、–—−…{TAKEN}{PASSED_OVER}", "''.+-,-.  ")
 
 
@@ -105,5 +106,5 @@ def split(text: str) -> list[Token]:
 def pattern(source: str) -> re.Pattern[str]:
     """Compile a pattern that matches whole words, typed with or without their accents."""
     loose = re.sub(r"[à-ỹ]", lambda letter: f"[{letter[0]}{unaccent(letter[0])}]", source)
-    edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))(?:(?<!\d)|(?!\d))"
+    edge = rf"(?:(?<!{LETTER})|(?!{LETTER}))(?:(?<!\d)|(?!\d))"
     return re.compile(rf"{edge}(?:{loose}){edge}")

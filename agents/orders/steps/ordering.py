@@ -39,6 +39,7 @@ def extract(state: State, runtime: Step) -> State:
     # What was not understood stays open while the customer goes on to the address and the time.
     answered = change.items or change.intent in ("yes", "no") or draft is None
     doubts, unanswered = edited.doubts, [] if answered else state.get("unanswered", [])
+    unanswered = [words for words in unanswered if not (change.address and change.address in words)]
     if check(edited.draft, voice, now()).questions:
         overlooked = change.items or change.address or change.when  # asked beside other things, it is easily missed
         unanswered = (change.unclear if overlooked else []) or unanswered
