@@ -46,11 +46,11 @@ def show(shop: Menu) -> None:
             _no_menu()
     with machinery:
         live.view(AGENT)
-    _warm_up(voice.language, shop)
+    _warm_up(voice.language, shop.revision, shop)
 
 
-@st.cache_resource(show_spinner=False)
-def _warm_up(language: str, _shop: Menu) -> None:
+@st.cache_resource(show_spinner=False, max_entries=64)
+def _warm_up(language: str, revision: str, _shop: Menu) -> None:
     chat.warm_up(_shop, language)
 
 
