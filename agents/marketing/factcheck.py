@@ -111,7 +111,7 @@ class Checker:
             figure
             for figure in figures(sentence)
             if not any(name.start <= figure.start and figure.end <= name.end for name in names)
-            if not (figure.spelled and (figure.value == 1 or not figure.unit))
+            if not (figure.spelled and _is_figure_of_speech(figure))
             if not (figure.start == 0 and re.match(r"\d\d?[.)、](?!\d)", sentence))
         ]
 
@@ -181,6 +181,13 @@ class Checker:
         if share == 1 and named & set(fact.products):
             return True
         return share > _FEW_WORDS and similarity >= SIMILAR and similarity + share >= _SIMILAR_WITH_WORDS
+
+
+def _is_figure_of_speech(spelled: Figure) -> bool:
+    """Such as "one day", "two favourites" or "a thousand thanks", but not "two years" or "eight thousand homes"."""
+    if spelled.unit:
+        return bool(spelled.value == 1)
+    return bool(spelled.value < 200 or str(spelled.value).strip("0") == "1")
 
 
 def _affirms(promise: re.Pattern[str], text: str) -> bool:

@@ -170,9 +170,9 @@ def _subject(text: str) -> str:
     text = text[article.end() if article else 0 :].strip()
     end = _PRICED.search(lower(text))
     name = text[: end.start() if end else 0].strip(" ,，-–—|$€£¥")
-    if end and not end[0].strip()[0].isalnum():  # a price list's "Tasting menu, seven plates – $68"
-        name = name.partition(", ")[0]
-    return name if _is_name(name) else ""
+    is_label = bool(end and not end[0].strip()[0].isalnum())  # a price list's "Tasting menu, seven plates – $68"
+    name = name.partition(", ")[0] if is_label else name
+    return name if _is_name(name, is_label=is_label) else ""
 
 
 def _title(text: str) -> str:
@@ -189,12 +189,11 @@ def _title(text: str) -> str:
     return " ".join(longest) if len(longest) > 1 and _is_name(" ".join(longest)) else ""
 
 
-def _is_name(name: str) -> bool:
-    short = (
-        2 <= len(name) <= 14
-        if CHINESE.search(name)
-        else 0 < len(name.split()) <= 7 and name.count("(") == name.count(")")
-    )
-    telling = [term for term in terms(WORDS.pattern("generic").sub("|", lower(name))) if term[0] != "#"]
+def _is_name(name: str, *, is_label: bool = False) -> bool:
+    """A label in a price list may be made of plain words: "Single lesson"."""
+    short = 2 <= len(name) <= 14 if CHINESE.search(name) else 0 < len(name.split()) <= 7
+    is_whole = name.count("(") == name.count(")") and not re.search("[,，。:：]", name)
     is_phrase = WORDS.opens("no_name", name) or (WORDS.has("no_name_part", name) and not name.istitle())
-    return short and bool(telling) and not is_phrase and not re.search("[,，。:：]", name)
+    distinct = any(term[0] != "#" for term in terms(WORDS.pattern("generic").sub("|", lower(name))))
+    plain_label = is_label and len(terms(name)) > 1 and not LIBRARY_WORDS.has("price", name)
+    return short and is_whole and not is_phrase and (distinct or plain_label)

@@ -66,9 +66,8 @@ class Relevance:
         """Those that answer the topic best, unless what is said of no product answers it clearly better."""
         best = max(self._scores.values(), default=0)
         by_words = any(self._by_words(product) > 0 for product, score in self._scores.items() if score == best)
-        if max(self._best("point"), self._best("offer"), self._best("contact")) > best + (
-            _CLEARLY if by_words else -_TIE
-        ):
+        general = max(self._best("point"), self._best("offer"), self._best("contact"))
+        if general > best + (_CLEARLY if by_words else -_TIE):
             return []
         of_a_kind = [product for product in self._products if self._words <= product.kind_terms | product.name_terms]
         names_a_kind = self._words and self._topic.known_share == 1 and len(of_a_kind) > 1  # "our classes"

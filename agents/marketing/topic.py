@@ -17,6 +17,7 @@ from agents.marketing.words import WORDS, joined, runs, term, terms, tokens, uni
 
 SAME_WORD = 0.75  # the cosine between a word and its synonym or translation
 _NEED_NOT_BE_KNOWN = ("relations.loyal", "relations.lapsed", "incidental", "about_the_email")
+_NO_SUBJECT = "#price", "#business", "#staff", "#child", "#adult", "#beginner"
 _ASIDE = 0.45
 _VOCABULARY = 350  # words of the nearest facts that an unknown word is compared with
 
@@ -50,7 +51,7 @@ def read_topic(text: str, recipient: str, sources: Sources, nearest: list[Fact])
     phrases = [
         [_Word(word, _stands_alone(word, sources)) for word in run]
         for run in runs(_without(recipient, asked), _NEED_NOT_BE_KNOWN)
-        if run[0] not in ("#price", "#business", "#staff")
+        if run[0] not in _NO_SUBJECT
     ]
     paired = _is_paired(detect(text))
     synonyms = _look_up(phrases, sources, nearest, paired=paired)

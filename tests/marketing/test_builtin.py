@@ -150,6 +150,8 @@ def test_what_plain_prose_sells_and_tells_without_a_heading_to_say_so(company, w
 
 The Gold Card costs $90 and gives 20% off every refill.
 
+- Single lesson: $30
+
 A Small Jar is $12. The Large Jar is $20. Engraving is an extra $5 for either jar.
 
 Hotel Brook switched to us in 2025, and its lighting bill fell by 15%.
@@ -160,7 +162,7 @@ Hotel Brook switched to us in 2025, and its lighting bill fell by 15%.
 | Total | $4 |"""
     documents.add(company.id, "a.md", text.encode())
     sources = sources_of(company.id)
-    assert set(sources.products) == {"Gold Card", "Small Jar", "Large Jar", "Tall Taper dinner candle"}
+    assert set(sources.products) == {"Gold Card", "Single lesson", "Small Jar", "Large Jar", "Tall Taper dinner candle"}
     assert "Hotel Brook" in write(company, "A success story from a corporate client")["email"].body
     claims = {"A Small Jar with engraving is $17.": "verified", "The Tall Taper is $12.": "unsupported"}
     assert {claim: Checker(sources).check(claim).verdict for claim in claims} == claims
