@@ -12,7 +12,7 @@ from agents.sentiment.parts import FEW, Part, Parted, encode_tidied
 from agents.sentiment.prompts import Verdict
 from agents.sentiment.state import EMERGENCIES, SENTIMENTS, TOPICS, Emergency, Sentiment
 
-URGENT_FROM = 0.26  # under a half, as a missed emergency costs more than a false alarm
+URGENT_FROM = 0.3  # under a half, as a missed emergency costs more than a false alarm
 _POSITIVE, _NEUTRAL, _NEGATIVE = range(3)
 
 
@@ -42,12 +42,14 @@ def _views(message: Parted, vectors: Mapping[str, Vectors]) -> list[tuple[Part, 
 
 def _decide(number: int, parts: list[Part], viewed: list[Part], scores: Scores) -> Verdict:
     urgencies = _urgencies(viewed, scores.urgent[:, 1], len(parts))
-    urgency, alarming = float(urgencies.max()), int(urgencies[: len(parts)].argmax())
-    sentiment, confidence, support = _tone(parts, scores.sentiment)
+    urgency = float(urgencies.max())
     emergency: Emergency | Literal["none"] = "none"
+    sentiment, confidence, support = _tone(parts, scores.sentiment)
     if urgency >= URGENT_FROM:
-        sentiment, confidence, support = "negative", urgency, np.eye(1, len(parts), alarming, np.float32)[0]
-        emergency = EMERGENCIES[scores.emergency[alarming].argmax()]
+        worst = urgencies[: len(parts)].argmax()
+        emergency = EMERGENCIES[scores.emergency[worst].argmax()]
+        sentiment, confidence = "negative", urgency
+        support = (np.arange(len(parts)) == worst).astype(np.float32)
     else:
         confidence = min(confidence, 1 - urgency)
     topics = (support + 0.25 * support.max()) @ scores.topic[: len(parts)]

@@ -38,7 +38,8 @@ class Cues:
 
     def praises(self, text: str) -> bool:
         """Whether a word or emoji might be praise, as "good" and "not bad" both are."""
-        return any(words.search(text) for words in (self.good, self.negation, _SMILES))
+        negated_blame = self.negation.search(text) and self.bad.search(text)
+        return bool(self.good.search(text) or _SMILES.search(text) or negated_blame)
 
     def asks(self, text: str) -> bool:
         return "?" in text or bool(self.question.search(text))

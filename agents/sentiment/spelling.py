@@ -66,4 +66,5 @@ def _accents(language: str) -> Accents:
     own = grammar("sentiment", language)
     listed = [own["accented_words"], own["tone"]["good"], own["tone"]["bad"], *own["alarms"].values()]
     phrases = re.split(r", |[|\n]", "\n".join(listed))
-    return Accents([plain(example.text) for example in examples.written(language)] + phrases)
+    accented = [example.text for example in examples.written(language) if unaccent(example.text) != example.text]
+    return Accents([*map(plain, accented), *phrases])

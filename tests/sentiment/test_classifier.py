@@ -38,9 +38,14 @@ def test_messages_that_it_was_not_trained_on(run):
 
 @pytest.mark.parametrize(
     "text",
-    ["Delicious food, but the waiter sighed at us.", "Đồ ăn ổn nhưng bàn dính nhớp.", "菜很好吃，但是桌子黏糊糊的。"],
+    [
+        "Delicious food, but the waiter sighed at us.",
+        "Đồ ăn ổn nhưng bàn dính nhớp.",
+        "菜很好吃，但是桌子黏糊糊的。",
+        "说句实在话，包间的卫生还可以再用点心。",
+    ],
 )
-def test_praise_that_ends_in_a_but_is_not_thanked(run, text):
+def test_a_gentle_complaint_is_not_thanked(run, text):
     assert run(text).state["results"][text].route in ("apologise", "review")
 
 
@@ -57,6 +62,10 @@ def test_praise_that_ends_in_a_but_is_not_thanked(run, text):
         ("孩子说这个书包拉链老是卡。", "apologise"),
         ("麻烦送到人民医院住院部一楼。", "answer"),
         ("有没有治烫伤的药膏？", "answer"),
+        ("Have you got a carbon monoxide alarm in stock?", "answer"),
+        ("con hang mau trang khong shop", "answer"),
+        ("vi cua em mat 500k ma em khong giao dich gi", "escalate"),
+        ("I can't say the new recipe is any good.", "apologise"),
     ],
 )
 def test_a_calm_emergency_is_told_from_a_message_that_only_sounds_like_one(one, text, route):
@@ -64,9 +73,8 @@ def test_a_calm_emergency_is_told_from_a_message_that_only_sounds_like_one(one, 
 
 
 def test_codes_and_addresses_are_not_encoded_but_small_numbers_are():
-    bare, coded, counted = encode_tidied(
-        ["my order is late", "my order #ab-20931 is late jo@x.example.", "my order is 2 late"]
-    )
+    texts = "my order is late", "my order #ab-20931 is late jo@x.example.", "my order is 2 late"
+    bare, coded, counted = encode_tidied(texts)
     assert bare @ coded > 0.999 > bare @ counted
 
 
@@ -81,6 +89,7 @@ def test_the_weights_are_plain_arrays_and_the_examples_have_known_labels():
     ("typed", "language", "tidied"),
     [
         ("Giao hang qua cham, ko ngon", "vi", "giao hàng quá chậm, không ngon"),
+        ("con hang mau trang khong shop", "vi", "còn hàng màu trắng không shop"),
         ("Phí ship 20 k hả?", "vi", "phí giao hàng 20 k hả?"),
         ("@shop thx u, SOOOO gooddd https://x.example", "en", "thanks you, so good"),
         ("奶茶yyds", "zh", "奶茶太棒了"),
