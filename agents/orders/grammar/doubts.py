@@ -131,7 +131,7 @@ def hour_or_quantity(change: Change, reading: Reading) -> None:
         return
     number, quantities = change.items[0].quantity or 0, {line["quantity"] for line in heard.lines}
     refuses_hour, refuses_quantity = reading.refused == heard.agreed_hour, reading.refused in quantities
-    of_time = refuses_hour or any(has(clause, "the_time", "passed_over") for clause in reading.speech.clauses)
+    of_time = refuses_hour or reading.speech.anywhere("the_time", "passed_over")
     jump = number - max(quantities) if abs(number - heard.agreed_hour) <= 2 and not refuses_quantity else 0
     if (refuses_hour and refuses_quantity) or (3 <= jump < 5 and not (of_time or reading.speech.has("change"))):
         change.items, change.unclear = [], [heard.text]

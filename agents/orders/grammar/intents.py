@@ -1,6 +1,6 @@
 """Decides what a message is for, once its facts and dishes are known."""
 
-from agents.orders.grammar.answers import agrees
+from agents.orders.grammar.assent import agrees
 from agents.orders.grammar.reading import Reading
 from agents.orders.grammar.scope import is_ours, names_another_customer
 from agents.orders.grammar.talk import Speech, is_errand, is_question, is_told
@@ -10,18 +10,8 @@ from agents.orders.state import Change, Draft, Intent
 
 # A fresh order needs none of these words.
 _AFTERTHOUGHT = (
-    "now",
-    "only",
-    "only_after",
-    "as_for",
-    "in_all",
-    "no",
-    "rethink",
-    "okay",
-    "apology",
-    "thanks",
-    "but",
-    "the",
+    *("now", "only", "only_after", "as_for", "in_all", "no", "rethink"),
+    *("okay", "apology", "thanks", "but", "the"),
 )
 
 
@@ -58,40 +48,40 @@ def _drops_it(clause: Clause) -> bool:
 
 def _is_courteous(speech: Speech) -> bool:
     """A greeting or thanks, with at most some small talk."""
-    courteous = any(has(clause, "greeting", "thanks", "wait", "stop") for clause in speech.clauses)
+    courteous = speech.anywhere("greeting", "thanks", "wait", "stop")
     asks = any(is_question(clause) or has(clause, "elsewhere", "request") for clause in speech.clauses)
     return courteous and not asks and all(unknown(clause) <= 2 for clause in speech.clauses)
 
 
 def _without_facts(speech: Speech, draft: Draft | None) -> Intent:
-    if speech.has("stop") and not speech.has("keep"):
-        return "order" if has(speech.business[-1], "yes") and not has(speech.business[-1], "stop") else "discard"
+    keeps = speech.has("keep")
+    if speech.has("stop") and not keeps:
+        ends_on_yes = has(speech.business[-1], "yes") and not has(speech.business[-1], "stop")
+        return "order" if ends_on_yes else "discard"
     if speech.has("wait", "unsure"):
         return "wait"
-    if speech.has("change") and not speech.has("keep") and (speech.has("order") or not draft):
-        return "change_order"
-    if (
-        speech.has("the_order")
-        and not (draft or speech.has("keep", "yes", "to_order", "new"))
-        and not any(has(each, "thanks") for each in speech.clauses)
-    ):
+    if not keeps and _wants_a_change(speech, draft):
         return "change_order"
     if draft and speech.has("done"):
         return "order"
-    if speech.has("no", "keep") or (draft and speech.has("not", "change", "correction")):
+    if keeps or speech.has("no") or (draft and speech.has("not", "change", "correction")):
         return "no"
-    hungry = any(has(clause, "hungry") for clause in speech.clauses)
-    if (
-        hungry
-        or speech.has("order", "to_order", "deliver", "new")
-        or (draft and speech.has("all", "last", "past_order"))
-    ):
+    picks_an_order = draft and speech.has("all", "last", "past_order")
+    if picks_an_order or speech.anywhere("hungry") or speech.has("order", "to_order", "deliver", "new"):
         return "order"
-    if any(has(clause, "thanks", "done") for clause in speech.clauses):
+    if speech.anywhere("thanks", "done"):
         return "thanks"
-    if any(has(clause, "greeting") for clause in speech.clauses) or not (draft or speech.has("people", "occasion")):
+    if speech.anywhere("greeting") or not (draft or speech.has("people", "occasion")):
         return "greeting"
     return "off_topic" if not draft or any(map(is_question, speech.clauses)) else "no"
+
+
+def _wants_a_change(speech: Speech, draft: Draft | None) -> bool:
+    """To a placed order, without saying which."""
+    if speech.has("change"):
+        return speech.has("order") or not draft
+    leaves_it = speech.has("yes", "to_order", "new") or speech.anywhere("thanks")
+    return speech.has("the_order") and not (draft or leaves_it)
 
 
 def _cancels(change: Change, speech: Speech) -> bool:
@@ -104,9 +94,8 @@ def _cancels(change: Change, speech: Speech) -> bool:
         the_food = has(clause, "hungry") and has(clause, "the") and not has(clause, "style", "topping", "more", "fact")
         whole_order = (has(clause, "order") or the_food) and not has(clause, "dish", "part")
         for position, word in enumerate(clause):
-            negated = any(
-                each.is_a("not", "remove") and not each.is_a("no") for each in clause[max(position - 3, 0) : position]
-            )
+            lead = clause[max(position - 3, 0) : position]
+            negated = any(each.is_a("not", "remove") and not each.is_a("no") for each in lead)
             cancel = word.is_a("cancel") and (has(clause, "order") or is_told(clause, "cancel"))
             if not negated and (cancel or (word.is_a("remove", "stop") and whole_order)):
                 return not has(clause, "from")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from agents.orders.grammar import answers, doubts
+from agents.orders.grammar import answers, assent, doubts
 from agents.orders.grammar.facts import take_facts
 from agents.orders.grammar.intents import intent_of
 from agents.orders.grammar.items import read_items
@@ -49,7 +49,7 @@ def _read(heard: Heard) -> Change:
     reading = read_items(words, heard, moves_address=bool(change.address))
     _fill(change, reading)
     doubts.hour_or_quantity(change, reading)
-    answers.drop_repeats(change, reading)
+    assent.drop_repeats(change, reading)
     if answer := answers.added_or_swapped(reading) or answers.picked_option(change, reading):
         return change.model_copy(update={"items": [answer], "unclear": []})
     doubts.settle_passing(change, reading)

@@ -11,7 +11,7 @@ def forget(reading: Reading) -> None:
         others = [each for each in held if each.clause is not musing.clause and each.whole]
         later = [each for each in others if each in held[number + 1 :]]
         firm = [each for each in later if each.count or each.item.action == "remove"]
-        has_facts = any(has(clause, "fact") for clause in reading.speech.business) and not has(musing.clause, "fact")
+        has_facts = reading.speech.has("fact") and not has(musing.clause, "fact")
         if _is_restated(musing, firm, later):
             reading.drop(musing.item)
         elif (firm and _is_vague(musing)) or ((others or has_facts) and _is_by_chance(musing)):

@@ -54,7 +54,7 @@ def _asks_elsewhere(change: Change, speech: Speech, heard: Heard) -> bool:
         return any(has(clause, "want") for clause in others)
     if heard.draft and speech.business:
         return any(has(clause, "fact", "want") or (is_question(clause) and not change.has_facts) for clause in others)
-    ordering = any(has(clause, "order", "deliver", "hungry", "menu") for clause in speech.business)
+    ordering = speech.has("order", "deliver", "hungry", "menu")
     return any(clause in speech.business or not ordering for clause in others)
 
 
@@ -65,7 +65,7 @@ def _strange_words_allowed(change: Change, reading: Reading, *, knows_a_dish: bo
     retimes = change.when and speech.has("change", "instead", "instead_of")
     if speech.has("order") and speech.has("cancel", "change", "remove"):
         return 20, 20
-    if retimes or any(has(clause, "hungry") for clause in speech.clauses):
+    if retimes or speech.anywhere("hungry"):
         return 2, 8
     if speech.has("order", "to_order", "deliver", "menu", "cancel") or reading.passing:
         return 2, 4

@@ -74,7 +74,6 @@ def other_kind(mention: Mention, heard: Heard) -> tuple[list[str], list[str]] | 
 def add_or_swap(reading: Reading) -> None:
     """A new dish with no word of adding or replacing. In a correction it may do either: "actually, a burger"."""
     heard, index = reading.heard, reading.heard.menu.index
-    said = [word for clause in reading.speech.clauses for word in clause]
     new = [each for each in reading.meant if reading.holds(each.item) and each.fits]
     new = [each for each in new if each.item.action == "set" and not heard.has_ordered(each.item)]
     replaced = any(item.action in ("remove", "swap", "only") for item in reading.items)
@@ -91,7 +90,7 @@ def add_or_swap(reading: Reading) -> None:
         item.action, item.replaces = "swap", regretted[-1].item.skus
     elif reading.rethinking:
         item.action, item.replaces = "swap", alike if len(alike) == 1 else []
-    elif alike and has(said, *_CORRECTIVE) and not has(said, "forgot", "more", "also"):
+    elif alike and reading.speech.anywhere(*_CORRECTIVE) and not reading.speech.anywhere("forgot", "more", "also"):
         item.action = "swap" if reading.correcting and index.siblings(item.skus, alike) else "add_or_swap"
 
 

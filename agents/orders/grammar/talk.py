@@ -25,7 +25,11 @@ class Speech:
         return sorted(self.business + self.talk, key=lambda clause: clause[0].start)
 
     def has(self, *kinds: str) -> bool:
+        """In its business."""
         return any(has(clause, *kinds) for clause in self.business)
+
+    def anywhere(self, *kinds: str) -> bool:
+        return any(has(clause, *kinds) for clause in self.business + self.talk)
 
     @property
     def topics(self) -> list[Topic]:
