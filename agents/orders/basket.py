@@ -154,7 +154,9 @@ class Basket:
         offers = [line for line in self.lines if line["guessed"]]
         same = [] if item.guessed else self._matching(item.skus)
         kin = [line for line in self.lines if self.index.siblings(line["skus"], item.skus)]
-        return offers or same or self._touched[-1:] or kin or list(self.lines)
+        drinks = [line for line in self.lines if any(map(self.index.is_drink, line["skus"]))]
+        alike = drinks if any(map(self.index.is_drink, item.skus)) else []
+        return offers or same or self._touched[-1:] or kin or alike or list(self.lines)
 
     def _replace(self, line: Line, item: Item) -> None:
         """The new dish keeps the old one's quantity. A mere word ("chicken") means that kind of the old dish."""

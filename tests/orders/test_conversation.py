@@ -112,6 +112,15 @@ def test_a_floor_in_a_remark_is_a_note_for_the_driver():
     assert (talk.orders[0].address, talk.orders[0].note) == ("建设路18号", "五楼没电梯")
 
 
+def test_a_wish_keeps_its_negation():
+    assert "can't do spicy" in Talk().say(PIZZA, "my partner can't do spicy, please")
+
+
+def test_a_number_is_not_given_to_one_of_several_dishes_that_were_talked_of():
+    reply = Talk().say("I've heard about your dumplings and your salami. Two please, and a coke, 5 Mill Road, 1pm")
+    assert "not sure what" in reply
+
+
 def test_a_message_that_leaves_a_placed_order_alone_says_so():
     talk = Talk()
     assert "Order #1 stays as it is" in talk.say(PIZZA, "yes", "a burger please")

@@ -4,7 +4,7 @@ from agents.core.text import words_of
 from agents.orders.grammar.mentions import Mention
 from agents.orders.grammar.reading import Reading
 from agents.orders.grammar.talk import is_memory, is_told
-from agents.orders.grammar.words import EDIBLE, Clause, Token, at, has, is_content, is_count, is_han, quote, unknown
+from agents.orders.grammar.words import EDIBLE, Clause, Token, at, has, is_content, is_count, quote, unknown
 from agents.orders.state import Item
 
 
@@ -17,16 +17,25 @@ def resolve(clause: Clause, rest: Clause, reading: Reading) -> None:
                 _count(clause, place, reading)
 
 
+def question_strays(reading: Reading) -> None:
+    """A number that comes before any dish, in a new order, has found nothing to count."""
+    first, *others = reading.items or [Item()]
+    if first.quantity and not (first.said or reading.heard.lines) and any(item.said for item in others):
+        reading.unclear.append(reading.heard.text)
+
+
 def _is_a_quantity(clause: Clause, place: int, reading: Reading) -> bool:
-    count, lead = clause[place], at(clause, place - 1)
+    count, lead, following = clause[place], at(clause, place - 1), at(clause, place + 1)
     if lead.is_a("instead_of") or (lead.is_a("not") and not lead.is_a("no")):
         reading.refused = count.number
         if reading.heard.lines and count.number not in reading.heard.figures and not _is_an_old_house(count, reading):
             reading.unclear.append(quote(reading.heard.text, clause))  # "15, not 5" corrects something else
         return False
     idle = has(clause, "past", "question", "have", "time") and not has(clause, "want", "change")
-    counts_else = lead.is_a("for") or has(clause, "price") or is_content(at(clause, place + 1))
-    is_a_syllable = is_han(count.text) and not at(clause, place + 1).is_a("measure", "edge", "polite", "filler")  # 一看
+    of_people = following.is_a("of") and has(clause[place + 2 : place + 4], "people")  # "one of my kids"
+    counts_else = of_people or lead.is_a("for") or has(clause, "price") or is_content(following)
+    ends = following.is_a("measure", "times", "polite", "filler", "question_mark")
+    is_a_syllable = following.start == count.end and not ends  # "200k", 一看
     if idle or counts_else or is_a_syllable or is_memory(clause) or count.is_a("article"):
         return False
     if count.number is None:  # "a few more", but not "we have plenty"
@@ -57,6 +66,8 @@ def _count(clause: Clause, place: int, reading: Reading) -> None:
         item.quantity, item.vague = edit.quantity, edit.vague
         if reading.heard.has_ordered(item) and item.action != "swap":
             item.action = edit.action
+    elif reading.passing and following.is_a("of"):
+        reading.unclear.append(quote(reading.heard.text, clause))
     elif focus and (not last or following.is_a("of")):
         reading.items.append(edit.model_copy(update={"said": focus.said, "skus": focus.skus}))
     elif last and last.said and last.quantity is None and last.action == "set":
@@ -77,6 +88,8 @@ def _antecedent(count: Token, reading: Reading, *, pointed: bool = False) -> Men
         return None
     if reading.holds(last.item):
         return last if last.item.quantity is None else None
+    if any(each.clause is last.clause and not each.item.overlaps(last.item) for each in reading.passing):
+        return None  # several dishes were talked of
     # In "I loved the rolls, make it three", the three may as well be for a dish in the order.
     is_clear = pointed or last.verb == "ask" or not reading.heard.lines or reading.heard.has_ordered(last.item)
     return last if is_clear and not last.item.guessed else None

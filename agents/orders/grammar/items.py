@@ -27,6 +27,7 @@ def read_items(tokens: Sequence[Token], heard: Heard, *, moves_address: bool) ->
         matters = reading.outcome != before or is_business(clause)
         (reading.speech.business if matters else reading.speech.talk).append(clause)
     musings.forget(reading)
+    counts.question_strays(reading)
     swaps.start_over(reading)
     swaps.add_or_swap(reading)
     return reading
@@ -92,6 +93,10 @@ def _narrow(mention: Mention, reading: Reading) -> None:
 
 def _implied_verb(mention: Mention, reading: Reading) -> Verb:
     heard, before, after = reading.heard, mention.before, mention.after
+    just_ordered = any(each.quantity and each.overlaps(mention.item) for each in reading.items)
+    is_an_echo = just_ordered and not (mention.whole or mention.counted or has(mention.clause, "and", "also", "more"))
+    if is_an_echo and mention.verb in ("", "want"):
+        return "aside"  # "a pad thai, we're having a Thai night"
     if mention.is_bare:
         if has(before[-1:], "stop") and heard.has_ordered(mention.item) and not (has(after, "stop") or heard.options):
             return "remove"  # "never mind fries"
@@ -100,7 +105,6 @@ def _implied_verb(mention: Mention, reading: Reading) -> Verb:
     if mention.verb == "not" and mention.count and not (heard.lines or heard.placed or reading.items):
         return "aside"  # there is nothing to turn down: "I never say no to a curry"
     # In "a pizza for me and a burger for Tom, he won't eat pizza", the last pizza takes nothing back.
-    just_ordered = any(each.quantity and each.overlaps(mention.item) for each in reading.items)
     of_someone = mention.chatty or has(before, "people", "someone")
     is_a_reason = mention.verb in ("not", "remove") and just_ordered and of_someone and not reading.correcting
     return "aside" if is_a_reason else ""
@@ -109,8 +113,8 @@ def _implied_verb(mention: Mention, reading: Reading) -> Verb:
 def _is_meant(mention: Mention, heard: Heard) -> bool:
     """Whether a dish is being ordered, as chatter names dishes too."""
     before, after, item = mention.before, mention.after, mention.item
-    if mention.count and mention.verb == "not" and not has(before[-2:], "not", "instead_of"):
-        return False  # too far from its "not" to be sure: "I wouldn't mind a pizza"
+    if mention.verb == "not" and not _is_turned_down(mention):
+        return False
     if mention.chatty and has(after, "past"):
         return False  # "he eats 3 burgers every week"
     if mention.counted and (item.quantity is not None or mention.named or not mention.chatty):
@@ -131,6 +135,13 @@ def _is_meant(mention: Mention, heard: Heard) -> bool:
     listed = has(before, "and") or has(after, "also") or (not before and has(after[-1:], "and"))
     is_new = mention.count is not None and not heard.has_ordered(item)  # not "there's a pizza in the freezer"
     return listed or is_new or mention.is_delivered or not mention.chatty
+
+
+def _is_turned_down(mention: Mention) -> bool:
+    """Right after its "not", or after "don't want". Further off it may be anything: "can't live without pizza"."""
+    lead = [word for word in mention.before if not word.is_a("the")]
+    wanted = has(lead[-2:], "want") and not mention.count
+    return not lead or wanted or lead[-1].is_a("not", "instead_of", "and", "or")
 
 
 def _edit(mention: Mention, reading: Reading) -> None:

@@ -57,6 +57,6 @@ def _one_sense(token: Token, last: Token, following: Token) -> Token:
         return token
     if other := token.kinds - {"number", "few", "article", "pronoun"}:  # "sau" is six and after
         return joined([token], *other)
-    stands_in = token.is_a("pronoun") and last.is_a(*EDIBLE, "style", "ordinal", "last", "the", "fact")
+    stands_in = token.is_a("pronoun") and last.is_a(*EDIBLE, "style", "praise", "ordinal", "last", "the", "fact")
     counts = is_content(following) or following.is_a("more", "each", "of")
     return joined([token], "filler") if stands_in and not counts else token  # "the beef one"

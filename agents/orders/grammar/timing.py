@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from agents.orders import schedule
 from agents.orders.grammar.phrases import clauses
-from agents.orders.grammar.talk import is_memory, is_told
+from agents.orders.grammar.talk import is_memory, is_question, is_told
 from agents.orders.grammar.times import Time, read_time
 from agents.orders.grammar.words import EDIBLE, PASSED_OVER, Clause, Span, Token, at, has, unknown, without
 from agents.orders.heard import Heard
@@ -143,7 +143,7 @@ def _is_agreed(when: When, heard: Heard) -> bool:
 def _may_matter(time: Said, heard: Heard) -> bool:
     another_day = time.when.day not in ("", heard.now.date().isoformat())
     timed = time.when.has_clock or any(map(str.isdigit, heard.text[slice(*time.span)]))  # "until 3pm" is vague
-    return (timed or another_day) and not is_memory(time.clause)
+    return (timed or (another_day and not is_question(time.clause))) and not is_memory(time.clause)
 
 
 def _weighed(own: When | None, background: list[When], expected: bool) -> When | None:

@@ -44,7 +44,9 @@ def with_wishes(tokens: Sequence[Token], index: DishIndex, ordered: set[str]) ->
             end = position + 1
         elif lead.is_a("with") and last.is_a("dish") and not words[0].is_a("dish") and index.having([last, *words]):
             found += words  # "pho with beef" names a dish
-        elif _is_wish(lead, words, last, at(tokens, end), ordered):
+        elif not (words[0].is_a("dish") and has(found, "not")) and _is_wish(
+            lead, words, last, at(tokens, end), ordered
+        ):
             while at(tokens, end).is_a("and", "or") and at(tokens, end + 1).is_a("topping"):
                 end += 2
             counted = [found.pop()] if is_count(last) and not at(tokens, end).is_a(*EDIBLE) else []  # "one without…"
@@ -77,7 +79,8 @@ def take_wishes(clause: Clause, styles: list[Mention], ordered: list[Mention], r
         for style in styles:
             lead = at(clause, style.start - 1)
             if not lead.is_a("people", "excess", "speaker"):  # "trời lạnh" is the weather
-                spans.append((style.start - lead.is_a("not"), style.end))
+                nots = [n for n in range(max(style.start - 3, 0), style.start) if clause[n].is_a("not")]
+                spans.append((min(nots, default=style.start), style.end))  # "can't do spicy" keeps its "can't"
     for start, end in sorted(spans) if ordered or not is_memory(clause) else ():
         wish = quote(reading.heard.text, clause[start:end])
         preceding = [mention.item for mention in ordered if mention.start < start]
