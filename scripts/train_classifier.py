@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
@@ -41,7 +42,8 @@ def main(dynasent: Path) -> None:
     own, urgent, alarming = topic != "", emergency != "", rows[:, -1] > 0
 
     # Landmarks and terms are drawn from our own examples, so that the weights hold nothing of anybody else's text.
-    kernel = Nystroem(gamma=1, n_components=LANDMARKS, random_state=0).fit(rows[own].astype(np.float16).astype(float))
+    centres = KMeans(LANDMARKS, random_state=0).fit(rows[own]).cluster_centers_  # steadier than a random sample
+    kernel = Nystroem(gamma=1, n_components=LANDMARKS, random_state=0).fit(centres.astype(np.float16).astype(float))
     counter = CountVectorizer(analyzer=terms, min_df=2).fit(parts[len(public) :])
     held = sparse.diags([TERM_SCALE * share(terms(part)) for part in parts]) @ counter.transform(parts)
     inputs = sparse.hstack([kernel.transform(rows), CUE_SCALE * rows[:, DIMENSIONS:], held], format="csr")

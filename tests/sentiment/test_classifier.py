@@ -62,6 +62,7 @@ def test_a_gentle_complaint_is_not_thanked(run, text):
         ("孩子说这个书包拉链老是卡。", "apologise"),
         ("麻烦送到人民医院住院部一楼。", "answer"),
         ("有没有治烫伤的药膏？", "answer"),
+        ("Those dumplings are to die for 🥟", "thank"),
         ("Have you got a carbon monoxide alarm in stock?", "answer"),
         ("con hang mau trang khong shop", "answer"),
         ("vi cua em mat 500k ma em khong giao dich gi", "escalate"),
