@@ -71,7 +71,7 @@ def _without_facts(speech: Speech, draft: Draft | None) -> Intent:
         return "order"
     if speech.anywhere("thanks", "done"):
         return "thanks"
-    if speech.anywhere("greeting") or not (draft or speech.has("people", "occasion")):
+    if speech.anywhere("greeting") or not (draft or speech.has("people", "occasion", "not")):
         return "greeting"
     return "off_topic" if not draft or any(map(is_question, speech.clauses)) else "no"
 

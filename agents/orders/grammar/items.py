@@ -147,7 +147,7 @@ def _is_turned_down(mention: Mention) -> bool:
 def _edit(mention: Mention, reading: Reading) -> None:
     item, verb, after, last = mention.item, mention.verb, mention.after, reading.last
     repeated = [each for each in reading.items if each.skus == item.skus and each.action != "remove"]
-    another = item.quantity and any(each.quantity for each in repeated) and not reading.correcting
+    another = item.quantity and any(each.quantity for each in repeated) and not (reading.correcting or verb == "only")
     just_dropped = last is not None and last.action == "remove"
     if verb == "not" and swaps.turn_down(item, bool(repeated), reading):
         return

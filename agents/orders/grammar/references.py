@@ -50,18 +50,24 @@ def _double(clause: Clause, foods: list[Mention], reading: Reading) -> None:
         reading.items += [Item(said=line["said"], skus=line["skus"], quantity=line["quantity"] * 2) for line in lines]
 
 
+def _is_open(last: Mention) -> bool:
+    """Whether a dish can still be taken off. In "keep the coke, drop the rest" it cannot."""
+    return last.item.action == "set" and (last.is_bare or has(last.clause, "question_mark"))
+
+
 def _refer_back(clause: Clause, reading: Reading) -> None:
     """A verb may be for the dish that was just talked of: "…so I'd love to try it", "…so leave them out"."""
     if has(clause, "fact", "wish", "order", "all"):
         return
-    verb, last, heard = opening_verb(clause), reading.last, reading.heard
+    verb, heard = opening_verb(clause), reading.heard
+    last = next((mention for mention in reading.meant if mention.item is reading.last), None)
     subject = reading.passing[-1] if reading.passing and reading.passing[-1].fits else None
     if verb == "remove" and not unknown(clause):
         if subject and heard.has_ordered(subject.item):
             item = reading.take_up(subject)
             item.action, item.quantity = "remove", None
-        elif last and last.action == "set" and last.quantity is None and heard.has_ordered(last):
-            last.action = "remove"
+        elif last and last.item.quantity is None and heard.has_ordered(last.item) and _is_open(last):
+            last.item.action = "remove"
     elif subject and not heard.has_ordered(subject.item) and has(clause, "it"):
         if verb == "swap" or (verb == "want" and has(clause, "instead")):
             reading.take_up(subject).action = "swap"

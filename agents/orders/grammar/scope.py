@@ -86,6 +86,8 @@ def names_another_customer(speech: Speech, heard: Heard) -> bool:
     for clause in speech.clauses:
         if not has(clause, "order", "cancel", "show", "status", "change", "question"):
             continue
+        if any(has(other, "dish") for other in speech.business if other is not clause):
+            continue  # "make it a diet coke, doctor's orders"
         for match in _others(heard.language).finditer(plain(heard.text), clause[0].start, clause[-1].end):
             start, end = match.span(match.lastgroup) if match.lastgroup else (0, 0)
             owner = [word for word in clause if word.start < end and start < word.end]
