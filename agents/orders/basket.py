@@ -154,8 +154,8 @@ class Basket:
         offers = [line for line in self.lines if line["guessed"]]
         same = [] if item.guessed else self._matching(item.skus)
         kin = [line for line in self.lines if self.index.siblings(line["skus"], item.skus)]
-        drinks = [line for line in self.lines if any(map(self.index.is_drink, line["skus"]))]
-        alike = drinks if any(map(self.index.is_drink, item.skus)) else []
+        drinks = [line for line in self.lines if is_settled(line) and self.index.is_drink(line["skus"][0])]
+        alike = drinks if item.skus and all(map(self.index.is_drink, item.skus)) else []
         return offers or same or self._touched[-1:] or kin or alike or list(self.lines)
 
     def _replace(self, line: Line, item: Item) -> None:
