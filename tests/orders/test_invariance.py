@@ -10,6 +10,7 @@ from agents.core.locales import LANGUAGES
 from agents.core.text import unaccent
 from agents.orders.checks import check
 from agents.orders.draft import apply, new_draft
+from agents.orders.grammar.dishes import DishIndex
 from agents.orders.grammar.message import read
 from agents.orders.heard import Heard
 from agents.orders.menu import Menu
@@ -56,6 +57,11 @@ def test_small_talk_may_cause_a_question_but_never_another_order(data, language,
     remark = data.draw(some.sampled_from(small_talk(language)))
     texts[turn] = f"{remark}, {texts[turn]}" if first else f"{texts[turn]}, {remark}"
     assert outcome(texts, language, menu()) in (meant, None)
+
+
+def test_dishes_of_one_size_are_not_kinds_of_each_other():
+    index = DishIndex({"latte": ["Latte (Large)"], "small": ["Latte (Small)"], "fries": ["Fries (Large)"]})
+    assert index.siblings(["small", "fries"], ["latte"]) == ["small"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 
 from agents.core.locales import LANGUAGES
 from agents.core.text import unaccent
-from agents.orders.grammar.names import Words, head_of, key_of, spellings, stem, words_of
+from agents.orders.grammar.names import Words, head_of, key_of, size_words, spellings, stem, words_of
 from agents.orders.grammar.vocabulary import vocabulary
 from agents.orders.grammar.words import Token, is_han, unknown
 
@@ -23,6 +23,10 @@ class DishIndex:
             for sku, names in given.items()
         }
         self.names = [(words, sku) for sku, names in self._of_dish.items() for words in names]
+        # A large latte is no kind of large fries.
+        self._unsized = {
+            sku: {frozenset(name) - size_words() for name in names} for sku, names in self._of_dish.items()
+        }
         self.words = {word for words, _ in self.names for word in words}
         self._whole: defaultdict[Words, list[tuple[Words, str]]] = defaultdict(list)
         self._with_stem: defaultdict[str, set[int]] = defaultdict(set)  # places in `names`
@@ -124,8 +128,8 @@ class DishIndex:
         return {place for each in longer for place in self._with_stem.get(each, ())}
 
     def _share_a_word(self, sku: str, other: str) -> bool:
-        for name, other_name in product(self._names_of(sku), self._names_of(other)):
+        for name, other_name in product(self._unsized.get(sku, ()), self._unsized.get(other, ())):
             enough = 1 if "".join(name).isascii() else 2  # a Vietnamese or Chinese word has two syllables
-            if name == other_name or len(set(name) & set(other_name)) >= enough:
+            if name == other_name or len(name & other_name) >= enough:
                 return True
         return False

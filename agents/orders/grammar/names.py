@@ -52,6 +52,11 @@ def spellings(name: str) -> Iterator[Words]:
 
 
 @cache
+def size_words() -> frozenset[str]:
+    return frozenset(word for size in _sizes(False) for word in size.split())
+
+
+@cache
 def _sizes(chinese: bool) -> dict[str, list[Words]]:
     """For each word for a size, all those for that size in one script."""
     rows = zip(*(grammar("orders", language)["sizes"] for language in LANGUAGES), strict=True)
