@@ -9,7 +9,8 @@ HAN = "\u3400-\u4dbf\u4e00-\u9fff"  # for use inside a character class
 CHINESE = re.compile(f"[{HAN}]")
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 # Without this short list, the detector mistakes short Vietnamese and Chinese files for other code pages.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1258", "cp1252"]
+# Shift-JIS (cp932) is on it because such a file is also valid GBK, and would be read as nonsense.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1258", "cp1252", "cp932"]
 _MOST_DISORDER = 3  # the default of 0.2 rules out UTF-8 that is full of emoji
 _MARKS = re.compile("[\u0300-\u036f]")
 _SENTENCE_END = re.compile(

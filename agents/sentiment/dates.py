@@ -13,7 +13,7 @@ from agents.sentiment.inbox import headings
 from agents.sentiment.state import Inbox
 
 _CLOCK = re.compile(r"t?\d\d?:\d\d[\d:.]*(?: ?(?:[ap]m|z|utc|gmt|[+-]\d\d:?\d\d))*")
-_SHORT_YEAR = re.compile(r"^(\d\d?([-/. ])\w+\2)(\d\d)$")  # prose seldom has these, but a cell may: 5-Mar-27
+_SHORT_YEAR = re.compile(r"^(\d\d?([-/. ])\w+\2|[a-z]+ \d\d?, )(\d\d)$")  # rare in prose, not in cells: 5-Mar-27
 _DAY_OR_MONTH = re.compile(r"(?<![\d/.-])(\d\d?)([-/.])\d\d?\2")
 _LONGEST = 45  # characters: anything longer only mentions a date
 

@@ -55,7 +55,7 @@ def test_too_many_pasted_lines_are_refused():
 @given(st.dates(date(2001, 1, 1), date(2060, 1, 1)))
 def test_dates_as_people_write_them(day):
     forms = ["%Y-%m-%d", "%Y-%m-%dT09:30:00Z", "%d/%m/%Y 18:05", "%d.%m.%y", "%b %d, %Y 9:30 AM", "%a, %d %B %Y"]
-    forms += ["%d-%b-%y", "%d-%m-%y", "%a %b %d 09:30:00 +0000 %Y"]
+    forms += ["%d-%b-%y", "%d-%m-%y", "%b %d, %y", "%a %b %d 09:30:00 +0000 %Y"]
     texts = [
         *map(day.strftime, forms),
         f"{day.year}年{day.month}月{day.day}日",
