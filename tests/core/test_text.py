@@ -43,7 +43,10 @@ def test_valid_utf_8_is_read_as_utf_8(text):
 
 @pytest.mark.parametrize(
     ("encoding", "text"),
-    [("cp932", "商品,価格,産地\nりんご,300,青森\nお茶,450,静岡"), ("gbk", "商品,价格,产地\n苹果,30,山东\n绿茶,45,杭州")],
+    [
+        ("cp932", "商品,価格,産地\nりんご,300,青森\nお茶,450,静岡"),
+        ("gbk", "商品,价格,产地\n苹果,30,山东\n绿茶,45,杭州"),
+    ],
 )
 def test_japanese_and_chinese_code_pages_are_told_apart(encoding, text):
     assert decode(text.encode(encoding)) == text

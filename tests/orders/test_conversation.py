@@ -137,6 +137,13 @@ def test_asking_for_a_moment_while_choosing_an_order_keeps_the_question():
 def test_a_short_answer_or_a_foreign_address_does_not_change_the_language():
     assert "Shall I place it?" in Talk().say("I want 2 pho bo please", "12 Nguyễn Huệ", "7pm")
     assert "Cảm ơn" in Talk().say("cho mình 1 pizza giao 5 Lê Lợi lúc 12h", "ok")
+    assert "Cảm ơn" in Talk().say("2 pizza 44 Hoàng Sa 8h tối", "yes")
+    assert "谢谢" in Talk().say("一个披萨，人民路7号，12点", "ok")
+    assert "Shall I place it?" in Talk().say("a pizza please", "220 Wexcombe Street, apt 5B", "7ish tonight")
+
+
+def test_a_change_that_changes_nothing_is_not_offered():
+    assert "What would you like to change?" in Talk().say(PIZZA, "yes", "move my order to today")
 
 
 @pytest.mark.parametrize(

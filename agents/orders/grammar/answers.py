@@ -5,6 +5,7 @@ from agents.orders.grammar.words import has, is_count, quote
 from agents.orders.state import Change, Item
 
 _SHORT_ANSWER = 8  # words
+_NO_PICK = ("not", "remove", "question", "stop", "elsewhere", "past", "excess")
 
 
 def picked_option(change: Change, reading: Reading) -> Item | None:
@@ -15,7 +16,7 @@ def picked_option(change: Change, reading: Reading) -> Item | None:
         return None
     picks = []
     for clause in speech.clauses:
-        if len(clause) <= _SHORT_ANSWER and not has(clause, "not", "remove", "question", "stop", "elsewhere", "past"):
+        if len(clause) <= _SHORT_ANSWER and not has(clause, *_NO_PICK):
             words = [word for word in clause if not is_count(word) or has(clause, "the") or len(clause) == 1]
             picks += [Item(said=quote(heard.text, [w]), skus=heard.menu.index.telling(w, heard.options)) for w in words]
     picks = [pick for pick in picks if 0 < len(pick.skus) < len(heard.options)]

@@ -5,7 +5,7 @@ from agents.orders.grammar.mentions import Mention
 from agents.orders.grammar.reading import Reading
 from agents.orders.grammar.talk import is_memory, is_told
 from agents.orders.grammar.words import EDIBLE, Clause, Token, at, has, is_content, is_count, quote, unknown
-from agents.orders.state import Item
+from agents.orders.state import Change, Item
 
 
 def resolve(clause: Clause, rest: Clause, reading: Reading) -> None:
@@ -20,12 +20,46 @@ def resolve(clause: Clause, rest: Clause, reading: Reading) -> None:
 def question_strays(reading: Reading) -> None:
     """A number that comes before any dish, in a new order, has found nothing to count."""
     first, *others = reading.items or [Item()]
-    if first.quantity and not (first.said or reading.heard.lines) and any(item.said for item in others):
+    if not (first.quantity and not (first.said or reading.heard.lines) and any(item.said for item in others)):
+        return
+    if [item.quantity for item in others] == [first.quantity]:  # "send me one then, a pizza"
+        reading.drop(first)
+    else:
         reading.unclear.append(reading.heard.text)
+
+
+def break_down(reading: Reading) -> None:
+    """In "two coffees, one black and one latte", the parts take the place of the whole."""
+    for place, whole in enumerate(reading.items):
+        parts = [part for part in reading.items[place + 1 :] if set() < set(part.skus) < set(whole.skus)]
+        if len(parts) > 1 and sum(part.quantity or 0 for part in parts) == whole.quantity:
+            for part in parts:
+                part.action, part.guessed, part.note = whole.action, False, part.note or whole.note
+            reading.drop(whole)
+            return
+
+
+def spread(clause: Clause, ordered: list[Mention], reading: Reading) -> None:
+    """Of two kinds of pizza, "one of each pizza" orders both."""
+    if len(ordered) == len(reading.items) == 1 and has(clause, "every_kind") and ordered[0].fits:
+        item = ordered[0].item
+        if item.action in ("set", "add") and not reading.heard.options:
+            reading.items += [item.model_copy(update={"skus": [sku]}) for sku in item.skus[1:]]
+            del item.skus[1:]
+
+
+def aim(change: Change, reading: Reading) -> None:
+    """In "4 is too many, make it 2", the old number tells which dish is meant."""
+    lines = [line for line in reading.heard.lines if line["quantity"] == reading.refused]
+    if len(lines) == len(change.items) == 1 and not change.items[0].said:
+        change.items[0].said, change.items[0].skus = lines[0]["said"], lines[0]["skus"]
 
 
 def _is_a_quantity(clause: Clause, place: int, reading: Reading) -> bool:
     count, lead, following = clause[place], at(clause, place - 1), at(clause, place + 1)
+    if has(clause[place + 1 :], "too_many"):
+        reading.refused = count.number
+        return False
     if lead.is_a("instead_of") or (lead.is_a("not") and not lead.is_a("no")):
         reading.refused = count.number
         if reading.heard.lines and count.number not in reading.heard.figures and not _is_an_old_house(count, reading):
@@ -111,7 +145,10 @@ def _count_each(edit: Item, clause: Clause, following: Token, reading: Reading) 
 
 def _each_dish(reading: Reading) -> list[Item]:
     """An item for each option of the dish that is being asked about, or else for each dish of the draft."""
-    lines = [line for line in reading.heard.lines if len(line["skus"]) > 1][:1] or reading.heard.lines
+    heard = reading.heard
+    lines = [line for line in heard.lines if len(line["skus"]) > 1][:1] or heard.lines
     items = [Item(said=line["said"], skus=[sku]) for line in lines for sku in line["skus"]]
+    if not lines and len(heard.focus) > 1 and (asked := heard.in_focus()):  # "how much are X and Y?", "one of each"
+        items = [Item(said=asked.said, skus=[sku]) for sku in asked.skus]
     reading.items += items
     return items

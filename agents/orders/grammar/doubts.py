@@ -72,9 +72,10 @@ def settle_passing(change: Change, reading: Reading) -> None:
         item, idle = mention.item, mention.verb == "aside" or is_question(mention.clause)
         if taken & set(item.skus):
             continue
+        picked = set(item.skus) < set(heard.options) and not taken.isdisjoint(heard.options)  # another of them
         taken |= set(item.skus)
         if heard.has_ordered(item):
-            dropped = any(each.action == "only" for each in change.items)
+            dropped = picked or any(each.action == "only" for each in change.items)
             if not dropped and (not idle or has(mention.clause, "not", "dislike")):
                 change.unclear.append(quote(heard.text, mention.clause))
         elif idle:

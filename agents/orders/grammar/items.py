@@ -28,7 +28,9 @@ def read_items(tokens: Sequence[Token], heard: Heard, *, moves_address: bool) ->
         (reading.speech.business if matters else reading.speech.talk).append(clause)
     musings.forget(reading)
     counts.question_strays(reading)
+    counts.break_down(reading)
     swaps.start_over(reading)
+    swaps.swap_all(reading)
     swaps.add_or_swap(reading)
     return reading
 
@@ -56,6 +58,7 @@ def _read_clause(clause: Clause, verb: Verb, reading: Reading) -> Verb:
         take_wishes(clause, styles, ordered, reading)
         references.resolve(clause, rest, foods, reading)
         counts.resolve(clause, rest, reading)
+        counts.spread(clause, ordered, reading)
     return verb
 
 
@@ -93,6 +96,8 @@ def _narrow(mention: Mention, reading: Reading) -> None:
 
 def _implied_verb(mention: Mention, reading: Reading) -> Verb:
     heard, before, after = reading.heard, mention.before, mention.after
+    if (heard.focus or not heard.lines) and not reading.items and _asks_on(mention):
+        return "ask"
     just_ordered = any(each.quantity and each.overlaps(mention.item) for each in reading.items)
     is_an_echo = just_ordered and not (mention.whole or mention.counted or has(mention.clause, "and", "also", "more"))
     if is_an_echo and mention.verb in ("", "want"):
@@ -108,6 +113,14 @@ def _implied_verb(mention: Mention, reading: Reading) -> Verb:
     of_someone = mention.chatty or has(before, "people", "someone")
     is_a_reason = mention.verb in ("not", "remove") and just_ordered and of_someone and not reading.correcting
     return "aside" if is_a_reason else ""
+
+
+def _asks_on(mention: Mention) -> bool:
+    """After "how much is the pizza?", "and the burger?" orders nothing."""
+    others = [word for word in mention.clause if word not in mention.words and not word.is_a("what_about")]
+    if mention.count or mention.chatty or has_verb(others) or has(others, "request", "polite", "fact", "dish"):
+        return False
+    return has(mention.clause, "what_about", "question_mark")
 
 
 def _is_meant(mention: Mention, heard: Heard) -> bool:

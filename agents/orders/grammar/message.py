@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from agents.orders.grammar import answers, assent, doubts
+from agents.core.language import detect
+from agents.orders.grammar import answers, assent, counts, doubts
 from agents.orders.grammar.facts import take_facts
 from agents.orders.grammar.intents import intent_of
 from agents.orders.grammar.items import read_items
@@ -15,13 +16,15 @@ from agents.orders.menu import Menu
 from agents.orders.state import Change, Draft
 
 _WITH_FACTS = ("order", "change_order", "cancel_order", "list_orders")
+# 14 Mill Road, Anh Tran, 5B, Block C
+_NAMES = re.compile(r"(?<=\d )(?:[A-ZĐ]\w+ ?)+|\b[A-Z][a-z]+(?: [A-Z][a-z]+\b)+|(?<=\d)[A-Za-z]\b|(?<=\w )[B-HJ-Z]\b")
 
 
 def language_in(text: str, menu: Menu, so_far: str) -> str:
     """The customer's language. Dishes and street names do not tell it, unless they are all there is."""
-    words = plain(re.sub(r"(?<=\d )(?:[A-ZĐ]\w+ ?)+", " ", text))
+    words = plain(_NAMES.sub(" ", text))
     dishes = [(token.start, token.end) for token in menu.tokenizer.tokens(words, so_far) if token.is_a("dish")]
-    return language_of(without(words, dishes), so_far if words.isascii() else language_of(words, so_far))
+    return language_of(without(words, dishes), so_far if words.isascii() else detect(words, so_far))
 
 
 def read(heard: Heard) -> Change:
@@ -49,6 +52,7 @@ def _read(heard: Heard) -> Change:
     reading = read_items(words, heard, moves_address=bool(change.address))
     _fill(change, reading)
     doubts.hour_or_quantity(change, reading)
+    counts.aim(change, reading)
     assent.drop_repeats(change, reading)
     if answer := answers.added_or_swapped(reading) or answers.picked_option(change, reading):
         return change.model_copy(update={"items": [answer], "unclear": []})

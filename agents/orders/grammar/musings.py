@@ -12,7 +12,7 @@ def forget(reading: Reading) -> None:
         later = [each for each in others if each in held[number + 1 :]]
         firm = [each for each in later if each.count or each.item.action == "remove"]
         has_facts = reading.speech.has("fact") and not has(musing.clause, "fact")
-        if _is_restated(musing, firm, later):
+        if _is_restated(musing, firm, later, reading) or _is_passed_up(musing, held, reading):
             reading.drop(musing.item)
         elif (firm and _is_vague(musing)) or ((others or has_facts) and _is_by_chance(musing)):
             reading.drop(musing.item)
@@ -28,14 +28,23 @@ def _is_wordy(musing: Mention) -> bool:
     return musing.item.quantity is None and len(musing.clause) > len(musing.words) + 1
 
 
-def _is_restated(musing: Mention, firm: list[Mention], later: list[Mention]) -> bool:
+def _is_restated(musing: Mention, firm: list[Mention], later: list[Mention], reading: Reading) -> bool:
     """As in "I'm craving pho, so two beef pho", and "we have coke, so only the pizza"."""
     item = musing.item
     if item.action in ("remove", "swap"):
         return False
-    same = any(each.item.overlaps(item) for each in firm)
+    swapped_in = [each for each in reading.items if each.action in ("add", "swap") and each is not item]
+    same = any(each.overlaps(item) for each in [*(mention.item for mention in firm), *swapped_in])
     excluded = item.action == "set" and not musing.count and any(each.item.action == "only" for each in later)
     return excluded or (same and _is_wordy(musing))
+
+
+def _is_passed_up(musing: Mention, held: list[Mention], reading: Reading) -> bool:
+    """In answer to "which pizza?", "pepperoni, the margherita is boring" picks one."""
+    options = set(reading.heard.options)
+    rivals = [each for each in held if options & set(each.item.skus) and not each.item.overlaps(musing.item)]
+    is_judged = unknown(musing.after) or has(musing.after[:-1], "excess")
+    return bool(rivals and options & set(musing.item.skus) and musing.is_bare and is_judged)
 
 
 def _is_vague(musing: Mention) -> bool:

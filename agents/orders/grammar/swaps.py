@@ -25,6 +25,9 @@ def pair(first: Mention, second: Mention, reading: Reading) -> bool:
     if kinds and not (second.whole or first.count or second.count or listed):  # "the coke should be diet"
         new.action, new.skus, new.guessed, new.replaces = "swap", kinds, False, old.skus
         reading.items[-1] = new
+    elif has(between, "instead_of") and not old.overlaps(new) and _is_some_of_a_line(new, reading.heard):
+        old.action, old.quantity, new.action = "add", old.quantity or new.quantity, "remove"
+        reading.items.append(new)
     elif has(between, "instead_of") or ((prefers or refuses) and not listed):
         old.action, old.replaces = "swap", new.skus
     elif changes and not listed:
@@ -40,6 +43,11 @@ def pair(first: Mention, second: Mention, reading: Reading) -> bool:
     else:
         return False
     return True
+
+
+def _is_some_of_a_line(item: Item, heard: Heard) -> bool:
+    """Of three burgers, "dumplings instead of a burger" leaves two."""
+    return any(line["skus"] == item.skus and 0 < (item.quantity or 0) < line["quantity"] for line in heard.lines)
 
 
 def turn_down(item: Item, repeated: bool, reading: Reading) -> bool:
@@ -111,6 +119,21 @@ def swap_some(mention: Mention, reading: Reading) -> bool:
     kept = [item for item in reading.items[:-1] if item not in dropped]
     reading.items[:] = [*kept, Item(action="remove", said=said, skus=old, quantity=count.number), new]
     return True
+
+
+def swap_all(reading: Reading) -> None:
+    """Of two kinds of pizza, "make both pepperoni" changes the other."""
+    heard, index = reading.heard, reading.heard.menu.index
+    if not (len(reading.items) == len(reading.meant) == 1 and reading.items[0].action in ("set", "swap")):
+        return
+    mention, new = reading.meant[0], reading.items[0]
+    skus = [sku for sku in new.skus if sku in heard.ordered] or new.skus
+    kin = [line for line in heard.lines if line["skus"] == skus or index.siblings(line["skus"], skus)]
+    total = sum(line["quantity"] for line in kin)
+    if len(kin) > 1 and has(mention.clause, "all") and new.quantity in (None, total) and not new.guessed:
+        swapped = {"action": "swap", "skus": skus, "quantity": None}
+        old = [line["skus"] for line in kin if line["skus"] != skus]
+        reading.items[:] = [new.model_copy(update=swapped | {"replaces": each}) for each in old]
 
 
 def start_over(reading: Reading) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import cache
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from agents.core.locales import DEFAULT_LANGUAGE, grammar
@@ -158,12 +159,13 @@ def _pieces(text: str, language: str, expected: bool) -> Iterator[Piece]:
 def _phrases(pieces: list[Piece], text: str, language: str) -> list[list[Piece]]:
     """Pieces that stand together. A leftover time word matters only beside others."""
     phrases: list[list[Piece]] = []
-    for piece in pieces:
+    for piece, following in zip_longest(pieces, pieces[1:]):
         if phrases:
             gap = text[max(each.end for each in phrases[-1]) : piece.start]
             second = piece.kind in _TIMED - {"asap"} and any(each.kind == piece.kind for each in phrases[-1])
             second |= "," in gap and piece.kind in ("stray", "bare_clock") and phrases[-1][-1].kind == "range"
-            second |= "," in gap and all(_is_day(each) for each in (piece, phrases[-1][-1]))  # "not today, tomorrow"
+            day = following if following and piece.kind.startswith("parts.") else piece  # "tối mai"
+            second |= "," in gap and _is_day(day) and _is_day(phrases[-1][-1])  # "not today, tomorrow"
             if not second and TAKEN not in gap and not _patterns(language)["joiner"][0].sub("", gap).strip(" ,"):
                 phrases[-1].append(piece)
                 continue

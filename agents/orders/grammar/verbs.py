@@ -82,6 +82,6 @@ def _closing_verb(last: Mention) -> Verb:
         return "ask"
     if has(last.after, "past", "opinion") and not last.count:
         return "aside"
-    idle = ("filler", "polite", "the", "order", "from", "anyway", "also", "question_mark")
-    words = [word for word in last.after if not word.is_a(*idle)]
+    idle = ("filler", "polite", "the", "order", "from", "anyway", "also", "question_mark", "correction")
+    words = [word for word in last.after if word.is_a(*_DROPPING) or not word.is_a(*idle)]
     return "remove" if has(words, *_DROPPING) and all(word.is_a(*_DROPPING, "stop", "more") for word in words) else ""

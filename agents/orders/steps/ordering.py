@@ -45,7 +45,7 @@ def extract(state: State, runtime: Step) -> State:
         unanswered = (change.unclear if overlooked else []) or unanswered
     elif unanswered:
         doubts, unanswered = doubts + [voice.say("unclear", words=words) for words in unanswered], []
-    elif _objects(change) and edited.draft == draft and not doubts:
+    elif draft and edited.draft == draft and _objects(change, draft) and not doubts:
         doubts = [voice.say("what_change")]
 
     heard = voice.heard(draft, edited.draft)
@@ -54,10 +54,10 @@ def extract(state: State, runtime: Step) -> State:
     return update | saying(*told, *edited.told)
 
 
-def _objects(change: Change) -> bool:
-    """A no, or talk of a dish, must not be met with the same summary."""
+def _objects(change: Change, draft: Draft) -> bool:
+    """A no, talk of a dish, or a change that changes nothing must not be met with the same summary."""
     talks = any(item.action != "only" for item in change.items) and not (change.address or change.when)
-    return talks or change.intent in ("no", "change_order")
+    return talks or (draft["action"] == "change" and change.has_facts) or change.intent in ("no", "change_order")
 
 
 def _gives_up(change: Change, draft: Draft | None) -> bool:
