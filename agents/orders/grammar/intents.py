@@ -129,6 +129,8 @@ def _amends(change: Change, speech: Speech, heard: Heard) -> bool:
         return speech.has("past_order") and speech.has("order")
     if change.address and any(item.quantity for item in change.items) and not speech.has("change"):
         return False
+    if _is_for_another_day(change, heard) and not speech.has("change", "instead", "the_order"):
+        return False
     edits = any(item.action in ("add", "remove", "swap") or not item.said for item in change.items)
     corrects = speech.has("change", "correction", "instead", "instead_of", "double")
     adds = heard.placed and speech.has("more", "also") and not change.when
@@ -141,6 +143,12 @@ def _amends(change: Change, speech: Speech, heard: Heard) -> bool:
     shifts = change.when and (change.when.minutes_later is not None or heard.placed)
     points = change.which in ("mine", "last") or speech.has("no") or (change.address and heard.placed)
     return bool(shifts or points or change.note or change.phone)
+
+
+def _is_for_another_day(change: Change, heard: Heard) -> bool:
+    """After today's order, "another pizza tomorrow" is a second one."""
+    adds = change.items and all(item.action == "add" for item in change.items)
+    return bool(adds and heard.placed and change.when and change.when.day not in ("", heard.placed["time"]["day"]))
 
 
 def _is_about(placed: Draft, change: Change, speech: Speech) -> bool:

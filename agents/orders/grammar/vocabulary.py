@@ -7,7 +7,7 @@ from functools import cache
 
 from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, grammar
 from agents.core.text import unaccent
-from agents.orders.grammar.words import PASSED_OVER, TAKEN, Token, joined, plain, split
+from agents.orders.grammar.words import PASSED_OVER, TAKEN, Token, joined, plain, split, without
 
 Key = tuple[str, ...]
 _ALSO = {
@@ -97,10 +97,9 @@ class Vocabulary:
     def lacks_accents(self, word: Token) -> bool:
         return (word.text,) in self._unaccented
 
-    def count_known(self, text: str, but_for: Sequence[str]) -> int:
-        """How many of a text's words stand in this language's own phrases, other than those of some kinds."""
-        phrases = (phrase for phrase in self.phrases(text) if phrase.kinds and not phrase.is_a(*but_for))
-        keys = (_key(phrase.text) for phrase in phrases if phrase.text[0].isalpha())
+    def count_known(self, text: str) -> int:
+        """How many of a text's words stand in this language's own phrases."""
+        keys = (_key(phrase.text) for phrase in self.phrases(text) if phrase.kinds and phrase.text[0].isalpha())
         return sum(len(key) for key in keys if key in self._own)
 
 
@@ -111,12 +110,9 @@ def vocabulary(language: str) -> Vocabulary:
 
 def language_of(text: str, so_far: str) -> str:
     """The language that knows most of a message's words, or else the one so far: "ok" changes nothing."""
-
-    def evidence(language: str) -> tuple[int, bool]:
-        borrowed = _BORROWED if language == DEFAULT_LANGUAGE != so_far else ()
-        return vocabulary(language).count_known(text, but_for=borrowed), language == so_far
-
-    return max(LANGUAGES, key=evidence)
+    borrowed = (phrase for phrase in vocabulary(DEFAULT_LANGUAGE).phrases(text) if phrase.is_a(*_BORROWED))
+    own = without(text, [(phrase.start, phrase.end) for phrase in borrowed])
+    return max(LANGUAGES, key=lambda language: (vocabulary(language).count_known(own), language == so_far))
 
 
 def _kinds_by_key(phrases: dict[str, list[str]]) -> dict[Key, frozenset[str]]:
