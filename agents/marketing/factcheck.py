@@ -111,7 +111,7 @@ class Checker:
             figure
             for figure in figures(sentence)
             if not any(name.start <= figure.start and figure.end <= name.end for name in names)
-            if not (figure.spelled and _is_figure_of_speech(figure))
+            if not (figure.spelled and _is_figure_of_speech(figure, sentence))
             if not (figure.start == 0 and re.match(r"\d\d?[.)、](?!\d)", sentence))
         ]
 
@@ -183,10 +183,11 @@ class Checker:
         return share > _FEW_WORDS and similarity >= SIMILAR and similarity + share >= _SIMILAR_WITH_WORDS
 
 
-def _is_figure_of_speech(spelled: Figure) -> bool:
+def _is_figure_of_speech(spelled: Figure, sentence: str) -> bool:
     """Such as "one day", "two favourites" or "a thousand thanks", but not "two years" or "eight thousand homes"."""
     if spelled.unit:
-        return bool(spelled.value == 1)
+        is_a_term = "-" in spelled.text or "#warranty" in terms(sentence) or WORDS.has("promises.guarantee", sentence)
+        return bool(spelled.value == 1) and not is_a_term
     return bool(spelled.value < 200 or str(spelled.value).strip("0") == "1")
 
 

@@ -148,10 +148,18 @@ def _each(fact: Fact, prices: list[Figure]) -> Iterator[Product]:
     for price in prices:
         start, end = clause(fact.text, price.start, price.end)
         name = _subject(fact.text[start : price.end]) or _title(fact.text[start:end])
+        if price is prices[0] and _is_predicate(fact.text, start) and not _title(fact.text[start:end]):
+            continue
         if price is prices[0]:
             name = _subject(fact.text[: price.end]) or name or _title(fact.text[: price.start]) or _introduced(fact)
         if name:
             yield Product(name, fact, price)
+
+
+def _is_predicate(text: str, start: int) -> bool:
+    """In "We collect and return bikes for £10", what follows "and" is no name."""
+    goes_on = start and not re.search("[,;，；]", text[:start]) and not WORDS.opens("article", text[start:])
+    return bool(goes_on) and WORDS.opens("no_name", text)
 
 
 def _introduced(fact: Fact) -> str:

@@ -89,7 +89,17 @@ class Relevance:
     def _scores(self) -> dict[Product, float]:
         offers = (fact for fact in self._sources.facts if fact.products and fact.role == "offer")
         wanted = {name for fact in offers for name in fact.products} if "offer" in self._topic.wishes else set()
-        return {p: self._by_meaning(p) + _WORD * (self._by_words(p) + (p.name in wanted)) for p in self._products}
+        return {p: self._by_meaning(p) + _WORD * (self._by_words(p) + (p.name in wanted)) for p in self._contenders}
+
+    @property
+    def _contenders(self) -> list[Product]:
+        """The encoder knows little of names and kinds, so a topic's words rule products out before it is heard."""
+        products, telling = self._products, self._words - self._topic.incidental
+        if "#course" in telling:
+            products = [p for p in products if "#course" in p.name_terms | p.kind_terms] or products
+        if any(word[0] != "#" for product in products for word in telling & product.name_terms):
+            products = [product for product in products if self._by_words(product) > 0] or products
+        return products
 
     def _by_meaning(self, product: Product) -> float:
         return max(self._closeness[fact] for fact in (product.card, *self._said_of[product.name]))
