@@ -124,7 +124,7 @@ def compare_pages(ours: Page, bare: Page) -> None:
             visit(ours, away, PAGES[away])
             return visit(ours, name, text)
 
-        compare(f"Back to {name}", back, back_to_bare, 1, 7)
+        compare(f"Back to {name}", back, back_to_bare, 1, ROUNDS)
 
 
 def main() -> None:

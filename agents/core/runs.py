@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, Self
 
 from langchain_core.runnables import RunnableConfig
@@ -43,7 +43,12 @@ class Agent:
 
     def remembering(self) -> Graph:
         """The graph with the database's checkpointer, for conversations."""
-        return self.graph.copy({"checkpointer": conversations.checkpointer()})
+        return _with_checkpointer(self.graph, conversations.checkpointer())
+
+
+@lru_cache(maxsize=8)  # a copy takes milliseconds, and a turn needs three
+def _with_checkpointer(graph: Graph, checkpointer: object) -> Graph:
+    return graph.copy({"checkpointer": checkpointer})
 
 
 class Run:

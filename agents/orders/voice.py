@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 from decimal import Decimal
+from functools import lru_cache
 
 from babel import dates, lists, numbers
 
@@ -13,6 +14,8 @@ from agents.orders import schedule
 from agents.orders.menu import Menu, name_in
 from agents.orders.schema import Order
 from agents.orders.state import MAX_QUANTITY, Draft, Line, is_settled
+
+_format_currency = lru_cache(maxsize=1024)(numbers.format_currency)  # the page redraws the menu at every turn
 
 
 def total_of(draft: Draft) -> Decimal:
@@ -29,7 +32,7 @@ class Voice:
 
     def money(self, amount: Decimal, currency: str = "") -> str:
         currency = currency or self.menu.currency
-        return numbers.format_currency(amount, currency, locale=self.language, decimal_quantization=False)
+        return _format_currency(amount, currency, locale=self.language, decimal_quantization=False)
 
     def clock(self, moment: datetime | time) -> str:
         return dates.format_time(

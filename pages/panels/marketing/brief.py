@@ -40,25 +40,22 @@ def show(*, start_example: bool) -> None:
         for name, column in zip(("topic", "recipient"), st.columns([3, 2]), strict=True):
             label, hint = t(f"marketing.form.{name}"), t(f"marketing.form.{name}_hint")
             column.text_input(label, placeholder=hint, max_chars=MAX_TOPIC, key=_key(name), persist_state="session")
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.text_input(
-                t("marketing.form.details"),
-                placeholder=t("marketing.form.details_hint"),
-                max_chars=MAX_DETAILS,
-                key=_key("details"),
-                persist_state="session",
-            )
-            names = {"": t("marketing.form.as_documents")} | {
-                code: translate("app.language", code) for code in LANGUAGES
-            }
-            st.selectbox(
-                t("marketing.form.language"),
-                names,
-                format_func=names.__getitem__,
-                key=_key("language"),
-                persist_state="session",
-                width=170,
-            )
+        details, language = st.columns([5, 2])
+        details.text_input(
+            t("marketing.form.details"),
+            placeholder=t("marketing.form.details_hint"),
+            max_chars=MAX_DETAILS,
+            key=_key("details"),
+            persist_state="session",
+        )
+        names = {"": t("marketing.form.as_documents")} | {code: translate("app.language", code) for code in LANGUAGES}
+        language.selectbox(
+            t("marketing.form.language"),
+            names,
+            format_func=names.__getitem__,
+            key=_key("language"),
+            persist_state="session",
+        )
         submitted = st.form_submit_button(t("marketing.form.write"), type="primary", icon=":material/edit_note:")
     if st.session_state.pop(_key("asked"), False) or submitted:
         with safe.problems_shown():
