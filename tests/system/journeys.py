@@ -32,7 +32,7 @@ def sentiment(**context):
 
 
 def marketing(**context):
-    brief = Brief("Office lunch catering", "Office managers", "", "")
+    brief = Brief("The Office Lunch Box", "Office managers", "", "")
     run = Run(EMAIL, {"brief": brief}, Context(**context), title=brief.topic).execute()
     return run, run.state["email"].text
 
