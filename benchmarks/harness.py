@@ -1,8 +1,11 @@
-"""What the benchmarks share: an environment for each peer, and the cost of one process."""
+"""What the benchmarks share: an environment for each peer, the last release, and the cost of one process."""
 
+import compileall
+import io
 import os
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 import venv
@@ -12,6 +15,7 @@ from typing import NamedTuple
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+RELEASE = "647447f"  # version 0.2.0
 GLASSDESK = [sys.executable, "-m", "glassdesk"]
 SENTENCE_TRANSFORMERS = (
     "torch==2.13.0",
@@ -42,6 +46,18 @@ def peer_python(name: str, *requirements: str) -> Path:
             subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements], check=True)
             installed.write_text("\n".join(requirements))
     return python
+
+
+def released() -> Path:
+    """The files of the release that we compare with, unpacked and compiled on first use."""
+    folder = user_cache_path("glassdesk-benchmarks", ensure_exists=True) / RELEASE
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            archive = subprocess.check_output(["git", "archive", RELEASE], cwd=Path(__file__).parent.parent)
+            with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+                files.extractall(folder, filter="data")
+            compileall.compile_dir(folder, quiet=1)
+    return folder
 
 
 def measure(*command: object, stdin: str = "", **environment: object) -> Cost:

@@ -1,4 +1,4 @@
-"""Glassdesk's pages in Chromium, beside a bare Streamlit app with default settings. `python -m benchmarks.pages`"""
+"""Glassdesk's pages in Chromium, beside a bare Streamlit app and beside version 0.2.0. `python -m benchmarks.pages`"""
 
 import os
 import sys
@@ -11,6 +11,7 @@ from statistics import median
 import psutil
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
+from benchmarks.harness import released
 from tests.support import CHROMIUM_FLAGS, ROOT, Server, app_server, find_chromium
 
 BARE = """
@@ -45,7 +46,6 @@ TIMER = """([element, text]) => new Promise((done, fail) => {
 })"""
 PAGES = {
     "Home": "Check now",
-    "Company": "Add a source",
     "Sentiment router": "Customer message",
     "Email generator": "Write the email",
     "SEO auditor": "Audit the whole site",
@@ -54,6 +54,7 @@ PAGES = {
     "Settings": "Who reads and writes?",
 }
 ROUNDS = 15
+WINDOW = {"width": 1280, "height": 900}
 
 
 def bare_server() -> Server:
@@ -93,39 +94,51 @@ def route(page: Page, number: int) -> float:
     return click(page.get_by_role("button", name="Route it"), f"{text}Sentiment")
 
 
-def compare(name: str, ours: Callable[[int], float], bare: Callable[[int], float], target: float, rounds: int) -> None:
-    pairs = [(ours(number), bare(number)) for number in range(rounds + 1)][1:]  # the first is a rehearsal
+def compare(name: str, ours: Callable[[int], float], peer: Callable[[int], float], target: float, rounds: int) -> None:
+    pairs = [(ours(number), peer(number)) for number in range(rounds + 1)][1:]  # the first is a rehearsal
     mine, theirs = (median(side) for side in zip(*pairs, strict=True))
     print(
         f"{name}: {mine:.0f} ms against {theirs:.0f} ms, {mine / theirs:.2f}× (target: at most {target}×)", flush=True
     )
 
 
-def compare_pages(ours: Page, bare: Page) -> None:
+def compare_turns(ours: Page, bare: Page) -> None:
     def echo(number: int) -> float:
         text = f"Message {time.monotonic_ns()}"
         return chat(bare, text, f"Echo {text}")
 
     visit(ours, "Sentiment router", PAGES["Sentiment router"])
     visit(bare, "Chat", "Bare chat")
-    compare("A sentiment turn", lambda number: route(ours, number), echo, 2, ROUNDS)
+    compare("A sentiment turn", lambda number: route(ours, number + 1), echo, 2, ROUNDS)
     bare.reload()
     visit(ours, "Order bot", PAGES["Order bot"])
-    compare("An order turn", lambda n: chat(ours, f"make it {n + 2} pizzas", f"{n + 2} × Pizza"), echo, 2, ROUNDS)
+    compare("An order turn", lambda n: chat(ours, f"make it {n + 3} pizzas", f"{n + 3} × Pizza"), echo, 2, ROUNDS)
 
-    def back_to_bare(_: int) -> float:
-        visit(bare, "Home", "Bare home")
-        return visit(bare, "Chat", "Bare chat")
 
-    bare.reload()
-    for name, text in PAGES.items():
+def come_back(page: Page, name: str) -> float:
+    away = "Settings" if name == "Home" else "Home"
+    visit(page, away, PAGES[away])
+    return visit(page, name, PAGES[name])
 
-        def back(_: int, name: str = name, text: str = text) -> float:
-            away = "Settings" if name == "Home" else "Home"
-            visit(ours, away, PAGES[away])
-            return visit(ours, name, text)
 
-        compare(f"Back to {name}", back, back_to_bare, 1, ROUNDS)
+def compare_returns(ours: Page, release: Page) -> None:
+    """Both have one sorted message and one order in their history, as a page takes longer with more on it."""
+    for page in ours, release:
+        visit(page, "Sentiment router", PAGES["Sentiment router"])
+        route(page, 0)
+        visit(page, "Order bot", PAGES["Order bot"])
+        chat(page, "make it 2 pizzas", "2 × Pizza")
+    for name in PAGES:
+        sides = (lambda _, page=page, name=name: come_back(page, name) for page in (ours, release))
+        compare(f"Back to {name}, against 0.2.0", *sides, 1, ROUNDS)
+
+
+def warmed_up(browser: Browser, server: Server) -> Page:
+    page = browser.new_page(locale="en", viewport=WINDOW)
+    page.goto(server.url)
+    page.get_by_role("button", name="Check now").click()
+    page.get_by_text("No model is connected").wait_for(timeout=120_000)
+    return page
 
 
 def main() -> None:
@@ -137,14 +150,16 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
         starts = lambda _: cold_start(browser, app_server()), lambda _: cold_start(browser, bare_server())
         compare("Cold start to Home", *starts, 1.5, 7)
-        with app_server() as app, bare_server() as peer:
-            ours, bare = (browser.new_page(locale="en", viewport={"width": 1280, "height": 900}) for _ in range(2))
-            ours.goto(app.url)
-            bare.goto(peer.url)
-            ours.get_by_role("button", name="Check now").click()
-            ours.get_by_text("No model is connected").wait_for(timeout=120_000)
-            compare_pages(ours, bare)
-            visit(ours, "Order bot", PAGES["Order bot"])
+        release = app_server(PYTHONPATH=str(released()), GLASSDESK_HOME=str(Path(folder, "release")))
+        with app_server() as app:
+            ours = warmed_up(browser, app)
+            with release:
+                compare_returns(ours, old := warmed_up(browser, release))
+                old.close()
+            with bare_server() as peer:
+                bare = browser.new_page(locale="en", viewport=WINDOW)
+                bare.goto(peer.url)
+                compare_turns(ours, bare)
             print(f"An idle page: {psutil.Process(app.process.pid).cpu_percent(20):.2f}% of a core (target: 1%)")
         os.chdir(ROOT)
 
