@@ -2,7 +2,9 @@
 
 import hmac
 import secrets
+import time
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from starlette.requests import HTTPConnection
@@ -16,7 +18,6 @@ from pages.components.cookies import SignedCookie, signing_key
 SESSION = SignedCookie("glassdesk_visitor", 12 * 3600)
 # Marks a browser in which the presenter has signed in before. It lets nobody in.
 PRESENTERS_BROWSER = SignedCookie("glassdesk_presenter", 365 * 24 * 3600)
-_signed_out: set[str] = set()  # an open tab still holds the cookie with which it connected
 
 
 class Visitor(NamedTuple):
@@ -59,14 +60,24 @@ def sign_in(password: str, request: HTTPConnection, response: Response, *, is_lo
 
 
 def sign_out(request: HTTPConnection, response: Response) -> None:
+    """Bars the cookie's id until it expires, since an open tab or a copy still holds the deleted cookie."""
     if visitor := _in_cookie(request.cookies):
-        _signed_out.add(visitor.id)
+        _signed_out().mkdir(exist_ok=True)
+        for mark in _signed_out().iterdir():
+            if time.time() - mark.stat().st_mtime > SESSION.seconds:
+                mark.unlink(missing_ok=True)
+        (_signed_out() / visitor.id).touch()
     response.delete_cookie(SESSION.name)
 
 
 def _in_cookie(cookies: Mapping[str, str]) -> Visitor | None:
     fields = SESSION.read(cookies)
-    return visitor if fields and (visitor := Visitor(*fields)).id not in _signed_out else None
+    return visitor if fields and not (_signed_out() / (visitor := Visitor(*fields)).id).exists() else None
+
+
+def _signed_out() -> Path:
+    """A folder with an empty file for each id that has signed out."""
+    return settings().home / "signed-out"
 
 
 def _is_password(digest: str, *, is_guest: bool) -> bool:

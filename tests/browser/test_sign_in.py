@@ -27,5 +27,10 @@ def test_a_guest_outlives_a_restart_and_a_new_password_and_can_sign_out(start_ap
     app.restart(GLASSDESK_GUEST_PASSWORD="friends")
     enter("friends")  # the page has asked by itself
     assert guests() == 1
+    copied = page.context.cookies()
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_label("Password")).to_be_visible()
+
+    app.restart()
+    page.context.add_cookies(copied)
+    assert page.goto(app.url).status == 401
