@@ -1,4 +1,4 @@
-"""Companies. One owns everything that the agents store, and takes it along when it is erased."""
+"""Companies. Everything that the agents store belongs to one, and is erased with it."""
 
 import itertools
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from agents.core.database import reading, scrub, writing
+from agents.core.database import reading, wipe_deleted, writing
 from agents.core.locales import DATA, DEFAULT_LANGUAGE, LANGUAGES, Problem, translate
 from agents.core.schema import Company, Conversation, Seeded
 from agents.core.settings import settings
@@ -129,7 +129,7 @@ def erase(company_id: str) -> None:
         checkpointer().delete_thread(thread)
     with writing() as session:
         session.execute(delete(Company).where(Company.id == company_id))
-    scrub()
+    wipe_deleted()
 
 
 def _sample_name(language: str) -> str:

@@ -37,7 +37,7 @@ def thread(company_id: str, name: str) -> str:
 
 
 def prune(thread_id: str) -> None:
-    """Keep only a conversation's latest checkpoint. The older ones hold what has since scrolled out of it."""
+    """Keep only a conversation's latest checkpoint. The older ones hold messages that the chat has dropped."""
     saver: Any = checkpointer()
     with database.storage_errors():
         if database.url().get_backend_name() != "sqlite":

@@ -96,7 +96,7 @@ def check_writable() -> None:
         session.connection().exec_driver_sql("UPDATE companies SET name = name")
 
 
-def scrub() -> None:
+def wipe_deleted() -> None:
     """Empty SQLite's write-ahead log, which still holds old copies of erased rows."""
     if engine().dialect.name == "sqlite":
         with storage_errors(), engine().connect() as connection:

@@ -12,7 +12,7 @@ class Edge(NamedTuple):
     conditional: bool
 
 
-def is_plumbing(node: str) -> bool:
+def is_middleware(node: str) -> bool:
     return node.endswith((".before_model", ".after_model"))
 
 
@@ -20,7 +20,7 @@ def edges_of(graph: Any) -> list[Edge]:
     edges = [Edge(edge.source, edge.target, edge.conditional) for edge in graph.get_graph().edges]
 
     def onward(node: str, conditional: bool, passed: frozenset[str]) -> Iterator[tuple[str, bool]]:
-        if not is_plumbing(node):
+        if not is_middleware(node):
             yield node, conditional
         elif node not in passed:
             for edge in edges:
@@ -30,8 +30,8 @@ def edges_of(graph: Any) -> list[Edge]:
     bridged = {
         (edge.source, target): conditional
         for edge in edges
-        if not is_plumbing(edge.source)
+        if not is_middleware(edge.source)
         for target, conditional in onward(edge.target, edge.conditional, frozenset())
-        if target != edge.source or not is_plumbing(edge.target)
+        if target != edge.source or not is_middleware(edge.target)
     }
     return [Edge(source, target, conditional) for (source, target), conditional in bridged.items()]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from sqlalchemy import delete, select
 from sqlalchemy.exc import IntegrityError
 
-from agents.core.database import reading, scrub, writing
+from agents.core.database import reading, wipe_deleted, writing
 from agents.core.diagram import Edge
 from agents.core.events import EVENT_LIST, Event, Fallback, ModelCall, ModelReply, Note, Retry, StepEnded, StepStarted
 from agents.core.locales import phrase
@@ -46,11 +46,11 @@ def save(stored: StoredRun, diagram: Sequence[Edge], events: Sequence[Event]) ->
     stored.diagram = [list(edge) for edge in diagram]
     stored.events = [one | {"detail": one["detail"][:KEPT_DETAIL]} if "detail" in one else one for one in kept]
     own = StoredRun.company_id == stored.company_id
-    newest_to_go = select(StoredRun.id).where(own).order_by(StoredRun.id.desc()).offset(KEPT_RUNS).limit(1)
+    newest_surplus = select(StoredRun.id).where(own).order_by(StoredRun.id.desc()).offset(KEPT_RUNS).limit(1)
     with suppress(IntegrityError), writing() as session:  # the company may have been erased meanwhile
         session.add(stored)
         session.flush()
-        session.execute(delete(StoredRun).where(own, StoredRun.id <= newest_to_go.scalar_subquery()))
+        session.execute(delete(StoredRun).where(own, StoredRun.id <= newest_surplus.scalar_subquery()))
 
 
 def recent(company_id: str) -> list[StoredRun]:
@@ -67,10 +67,10 @@ def replay(company_id: str, run_id: int) -> tuple[list[Edge], list[Event]]:
     return [Edge(*edge) for edge in diagram], EVENT_LIST.validate_python(events)
 
 
-def forget(company_id: str, run_id: int) -> None:
+def delete_run(company_id: str, run_id: int) -> None:
     with writing() as session:
         session.execute(delete(StoredRun).filter_by(id=run_id, company_id=company_id))
-    scrub()
+    wipe_deleted()
 
 
 def erase_details(company_id: str, source: str) -> None:
@@ -81,4 +81,4 @@ def erase_details(company_id: str, source: str) -> None:
             notes = [Note(phrase=phrase("core.history.erased"), step=first["step"]) for first in steps[:1]]
             stored.events = [*steps[:1], *EVENT_LIST.dump_python([*notes], mode="json"), *steps[1:]]
             stored.title = stored.title.replace(source, "…")
-    scrub()
+    wipe_deleted()

@@ -16,7 +16,7 @@ from langsmith import tracing_context
 from agents.core import conversations, history
 from agents.core.context import Context, Stopped
 from agents.core.database import storage_errors
-from agents.core.diagram import Edge, edges_of, is_plumbing
+from agents.core.diagram import Edge, edges_of, is_middleware
 from agents.core.events import Event, Note, StepEnded, StepStarted
 from agents.core.locales import Problem
 from agents.core.schema import StoredRun
@@ -42,7 +42,7 @@ class Agent:
     def diagram(self) -> list[Edge]:
         return edges_of(self.graph)
 
-    def remembering(self) -> Graph:
+    def with_memory(self) -> Graph:
         """The graph with the database's checkpointer, for conversations."""
         return _with_checkpointer(self.graph, conversations.checkpointer())
 
@@ -99,7 +99,7 @@ class Run:
         try:
             # Tracing is off even if the environment turns it on: nothing leaves the machine unasked.
             with tracing_context(enabled=False), storage_errors():
-                waiting = self._follow()
+                waiting = self._stream()
             self.status = "stopped" if self.context.stopping else "waiting" if waiting else "done"
         except Stopped:
             self.status = "stopped"
@@ -130,9 +130,9 @@ class Run:
         if self._thread:
             conversations.prune(self._thread)
 
-    def _follow(self) -> bool:
+    def _stream(self) -> bool:
         """Stream the graph into events. True if it paused for a person."""
-        graph = self.agent.remembering() if self._thread else self.agent.graph
+        graph = self.agent.with_memory() if self._thread else self.agent.graph
         config: RunnableConfig = {"recursion_limit": MAX_STEPS, "configurable": {"thread_id": self._thread}}
         waiting = False
         tasks: Counter[str] = Counter()  # under way, by node: tools that run at once are one step
@@ -143,7 +143,7 @@ class Run:
             part: Any = data
             if mode == "values":
                 self.state = {**self.state, **part}
-            elif is_plumbing(part["name"]):
+            elif is_middleware(part["name"]):
                 continue
             elif "input" in part:
                 if not tasks[part["name"]]:

@@ -10,7 +10,7 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from agents.core import companies
-from agents.core.database import reading, scrub, writing
+from agents.core.database import reading, wipe_deleted, writing
 from agents.core.language import detect
 from agents.core.locales import Phrase, Problem
 from agents.core.schema import Company
@@ -237,4 +237,4 @@ def _store(session: Session, company_id: str, prepared: _Prepared) -> None:
 
 def _forget(company_id: str) -> None:
     shelf.forget(company_id)
-    scrub()
+    wipe_deleted()

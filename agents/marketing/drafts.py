@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import delete, func, select
 
-from agents.core.database import reading, scrub, writing
+from agents.core.database import reading, wipe_deleted, writing
 from agents.core.locales import Problem
 from agents.core.schema import Company
 from agents.core.settings import now
@@ -72,4 +72,4 @@ def load(company_id: str, draft: str, number: int) -> Version:
 def remove(company_id: str, draft: str) -> None:
     with writing() as session:
         session.execute(delete(EmailVersion).filter_by(company_id=company_id, draft=draft))
-    scrub()
+    wipe_deleted()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from agents.core import companies
-from agents.core.database import reading, scrub, writing
+from agents.core.database import reading, wipe_deleted, writing
 from agents.core.locales import Problem
 from agents.core.schema import Company
 from agents.marketing.schema import Sender
@@ -48,7 +48,7 @@ def save_signature(company_id: str, signature: str) -> None:
 def save_style(company_id: str, style: Style | None, liked: Sequence[str] = ()) -> None:
     kept = [text.replace("\0", "").strip()[:MAX_LIKED_LENGTH] for text in liked if text.strip()][:MAX_LIKED]
     _save(company_id, style=style and style.model_dump(), liked=kept)
-    scrub()
+    wipe_deleted()
 
 
 def _save(company_id: str, **columns: object) -> None:

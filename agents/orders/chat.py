@@ -74,5 +74,5 @@ def _thread(customer: Customer) -> str:
 def _recall(thread: str) -> tuple[State, bool]:
     """The state, and whether the graph is paused at its interrupt."""
     with storage_errors():
-        snapshot = AGENT.remembering().get_state({"configurable": {"thread_id": thread}})
+        snapshot = AGENT.with_memory().get_state({"configurable": {"thread_id": thread}})
     return cast(State, snapshot.values), bool(snapshot.interrupts)

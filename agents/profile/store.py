@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from agents.core import companies, history
-from agents.core.database import reading, scrub, writing
+from agents.core.database import reading, wipe_deleted, writing
 from agents.core.locales import Problem
 from agents.core.schema import Company
 from agents.core.settings import now
@@ -103,7 +103,7 @@ def revert(company_id: str, *subjects: str) -> None:
     """Forget the owner's word on these: a found record goes back to its source's, and one of their own is deleted."""
     with writing() as session:
         _delete(session, company_id, list(subjects))
-    scrub()
+    wipe_deleted()
 
 
 def remove_source(company_id: str, name: str) -> None:

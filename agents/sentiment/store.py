@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from agents.core import cells
-from agents.core.database import reading, scrub, writing
+from agents.core.database import reading, wipe_deleted, writing
 from agents.core.locales import Problem
 from agents.core.schema import Company
 from agents.core.settings import now
@@ -130,7 +130,7 @@ def remove_upload(company_id: str, upload_id: int) -> None:
     with writing() as session:
         _changed(session, company_id)
         session.execute(delete(Upload).filter_by(company_id=company_id, id=upload_id))
-    scrub()
+    wipe_deleted()
 
 
 def among(numbers: Sequence[int]) -> ColumnElement[bool]:

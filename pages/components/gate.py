@@ -28,7 +28,7 @@ class Gate:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        answer = None if scope["type"] == "lifespan" else await _own_answer(HTTPConnection(scope), receive)
+        answer = None if scope["type"] == "lifespan" else await _intercept(HTTPConnection(scope), receive)
         if answer is None:
             await self.app(scope, receive, send)
         elif scope["type"] == "websocket":
@@ -47,10 +47,10 @@ def is_local_name(host: str) -> bool:
     return is_loopback(host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0])
 
 
-async def _own_answer(request: HTTPConnection, receive: Receive) -> Response | None:
+async def _intercept(request: HTTPConnection, receive: Receive) -> Response | None:
     """What the gate answers in the app's place; None if the request may pass."""
     language = language_of(request)
-    if _is_foreign(request):  # also keeps Streamlit from asking an outside service for this machine's address
+    if _is_cross_origin(request):  # also keeps Streamlit from asking an outside service for this machine's address
         return PlainTextResponse(translate("app.sign_in.foreign", language), 403)
     if not settings().password:
         return None if _is_local(request) else PlainTextResponse(translate("app.sign_in.needs_password", language), 403)
@@ -71,7 +71,7 @@ def _is_local(request: HTTPConnection) -> bool:
     return is_loopback(accepted_on) and is_local_name(request.headers.get("host", "")) and not proxied
 
 
-def _is_foreign(request: HTTPConnection) -> bool:
+def _is_cross_origin(request: HTTPConnection) -> bool:
     origin = request.headers.get("origin")
     if origin is None or origin in st.get_option("server.corsAllowedOrigins"):
         return False

@@ -19,7 +19,7 @@ def show(agent: str) -> None:
 
 
 def title(text: str, summary: str, job: str = "") -> None:
-    """One element, as a page takes the browser longer with each that it holds."""
+    """Drawn as one HTML element, because each Streamlit element slows the page."""
     st.session_state.job = job
     if connection := session.connection():
         engine = f'<span class="engine connected">{escape(t("app.engine.model", model=connection.model))}</span>'
@@ -53,7 +53,7 @@ def _explain_engine() -> None:
             st.caption(t("core.model.key_not_kept"))
     elif reason := session.why_builtin():
         if not session.is_guest():
-            st.caption(t("app.engine.withheld", reason=safe.say(reason)))
+            st.caption(t("app.engine.withheld", reason=safe.markdown(reason)))
     elif session.needs_consent():
         company = st.session_state.company
         names = {"host": safe.escape(chosen.recipient), "company": safe.escape(company.name)}

@@ -74,7 +74,7 @@ def follow(run: Run, draw: Callable[[Run], None] | None = None) -> None:
         progress = run.context.recorder.progress
         with st.container(horizontal=True, vertical_alignment="center"):
             if progress:
-                st.progress(progress.fraction, safe.say(progress.phrase))
+                st.progress(progress.fraction, safe.markdown(progress.phrase))
             else:
                 st.caption(t("app.live.stopping" if run.context.stopping else "app.live.working"))
             st.button(

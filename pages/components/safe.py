@@ -25,7 +25,7 @@ def escape(text: str) -> str:
     return "  \n".join(_PUNCTUATION.sub(r"\\\g<0>", line.strip()) for line in unbroken.splitlines())
 
 
-def say(phrase: Phrase) -> str:
+def markdown(phrase: Phrase) -> str:
     """A phrase, which may quote users' text, as Markdown in the session's language."""
     return escape(phrase.text(language()))
 
@@ -35,7 +35,7 @@ def names_of(connection: Connection) -> dict[str, str]:
 
 
 def show_problem(problem: Problem) -> None:
-    st.error(say(problem.phrase), icon=":material/error:")
+    st.error(markdown(problem.phrase), icon=":material/error:")
 
 
 @contextmanager

@@ -31,7 +31,7 @@ def is_shared() -> bool:
 
 
 def origins() -> list[str]:
-    """Where a phone may find the app, the likeliest first. If it is not shared, where this session found it."""
+    """The app's addresses for a phone, the likeliest first; if it is not shared, the one that this session used."""
     host = st.context.headers.get("host", "localhost")
     if is_local_name(host) and is_shared() and (addresses := network_addresses()):
         return list(map(_origin, addresses))
@@ -67,7 +67,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 
 
 def _loaded_on_first_use(module: str) -> ASGIApp:
-    """Its imports would otherwise add seconds to the app's start."""
+    """The module's web app, imported at its first request, which saves seconds at the start."""
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         if not warmup.graphs_loaded.is_set():

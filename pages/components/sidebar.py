@@ -14,7 +14,7 @@ from pages.components.visitors import Visitor
 def show() -> None:
     with st.sidebar:
         if visitor := guest():
-            _welcome(visitor)
+            _open_guest_copy(visitor)
         else:
             _choose_company()
         st.segmented_control(
@@ -47,7 +47,7 @@ def new_company_form(form_key: str) -> None:
                 st.rerun()
 
 
-def _welcome(visitor: Visitor) -> None:
+def _open_guest_copy(visitor: Visitor) -> None:
     if "company" not in st.session_state:
         erase_expired_guests()
     switch_to(companies.guest(visitor.id, language()))
@@ -78,7 +78,7 @@ def _choose_company() -> None:
 
 
 def _switch_language() -> None:
-    follows = st.session_state.company.sample == language() and not guest()
+    is_on_sample = st.session_state.company.sample == language() and not guest()
     st.session_state.language = st.session_state.language_switch
-    if follows:  # the sample exists in each language
+    if is_on_sample:  # the sample exists in each language
         switch_to(companies.sample(language()))

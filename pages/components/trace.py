@@ -15,7 +15,7 @@ from agents.core.text import CHINESE
 from pages.components.session import language, t
 
 _JSON_VALUE = re.compile(r'"((?:[^"\\]|\\.)*)("\s*:|"|$)')
-_LOOK = {
+_NODE_STYLES = {
     "idle": 'class="idle" fillcolor="#8a9a9722" color="#8a9a9788" fontcolor="#6b7c80"',  # suits light and dark
     "done": 'fillcolor="#0b756c" color="#0b756c" fontcolor="white"',
     "active": 'fillcolor="#ffc65c" color="#c77700" fontcolor="#2b1d00" penwidth=2',
@@ -39,9 +39,9 @@ def steps_of(events: Sequence[e.Event], *, running: bool = False) -> list[Step]:
     for event in abridged(events):
         step = latest.get(event.step) or (steps[-1] if steps else None)
         if isinstance(event, e.StepStarted):
-            beside = steps and steps[-1].end is None  # parallel steps start together
+            is_parallel = steps and steps[-1].end is None  # parallel steps start together
             steps.append(
-                Step(event.step, event.at, after=steps[-1].after if beside else frozenset(ended), current=running)
+                Step(event.step, event.at, after=steps[-1].after if is_parallel else frozenset(ended), current=running)
             )
             latest[event.step], ended = steps[-1], set()
         elif step and isinstance(event, e.StepEnded):
@@ -67,7 +67,9 @@ def diagram(agent: str, edges: list[Edge], steps: Sequence[Step] = (), *, finish
         "edge [arrowsize=0.6]",
     ]
     for node in dict.fromkeys(name for edge in edges for name in edge[:2]):
-        lines.append(f'"{node}" [{_label(_step_name(agent, node))} tooltip=" " {_LOOK[looks.get(node, "idle")]}]')
+        lines.append(
+            f'"{node}" [{_label(_step_name(agent, node))} tooltip=" " {_NODE_STYLES[looks.get(node, "idle")]}]'
+        )
     for source, target, conditional in edges:
         pen = 'color="#14a094" penwidth=2.2' if (source, target) in taken else 'color="#93a3a3"'
         dashed = conditional and (source, target) not in taken
@@ -142,7 +144,7 @@ def _line(event: e.Event) -> str:
 
 
 def _readable(streamed: str) -> str:
-    """Of a JSON answer that is still arriving, just its words."""
+    """The text values of a JSON answer that is still arriving."""
     if not streamed.lstrip().startswith(("{", "```")):
         return streamed
     values = [value for value, ending in _JSON_VALUE.findall(streamed) if not ending.endswith(":")]

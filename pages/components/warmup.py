@@ -14,21 +14,21 @@ log = logging.getLogger(__name__)
 graphs_loaded = threading.Event()
 finished = threading.Event()
 _needed = threading.Event()
-_first = threading.Lock()
+_started = threading.Lock()
 
 
 def open_database() -> None:
-    """For the server's start: the browser takes longer to load the app than this takes."""
+    """Opens it in the background as the server starts, while the browser is still loading the app."""
 
     def work() -> None:
-        with _optional():
+        with _errors_ignored():
             import_module("agents.core.companies").listed()
 
     threading.Thread(target=work, name="open-database", daemon=True).start()
 
 
 def start() -> None:
-    if _first.acquire(blocking=False):
+    if _started.acquire(blocking=False):
         threading.Thread(target=_work, name="warm-up", daemon=True).start()
 
 
@@ -41,10 +41,10 @@ def wait_for_graphs() -> None:
 def _work() -> None:
     _needed.wait(1)  # seconds in which the browser fetches the rest of Home from a server that is not busy
     for name in "profile", *navigation.AGENTS:
-        with _optional():
+        with _errors_ignored():
             _ = navigation.load(name).diagram
     graphs_loaded.set()
-    with _optional():
+    with _errors_ignored():
         from agents.core.encoder import encode
         from pages.components.erasing import erase_expired_guests
 
@@ -58,8 +58,8 @@ def _work() -> None:
 
 
 @contextmanager
-def _optional() -> Iterator[None]:
-    """Whatever fails here fails again on the page that needs it, which then says so."""
+def _errors_ignored() -> Iterator[None]:
+    """Ignores errors: the page that needs the same part meets them again, and reports them."""
     try:
         yield
     except Exception as error:

@@ -28,7 +28,7 @@ def show(connection: Connection) -> None:
         withheld = jobs.why_withheld(connection, job)
         with st.container(horizontal=True, vertical_alignment="center"):
             icon = ":orange[:material/memory:]" if withheld else ":green[:material/check_circle:]"
-            st.markdown(f"{icon} {safe.say(jobs.describe(connection, job))}", width="stretch")
+            st.markdown(f"{icon} {safe.markdown(jobs.describe(connection, job))}", width="stretch")
             if record.trial.verdicts.get(job, "passed") != "passed" and settings().model_jobs is None:
                 key = f"insist {job} {connection.model} {connection.base_url}"
                 st.session_state[key] = job in record.insisted  # another tab may have changed it

@@ -16,11 +16,11 @@ def show(run: StoredRun) -> None:
     position = st.session_state.get(key, whole)
 
     def control(name: str, icon: str, target: int) -> None:
-        stuck = target == position or not 1 <= target <= whole
+        is_disabled = target == position or not 1 <= target <= whole
         st.button(
             t(f"app.activity.{name}"),
             icon=icon,
-            disabled=stuck,
+            disabled=is_disabled,
             on_click=st.session_state.update,
             args=({key: target},),
         )
@@ -47,5 +47,5 @@ def _confirm_deletion(run: StoredRun) -> None:
     st.text(run.title)
     st.markdown(t("app.activity.delete_question"))
     if st.button(t("app.activity.delete"), type="primary"):
-        history.forget(run.company_id, run.id)
+        history.delete_run(run.company_id, run.id)
         st.rerun()

@@ -7,7 +7,7 @@ import unicodedata
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from agents.core.database import reading, scrub, writing
+from agents.core.database import reading, wipe_deleted, writing
 from agents.core.schema import Company
 from agents.core.settings import now
 from agents.core.text import fold
@@ -44,7 +44,7 @@ def save(
 def remove(company_id: str, text: str) -> None:
     with writing() as session:
         _delete(session, company_id, text)
-    scrub()
+    wipe_deleted()
 
 
 def listed(company_id: str) -> list[Correction]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import delete, select
 
-from agents.core.database import reading, scrub, writing
+from agents.core.database import reading, wipe_deleted, writing
 from agents.core.locales import DEFAULT_LANGUAGE, Phrase, Problem, phrase
 from agents.core.settings import now
 from agents.sentiment.classifier.vectors import WHOLE, packed_at, unpack
@@ -97,7 +97,7 @@ def forget(company_id: str) -> None:
     with writing() as session:
         session.execute(delete(Lesson).filter_by(company_id=company_id))
         session.execute(delete(StoredAdapter).filter_by(company_id=company_id))
-    scrub()
+    wipe_deleted()
 
 
 def _learn(company_id: str, taught: dict[str, Lesson], new: Mapping[str, Lesson]) -> Outcome:

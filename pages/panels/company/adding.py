@@ -73,24 +73,24 @@ def start_requested() -> None:
 def report(run: Run | None) -> None:
     """The reading under way, or what came of the last one."""
     for refusal in st.session_state.pop("company.refusals", []):
-        st.warning(safe.say(refusal), icon=":material/warning:")
+        st.warning(safe.markdown(refusal), icon=":material/warning:")
     if run is None:
         return
     if run.running:
         live.follow(run)
         return
     results: list[uploads.Result] = run.state.get("results", [])
-    if whole := [safe.say(result.message) for result in results if result.status != "refused"]:
+    if whole := [safe.markdown(result.message) for result in results if result.status != "refused"]:
         st.success("  \n".join(whole), icon=":material/check_circle:")
     for result in results:
         if result.status == "refused":
-            st.warning(safe.say(result.message), icon=":material/warning:")
-    if left_out := [f"- {safe.say(note)}" for result in results for note in result.left_out]:
+            st.warning(safe.markdown(result.message), icon=":material/warning:")
+    if left_out := [f"- {safe.markdown(note)}" for result in results for note in result.left_out]:
         st.expander(t("profile.adding.left_out", count=len(left_out))).markdown("\n".join(left_out))
     if any(result.status == "replaced" for result in results) and "changes" in run.state:
         changes = run.state["changes"]
         with st.expander(t("profile.changes.title", count=len(changes)), expanded=bool(changes)):
-            lines = [f"- {safe.say(change)}" for change in changes[:_CHANGES_SHOWN]]
+            lines = [f"- {safe.markdown(change)}" for change in changes[:_CHANGES_SHOWN]]
             more = [t("profile.changes.more", count=len(changes) - len(lines))] * (len(changes) > len(lines))
             st.markdown("\n".join([*lines, "", *more]) if lines else t("profile.changes.none"))
     live.outcome(run)

@@ -16,13 +16,15 @@ def show(profile: Profile) -> None:
     title = t("profile.doubts.title", count=len(profile.doubts))
     with st.card(title, icon=":material/help:", caption=t("profile.doubts.about"), border=True, height="content"):
         for doubt in profile.doubts[:AT_ONCE]:
-            st.markdown(f"**{safe.say(doubt.question)}**")
+            st.markdown(f"**{safe.markdown(doubt.question)}**")
             if quotes := [source.quote[:160] for source in doubt.sources[:3] if source.quote]:
                 st.caption(safe.escape("\n".join(quotes)))
             with st.container(horizontal=True):
                 for choice in doubt.choices:
                     answer = profile.company_id, doubt.id, choice.value
-                    st.button(safe.say(choice.label), key=f"{doubt.id}.{choice.value}", on_click=_settle, args=answer)
+                    st.button(
+                        safe.markdown(choice.label), key=f"{doubt.id}.{choice.value}", on_click=_settle, args=answer
+                    )
 
 
 def _settle(company_id: str, doubt_id: str, choice: str) -> None:

@@ -71,7 +71,7 @@ def _documents(entries: list[Entry]) -> None:
             ):
                 st.dialog(t("profile.sources.remove"))(_confirm_removal)(document.name)
         for cause in document.left_out:
-            card.caption(safe.say(Phrase(**cause)))
+            card.caption(safe.markdown(Phrase(**cause)))
 
 
 def _confirm_removal(name: str) -> None:

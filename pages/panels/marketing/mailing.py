@@ -20,7 +20,7 @@ def show(version: Version) -> None:
         return
     mark, lists, unread = _read(*file)
     for notice in unread:
-        st.caption(safe.say(notice))
+        st.caption(safe.markdown(notice))
     number = 0
     if len(lists) > 1:
         names = [f"{at}. {one.table.sheet} ({len(one.table.rows)})" for at, one in enumerate(lists, 1)]

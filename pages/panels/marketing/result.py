@@ -46,7 +46,7 @@ def _email(version: Version) -> bool:
         version = _out_of_date(version, evidence)
     else:
         for notice in *version.selection.notices, *version.notices:
-            st.info(safe.say(notice), icon=":material/info:")
+            st.info(safe.markdown(notice), icon=":material/info:")
     _warn("cut", list(version.cut))
     _warn("flagged", [claim for claim in version.claims if claim.verdict == "unsupported"])
     if editor.show(version):

@@ -65,7 +65,7 @@ def offer_products(profile: Profile) -> None:
 
 def show_notice() -> None:
     if notices := st.session_state.pop(session.key(NOTICE), None):
-        st.success("  \n".join(map(safe.say, notices)), icon=":material/check_circle:")
+        st.success("  \n".join(map(safe.markdown, notices)), icon=":material/check_circle:")
 
 
 def show(menu: Menu) -> None:

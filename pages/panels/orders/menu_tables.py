@@ -57,7 +57,7 @@ def show(kind: Kind, rows: MenuRows) -> None:
             try:
                 _save(kind, table, edited.astype(object).where(edited.notna(), "").to_dict("records"), rows)
             except Problem as problem:
-                st.warning(t("shop.menu.not_saved", cause=safe.say(problem.phrase)), icon=":material/edit:")
+                st.warning(t("shop.menu.not_saved", cause=safe.markdown(problem.phrase)), icon=":material/edit:")
 
 
 def _table(kind: Kind, stored: Sequence[Any], setting: object) -> Table:

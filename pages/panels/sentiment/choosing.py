@@ -105,4 +105,4 @@ def _date_order(sheet: Sheet, key: str) -> bool | None:
 
 def _tell(notes: list[Phrase]) -> None:
     for note in notes:
-        st.caption(f":material/info: {safe.say(note)}")
+        st.caption(f":material/info: {safe.markdown(note)}")

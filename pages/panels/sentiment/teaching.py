@@ -28,7 +28,7 @@ def show() -> None:
 def _progress() -> None:
     if told := st.session_state.pop(session.key("sentiment.taught"), None):
         outcome, moved = told
-        sentence = safe.say(outcome.phrase) + f" {t('sentiment.correct.moved', count=moved)}" * bool(moved)
+        sentence = safe.markdown(outcome.phrase) + f" {t('sentiment.correct.moved', count=moved)}" * bool(moved)
         (st.success if outcome.taken else st.warning)(sentence)
     learnt = lessons.progress(session.company_id())
     if learnt is None or learnt.weights is None:
