@@ -6,7 +6,7 @@ from functools import lru_cache
 from agents.core.language import detect
 from agents.core.lexicon import Lexicon, lower
 from agents.core.text import CHINESE, words_of
-from agents.profile.words import is_pair, terms
+from agents.profile.terms import is_pair, terms
 
 WORDS = Lexicon("marketing")
 _SYLLABLE = re.compile("(?:ch|gh|gi|kh|ngh?|nh|ph|qu|th|tr|[bcdghklmnprstvx])?[aeiouy]{0,3}(?:ch|ng|nh|[cmnpt])?")

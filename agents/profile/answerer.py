@@ -8,7 +8,7 @@ from agents.core.language import in_script_of
 from agents.core.locales import LANGUAGES, TRADITIONAL, translate
 from agents.core.text import words_of
 from agents.profile import store
-from agents.profile.finder import Catalogue
+from agents.profile.finder import ProductIndex
 from agents.profile.finding.sentences import joined
 from agents.profile.keywords import keys_of
 from agents.profile.question import Question, figures_given, is_question, read
@@ -87,7 +87,7 @@ def _ranked(candidates: Iterable[_Candidate]) -> list[_Candidate]:
 def _enough(profile: Profile, question: Question) -> float:
     if "whether" not in question.asks or "open" in question.asks or question.wants:
         return _ENOUGH
-    indexes = store.derived(profile, Catalogue).keywords, store.derived(profile, Statements).keywords
+    indexes = store.derived(profile, ProductIndex).keywords, store.derived(profile, Statements).keywords
     unknown = [max(index.knows(word) for index in indexes) < 0.55 for word in question.words]
     return _ENOUGH_FOR_WHETHER + _UNKNOWN_WORDS * sum(unknown) / (len(unknown) or 1)
 
@@ -124,7 +124,7 @@ def _facts(profile: Profile, question: Question, language: str) -> Iterator[Repl
 
 def _products(profile: Profile, question: Question, language: str, vector: Vectors) -> Iterator[_Candidate]:
     wants_price = "price" in question.wants
-    for found in store.derived(profile, Catalogue).candidates(question.words, vector):
+    for found in store.derived(profile, ProductIndex).candidates(question.words, vector):
         score = found.nearness + _COVERAGE * found.coverage + _NAMED * found.named
         score += _HAS_FIGURE if wants_price and "surcharge" not in question.subjects else _PRODUCT
         if found.coverage or found.nearness > _NEAR:

@@ -10,8 +10,9 @@ from pydantic import BaseModel
 from agents.core.locales import DEFAULT_LANGUAGE
 from agents.library.shelf import Shelf
 from agents.profile.currency import local_currency, only_currency, with_currency
+from agents.profile.library_doubts import library_doubts
 from agents.profile.merging import merged
-from agents.profile.names import Names
+from agents.profile.names import ProductNames
 from agents.profile.records import (
     KINDS,
     Answer,
@@ -26,7 +27,6 @@ from agents.profile.records import (
     with_id,
 )
 from agents.profile.schema import Decision
-from agents.profile.waiting import library_doubts
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -59,7 +59,7 @@ def assembled(
         if doubt and not (decision and ("price" in decision.fields or decision.value["status"] == "hidden")):
             doubts.append(doubt)
     doubts += library_doubts(shelf)
-    names = Names(product.name for product in products)
+    names = ProductNames(product.name for product in products)
     for findings in found:
         linked = [_linked(offer, names) for offer in findings.offers] + [_linked(one, names) for one in findings.points]
         for record in map(with_id, [*findings.answers, *linked]):
@@ -109,7 +109,7 @@ def _preferring_the_model(found: list[Findings]) -> list[Findings]:
     return found
 
 
-def _linked(record: Offer | Point, names: Names) -> Offer | Point:
+def _linked(record: Offer | Point, names: ProductNames) -> Offer | Point:
     """An offer often stands in one source, and its product in another."""
     named = names.found_in(record.terms if isinstance(record, Offer) else record.text)
     return record.model_copy(update={"products": named}) if named else record

@@ -21,7 +21,7 @@ class Match(NamedTuple):
     sure: bool  # the text names it, or is so near in meaning that nothing else can be meant
 
 
-class Candidate(NamedTuple):
+class ProductCandidate(NamedTuple):
     """A product in all its variants, with those that the words name first."""
 
     variants: list[Product]
@@ -35,7 +35,7 @@ def find_products(profile: Profile, text: str, *, vector: Vectors | None = None)
     if not profile.products or not text.strip():
         return []
     vector = encode([text])[0] if vector is None else vector
-    found = store.derived(profile, Catalogue).candidates(words_in(text), vector)
+    found = store.derived(profile, ProductIndex).candidates(words_in(text), vector)
     best = max(0.4, *(candidate.coverage for candidate in found))
     matches = []
     for variants, nearness, coverage, named in found:
@@ -45,7 +45,7 @@ def find_products(profile: Profile, text: str, *, vector: Vectors | None = None)
     return sorted(matches, key=lambda match: -match.score)
 
 
-class Catalogue:
+class ProductIndex:
     def __init__(self, profile: Profile) -> None:
         families: dict[str, list[Product]] = {}
         for product in profile.products:
@@ -58,7 +58,7 @@ class Catalogue:
         self._names: dict[str, list[dict[str, float]]] = {}
         self._cards: dict[int, Vectors] = {}
 
-    def candidates(self, words: list[Word], vector: Vectors) -> list[Candidate]:
+    def candidates(self, words: list[Word], vector: Vectors) -> list[ProductCandidate]:
         coverage = self.keywords.coverage(words)
         by_words = [at for at in np.argsort(-coverage, kind="stable")[:_SHORT_LIST].tolist() if coverage[at]]
         listed = sorted({*by_words, *np.argsort(-(self._passages @ vector))[:_SHORT_LIST].tolist()})
@@ -73,7 +73,7 @@ class Catalogue:
             if coverage[at]:
                 variants = sorted(variants, key=lambda product: -self.share_named(product.variant, keys))
                 named = max(self.share_named(variants[0].name, keys), _RARE_WORD * float(singled_out[at]))
-            found.append(Candidate(variants, float(self._cards[at] @ vector), float(coverage[at]), named))
+            found.append(ProductCandidate(variants, float(self._cards[at] @ vector), float(coverage[at]), named))
         return found
 
     def share_named(self, name: str, keys: set[str]) -> float:

@@ -9,15 +9,15 @@ from agents.library import documents, file_names, uploads
 from agents.profile import store
 from agents.profile.changes import changes
 from agents.profile.proposals import proposed
-from agents.profile.state import ReadingContext, Site, State
+from agents.profile.state import ReadingContext, SiteAddress, State
 
 
 def read(state: State, runtime: Runtime[ReadingContext]) -> State:
     context, results = runtime.context, []
     before = store.load(context.company_id)
-    names = iter(file_names.distinct(source.name for source in state["sources"] if not isinstance(source, Site)))
+    names = iter(file_names.distinct(source.name for source in state["sources"] if not isinstance(source, SiteAddress)))
     for source in state["sources"]:
-        if isinstance(source, Site):
+        if isinstance(source, SiteAddress):
             results.append(uploads.add_site(source.address, source.pages, context, local=context.local))
         else:
             results.append(uploads.add_file(next(names), source.read(), context))
@@ -43,7 +43,7 @@ def propose(state: State, runtime: Runtime[ReadingContext]) -> State:
     for document in documents.listed(context.company_id):
         entries = [entry for entry in usable if entry.document == document.name] if document.name in new else []
         if findings := proposed(entries, context):
-            store.keep(document, findings, "connected")
+            store.save_findings(document, findings, "connected")
             was_read = True
     if not was_read:
         context.note("profile.notes.no_model")

@@ -12,7 +12,7 @@ from rapidfuzz import fuzz, process
 
 from agents.core.lexicon import LETTER, edge, lower
 from agents.core.text import CHINESE, stem, unaccent
-from agents.profile.words import WORDS, runs
+from agents.profile.terms import WORDS, runs
 
 Shares = NDArray[np.float32]  # one for each entry
 _NEAR_SPELLING = 84  # of 100: "winner" for "winnerx", "capuccino" for "cappuccino"

@@ -7,7 +7,7 @@ from agents.core.lexicon import lower
 from agents.core.text import stem, words_of
 
 
-class Names:
+class ProductNames:
     def __init__(self, names: Iterable[str]) -> None:
         self._given = dict.fromkeys(names)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from agents.core.lexicon import lower
 from agents.core.prices import prices_in
 from agents.profile.keywords import Word, words_in
-from agents.profile.words import WORDS
+from agents.profile.terms import WORDS
 
 
 class Question(NamedTuple):

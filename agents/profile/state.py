@@ -18,13 +18,13 @@ class File(NamedTuple):
     read: Callable[[], bytes]  # so that only one file of many is in memory at a time
 
 
-class Site(NamedTuple):
+class SiteAddress(NamedTuple):
     address: str
     pages: int = DEFAULT_PAGES
 
 
 class State(TypedDict, total=False):
-    sources: list[File | Site]
+    sources: list[File | SiteAddress]
     before: Profile
     results: list[Result]  # one for each source
     changes: list[Phrase]  # when a source was read again

@@ -10,8 +10,8 @@ from agents.profile import store
 from agents.profile.finding.sentences import is_aside, joined, sentences_of, source_of, thoughts
 from agents.profile.keywords import Keywords, Word, keys_of
 from agents.profile.records import AnyRecord, Point, Profile, Source
+from agents.profile.terms import WORDS, runs
 from agents.profile.wording import FIELDS
-from agents.profile.words import WORDS, runs
 
 _SHORT_LIST = 8  # by words, and as many by meaning
 _HEADING = 0.6  # how much a word counts there

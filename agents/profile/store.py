@@ -119,7 +119,7 @@ def remove_source(company_id: str, name: str) -> None:
     revert(company_id, *(one.subject for one in decisions if one.kind in KINDS and one.subject not in sourced))
 
 
-def keep(document: Document, findings: Findings, author: Author) -> None:
+def save_findings(document: Document, findings: Findings, author: Author) -> None:
     """Store what one engine found in a source, in place of what it found before."""
     with suppress(IntegrityError), writing() as session:  # the document may have been removed meanwhile
         session.get(Document, document.id, with_for_update=True)
@@ -177,7 +177,7 @@ def _find_what_is_missing(opened: shelf.Shelf, sources: list[Document]) -> dict[
     fresh = {}
     for document in missing:
         fresh[document.id, "builtin"] = findings_in(document.details, entries.get(document.name, []), opened.vectors)
-        keep(document, fresh[document.id, "builtin"], "builtin")
+        save_findings(document, fresh[document.id, "builtin"], "builtin")
     return fresh
 
 

@@ -4,7 +4,7 @@ from agents.core.encoder import encode
 from agents.core.locales import grammar, translate
 from agents.profile import store
 from agents.profile.records import Profile
-from agents.profile.words import WORDS
+from agents.profile.terms import WORDS
 
 _SAMPLE = 24  # products
 _NEAR = 0.45  # a cosine

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 
 from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, translate, wording
 from agents.profile import store
-from agents.profile.names import Names
+from agents.profile.names import ProductNames
 from agents.profile.records import Answer, Profile
 from agents.sentiment.answers import Found, look_up
 from agents.sentiment.mail.names import form_of_address
@@ -139,5 +139,5 @@ class _Draft:
         return str(template).format_map(values)
 
 
-def _product_names(profile: Profile) -> Names:
-    return Names(product.name for product in profile.products)
+def _product_names(profile: Profile) -> ProductNames:
+    return ProductNames(product.name for product in profile.products)

@@ -71,7 +71,7 @@ class Outline:
         """The business's name; empty if the site does not give it away."""
         if self.profile and self.profile.business.name:
             return self.profile.business.name
-        from agents.profile.finding.naming import name_from
+        from agents.profile.finding.business_name import name_from
 
         first = [page for page in dict.fromkeys([self.home, *self._distinct[:12]]) if page]
         lines = str(first[0].lines).splitlines() if first else []

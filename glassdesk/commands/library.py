@@ -13,7 +13,7 @@ from agents.core.locales import DEFAULT_LANGUAGE, translate
 from agents.core.tables import MAX_BYTES
 from agents.library import documents
 from agents.profile import store
-from agents.profile.state import DEFAULT_PAGES, MAX_PAGES, File, ReadingContext, Site
+from agents.profile.state import DEFAULT_PAGES, MAX_PAGES, File, ReadingContext, SiteAddress
 from glassdesk import console
 
 
@@ -58,10 +58,10 @@ def add(sources: tuple[str, ...], pages: int, company: str | None, as_json: bool
         raise click.ClickException(" ".join(refused))
 
 
-def _source(text: str, pages: int) -> File | Site:
+def _source(text: str, pages: int) -> File | SiteAddress:
     """An address has its scheme or its `www`, so that a mistyped file name is never looked up on the web."""
     if re.match(r"https?://|www\.", text, re.IGNORECASE) and not Path(text).is_file():
-        return Site(text, pages)
+        return SiteAddress(text, pages)
     if not (file := Path(text)).is_file():
         raise click.BadParameter(f"There is no file {text}. A web address begins with https://.")
 

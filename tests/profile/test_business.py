@@ -6,9 +6,9 @@ import pytest
 
 from agents.library import documents
 from agents.profile.finding.business import business_in
+from agents.profile.finding.business_name import name_from
 from agents.profile.finding.contacts import addresses_in, emails_in, phones_in
 from agents.profile.finding.hours import hours_in
-from agents.profile.finding.naming import name_from
 
 
 def shown(hours):

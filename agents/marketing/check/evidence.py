@@ -16,7 +16,7 @@ from agents.library.figures import Figure, figures
 from agents.marketing.words import all_words, telling_words
 from agents.profile import store
 from agents.profile.briefing import briefing
-from agents.profile.names import Names
+from agents.profile.names import ProductNames
 from agents.profile.records import Offer, Point, Product, Profile, Source, record_id
 from agents.profile.statements import Statements
 from agents.profile.wording import hours_text
@@ -81,7 +81,7 @@ class Catalogue:
         self.families: dict[str, list[Product]] = {}
         for product in profile.products:
             self.families.setdefault(product.name, []).append(product)
-        self.names = Names(self.families)
+        self.names = ProductNames(self.families)
         self.records = {record.id: record for record in profile.records}
         self._facts: dict[str, Fact] = {}
 

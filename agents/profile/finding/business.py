@@ -10,9 +10,9 @@ from urllib.parse import unquote, urlsplit
 from agents.core.lexicon import Lexicon
 from agents.core.text import fold, sentences, unaccent, words_of
 from agents.library.shelf import Entry
+from agents.profile.finding.business_name import name_from
 from agents.profile.finding.contacts import addresses_in, emails_in, phones_in, up_to_town
 from agents.profile.finding.hours import hours_in
-from agents.profile.finding.naming import name_from
 from agents.profile.records import Business, Hours, Source
 
 WORDS = Lexicon("business")

@@ -8,7 +8,7 @@ from agents.core.lexicon import lower
 from agents.library.shelf import Entry
 from agents.profile.finding.sentences import Thought, joined, source_of
 from agents.profile.records import Offer
-from agents.profile.words import WORDS
+from agents.profile.terms import WORDS
 
 _CODE = re.compile(r"\W{0,3}([A-Z][A-Z0-9-]{2,19})(?![a-zA-Z])")
 _LONGEST = 400  # characters; a longer text is an article that mentions a discount

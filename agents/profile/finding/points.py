@@ -16,9 +16,9 @@ from agents.core.text import CHINESE, words_of
 from agents.profile.finding.offers import is_offer
 from agents.profile.finding.prose import selling_prices
 from agents.profile.finding.sentences import Sentence, Thought, joined, source_of
-from agents.profile.names import Names
+from agents.profile.names import ProductNames
 from agents.profile.records import Point, Product
-from agents.profile.words import WORDS
+from agents.profile.terms import WORDS
 
 Kind = Literal["strength", "service"]
 KINDS: Final = ("strength", "service", "other")
@@ -36,7 +36,7 @@ def points_in(thoughts: list[Thought], found: list[Product], vectors: dict[int, 
     stories = _stories([sentence for thought in told for sentence in thought if sentence.is_story])
     whole = {joined(thought): thought for thought in told if not thought[0].is_story and _stands_alone(thought)}
     starts = {thought[0].section: thought[0].passage.paragraph for thought in reversed(thoughts)}
-    names, linked, points = Names(product.name for product in found), _by_page(found), []
+    names, linked, points = ProductNames(product.name for product in found), _by_page(found), []
     for thought, odds in _ranked(list(whole.values()), vectors):
         first, text = thought[0], joined(thought)
         # What stands far below a product's heading is mostly about the whole business again.

@@ -9,7 +9,7 @@ from agents.core.prices import PriceSpan, prices_in
 from agents.core.text import CHINESE
 from agents.profile.finding.sentences import Sentence, joined, source_of
 from agents.profile.records import Product
-from agents.profile.words import WORDS, is_generic
+from agents.profile.terms import WORDS, is_generic
 
 _AND = WORDS.source("and")
 _LIST_SEPARATOR = re.compile(rf"\s*(?:,? {_AND} |,\s|[，、/]|{WORDS.source('list_and')})\s*")

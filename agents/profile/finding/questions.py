@@ -6,7 +6,7 @@ from itertools import groupby
 
 from agents.profile.finding.sentences import Sentence, joined, source_of
 from agents.profile.records import Answer
-from agents.profile.words import WORDS
+from agents.profile.terms import WORDS
 
 _LABEL = re.compile(r"^(?:Q\d*|A\d*|Question|Answer|Hỏi|Đáp|Trả lời|问|問|答)\s*[:：.]\s*", re.IGNORECASE)
 _LONGEST = 600  # bytes of an answer, after which no sentence is added

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from agents.core.text import sentences
 from agents.library.shelf import Entry
 from agents.profile.records import Source
-from agents.profile.words import WORDS
+from agents.profile.terms import WORDS
 
 _NUMBERING = re.compile(r"^(?:(?:\d+(?:\.\d+)*|[IVX]+|[A-Z])[.)] |[\d一二三四五六七八九十]+、|（.）)")
 _BULLET = re.compile(r"^(?:[-–*+•✓✔☑►→]+ ?(?![\d$])|\d\d?[.)] )")

@@ -10,10 +10,10 @@ from agents.profile.finding.business import business_in
 from agents.profile.finding.offers import offers_in
 from agents.profile.finding.points import points_in
 from agents.profile.finding.sentences import sentences_of, thoughts
-from agents.profile.finding.ways import in_both_ways
-from agents.profile.names import Names
+from agents.profile.finding.surcharges import with_surcharged_variants
+from agents.profile.names import ProductNames
 from agents.profile.records import Findings, Product
-from agents.profile.words import WORDS, is_generic
+from agents.profile.terms import WORDS, is_generic
 
 _ENOUGH_CARDS = 3
 _PRICE = re.compile(r"[$£€]\d|\d\.\d\d$")
@@ -28,7 +28,7 @@ def findings_in(details: dict[str, Any], entries: list[Entry], vectors: dict[int
     # Where a site has cards or tables for its products, the prices in its sentences are fees and examples.
     has_cards = sum(bool(product.source.url and product.price) for product in listed) >= _ENOUGH_CARDS
     mentioned = [] if has_cards else _new(list(prose.products_in(sentences)), listed)
-    products = list(in_both_ways([*listed, *mentioned], sentences, entries))
+    products = list(with_surcharged_variants([*listed, *mentioned], sentences, entries))
     return Findings(
         business=business_in(details, [entry for entry in entries if entry.usable]),
         products=tuple(_without_titles_as_categories(products, entries)),
@@ -47,7 +47,7 @@ def _new(mentioned: list[Product], listed: list[Product]) -> list[Product]:
     """A sentence that repeats a table's price in other words ("a bag of Highland Ember") names no new product."""
     if not mentioned:
         return []
-    names = Names(product.name for product in listed)
+    names = ProductNames(product.name for product in listed)
     known = {(product.name, product.price.amount) for product in listed if product.price}
     return [
         product

@@ -11,7 +11,7 @@ from agents.core.tables import MAX_BYTES
 from agents.library import documents, uploads
 from agents.profile import store
 from agents.profile.graph import AGENT
-from agents.profile.state import DEFAULT_PAGES, MAX_PAGES, File, ReadingContext, Site
+from agents.profile.state import DEFAULT_PAGES, MAX_PAGES, File, ReadingContext, SiteAddress
 from pages.components import erasing, live, safe, server, session, sidebar
 from pages.components.session import key, t
 
@@ -43,7 +43,7 @@ def show(*, is_open: bool) -> None:
             st.button(t("profile.adding.paste_add"), on_click=_take_text)
 
 
-def request(*sources: File | Site) -> None:
+def request(*sources: File | SiteAddress) -> None:
     """For a callback: the page starts the run as it is drawn."""
     st.session_state["company.requested"] = [*st.session_state.get("company.requested", []), *sources]
 
@@ -53,7 +53,7 @@ def start_requested() -> None:
     if address := st.session_state.pop("client_address", ""):
         with safe.problems_shown():
             _switch_to_owner_of(uploads.site_name(address))
-            request(Site(address))
+            request(SiteAddress(address))
             st.rerun()
     run = live.current(AGENT)
     if run and not run.running and _CAME_FROM in st.session_state:
@@ -64,7 +64,7 @@ def start_requested() -> None:
         _switch_to_new_company(t("profile.adding.new_company"))
         st.rerun()
     del st.session_state["company.requested"]
-    title = ", ".join(source.address if isinstance(source, Site) else source.name for source in sources)
+    title = ", ".join(source.address if isinstance(source, SiteAddress) else source.name for source in sources)
     context = session.context(ReadingContext, local=server.loopback_only() and not session.is_guest())
     if not live.start(Run(AGENT, {"sources": sources}, context, title=title)).running:
         st.rerun()
@@ -98,7 +98,7 @@ def report(run: Run | None) -> None:
 
 def _take_site() -> None:
     if address := st.session_state[key("company.address")].strip():
-        request(Site(address, st.session_state[key("company.pages")]))
+        request(SiteAddress(address, st.session_state[key("company.pages")]))
 
 
 def _take_files(chooser: str) -> None:

@@ -14,7 +14,7 @@ from agents.library import documents
 from agents.library.schema import Document
 from agents.library.shelf import Entry
 from agents.profile import answerer, store
-from agents.profile.state import DEFAULT_PAGES, Site
+from agents.profile.state import DEFAULT_PAGES, SiteAddress
 from pages.components import safe, session
 from pages.components.paging import shown_part
 from pages.components.session import key, t
@@ -52,7 +52,7 @@ def _documents(entries: list[Entry]) -> None:
         with card.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f":material/{icon}: **{name}** :gray[{' · '.join(notes)}]", width="stretch")
             if document.url:
-                site = Site(document.url, max(document.pages or 0, DEFAULT_PAGES))
+                site = SiteAddress(document.url, max(document.pages or 0, DEFAULT_PAGES))
                 again = t("profile.sources.again")
                 st.button(
                     again,

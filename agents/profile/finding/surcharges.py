@@ -11,7 +11,7 @@ from agents.library.shelf import Entry
 from agents.profile.finding.prose import around
 from agents.profile.finding.sentences import Sentence, joined
 from agents.profile.records import Product
-from agents.profile.words import WORDS
+from agents.profile.terms import WORDS
 
 
 class _Surcharge(NamedTuple):
@@ -20,7 +20,9 @@ class _Surcharge(NamedTuple):
     extra: Price
 
 
-def in_both_ways(products: list[Product], sentences: list[Sentence], entries: list[Entry]) -> Iterator[Product]:
+def with_surcharged_variants(
+    products: list[Product], sentences: list[Sentence], entries: list[Entry]
+) -> Iterator[Product]:
     """The products, with two variants in place of each that has such a surcharge in its section."""
     surcharges = {found.sentence.passage.heading: found for found in _surcharges(sentences)}
     headings = {entry.id: entry.heading for entry in entries}
