@@ -10,7 +10,7 @@ from statistics import median
 from agents.crawler import urls
 from agents.crawler.page import Page
 from agents.crawler.replies import Reply, trail
-from agents.crawler.scope import twins
+from agents.crawler.scope import www_variants
 from agents.crawler.site import Site
 from agents.crawler.visit import Visit
 
@@ -91,11 +91,11 @@ class _Walk:
             replies=visit.replies | self.retimed,
             robots=dict(visit.robots),
             sitemaps=list(visit.sitemaps.values()),
-            sitemaps_are_whole=visit.sitemaps_are_whole,
-            absent_url=self.home + visit.absent_path,
+            sitemaps_complete=visit.sitemaps_complete,
+            missing_url=self.home + visit.missing_path,
             variants=self.variants,
             scope=visit.scope,
-            led_to=sorted(visit.led_to),
+            other_hosts=sorted(visit.other_hosts),
             external=visit.options.external,
             limits=self.limits,
         )
@@ -145,13 +145,13 @@ class _Walk:
         visit, home = self.visit, self.home
         page = (await visit.follow(home)).page
         await visit.read_sitemaps(home, most=min(5 + self.budget // 4, 200))
-        await self._fetch([home + visit.absent_path], "GET")
+        await self._fetch([home + visit.missing_path], "GET")
         icons = page.icons[:5] if page else []
         await self._fetch(icons, "HEAD")
         if not any(trail(visit.replies, icon).status == 200 for icon in icons):
             await self._fetch([f"{home}favicon.ico"], "HEAD")
-        if len(twins(home)) > 1 and ":" not in urls.host(home):
-            variants = [f"{scheme}://{host}/" for scheme in ("https", "http") for host in twins(home)]
+        if len(www_variants(home)) > 1 and ":" not in urls.host(home):
+            variants = [f"{scheme}://{host}/" for scheme in ("https", "http") for host in www_variants(home)]
             await self._fetch(variants, "GET")
             self.variants = variants
 

@@ -22,7 +22,7 @@ class Image(NamedTuple):
     sized: bool
 
 
-class Text:
+class CompressedText:
     """Text that is seldom read again, kept compressed."""
 
     __slots__ = ("packed",)
@@ -54,13 +54,13 @@ class Page:
     refresh_is_instant: bool = False
     misplaced: list[str] = field(default_factory=list)  # metadata that ended up in the body
     head_ended_by: str = ""
-    json_ld: list[Text] = field(default_factory=list)
+    json_ld: list[CompressedText] = field(default_factory=list)
 
     headings: list[tuple[int, str]] = field(default_factory=list)
-    main_text: Text = field(default_factory=Text)
-    other_text: Text = field(default_factory=Text)  # navigation, footer and the like
-    paragraphs: Text = field(default_factory=Text)  # the first few of the main text, one on each line
-    lines: Text = field(default_factory=Text)  # its text with line breaks; kept only for the first pages of a visit
+    main_text: CompressedText = field(default_factory=CompressedText)
+    other_text: CompressedText = field(default_factory=CompressedText)  # navigation, footer and the like
+    paragraphs: CompressedText = field(default_factory=CompressedText)  # the first few, one on each line
+    lines: CompressedText = field(default_factory=CompressedText)  # with line breaks; of the first pages only
     words: int = 0  # each Chinese character counts as one
     is_empty: bool = False
     has_scripts: bool = False

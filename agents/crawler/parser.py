@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from agents.core.text import CHINESE, HAN, words_of
 from agents.crawler import markup, syntax, urls
 from agents.crawler.client import Response
-from agents.crawler.page import Image, Page, Reference, Text
+from agents.crawler.page import CompressedText, Image, Page, Reference
 
 Attributes = Mapping[str, str | None]
 MAX_TEXT = 1000  # characters kept of a title, description, heading or alt text
@@ -93,7 +93,7 @@ class _Reader:
         for node in self.tree.tags("script"):
             attributes = node.attributes
             if _lower(attributes, "type").startswith("application/ld+json"):
-                self.page.json_ld.append(Text(node.text()))
+                self.page.json_ld.append(CompressedText(node.text()))
             else:
                 self.page.has_scripts = True
                 self._resource(attributes.get("src"), "script")
@@ -141,16 +141,22 @@ class _Reader:
             page.headings.append((int(str(node.tag)[1]), clean(node.text()) or clean(_alt_inside(node))))
         has_media = body.css_first(f"img, svg, canvas, {_EMBEDS}") is not None
         if main := body.css_first("main, [role=main]"):
-            page.paragraphs = Text(_paragraphs(main))
+            page.paragraphs = CompressedText(_paragraphs(main))
             main_text, other_text = _take_text(main), body.text(separator="\n")
         else:
             other_text = "\n".join(_take_text(node) for node in reversed(body.css(_SURROUNDINGS)))
-            main_text, page.paragraphs = body.text(separator="\n"), Text(_paragraphs(body))
+            main_text, page.paragraphs = body.text(separator="\n"), CompressedText(_paragraphs(body))
         if with_lines:
             ends = main_text if len(main_text) < 2 * MAX_LINES else f"{main_text[:MAX_LINES]}\n{main_text[-MAX_LINES:]}"
-            page.lines = Text("\n".join(filter(None, map(clean, f"{other_text[:MAX_LINES]}\n{ends}".split("\n")))))
+            page.lines = CompressedText(
+                "\n".join(filter(None, map(clean, f"{other_text[:MAX_LINES]}\n{ends}".split("\n"))))
+            )
         main_text, other_text = clean(main_text, None), clean(other_text, None)
-        page.main_text, page.other_text, page.words = Text(main_text), Text(other_text), _word_count(main_text)
+        page.main_text, page.other_text, page.words = (
+            CompressedText(main_text),
+            CompressedText(other_text),
+            _word_count(main_text),
+        )
         says_little = len(main_text) + len(other_text) <= MAX_PLACEHOLDER and not (page.links or page.headings)
         page.is_empty = not (main_text or other_text or has_media) or (says_little and page.has_scripts)
 

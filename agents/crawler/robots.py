@@ -19,7 +19,7 @@ GOOGLEBOT = "googlebot"
 _FIELD = re.compile(r"(user-agent|allow|disallow|[^:]*?)(?:\s*:\s*|(?<=allow)\s+|(?<=agent)\s+)(.*)", re.IGNORECASE)
 
 
-class Line(NamedTuple):
+class RobotsLine(NamedTuple):
     number: int
     name: str  # in lower case; empty if the line has no field
     value: str
@@ -27,15 +27,15 @@ class Line(NamedTuple):
 
 
 @dataclass
-class Group:
+class RuleGroup:
     """All the lines that bind one crawler."""
 
-    lines: list[Line] = field(default_factory=list)
+    lines: list[RobotsLine] = field(default_factory=list)
 
     def allows(self, url: str) -> bool:
         return not self.lines or self._matcher.can_fetch(url, "*")
 
-    def blocking_line(self, url: str) -> Line | None:
+    def blocking_line(self, url: str) -> RobotsLine | None:
         if self.allows(url):
             return None
         return next(line for line, alone in self._disallows if not alone.can_fetch(url, "*"))
@@ -49,7 +49,7 @@ class Group:
         return _matcher(self.lines)
 
     @cached_property
-    def _disallows(self) -> list[tuple[Line, Protego]]:
+    def _disallows(self) -> list[tuple[RobotsLine, Protego]]:
         longest_first = sorted(self.lines, key=lambda line: -len(line.value))
         return [(line, _matcher([line])) for line in longest_first if line.name == "disallow"]
 
@@ -61,7 +61,7 @@ class Robots:
     failure: str = ""
     is_html: bool = False
     truncated: bool = False
-    lines: list[Line] = field(default_factory=list)
+    lines: list[RobotsLine] = field(default_factory=list)
 
     @property
     def unreachable(self) -> bool:
@@ -81,19 +81,19 @@ class Robots:
     def sitemaps(self) -> list[str]:
         return [line.value for line in self.lines if line.name == "sitemap" and line.value]
 
-    def group(self, token: str) -> Group:
+    def group(self, token: str) -> RuleGroup:
         return self._groups.get(token.lower()) or self._groups["*"]
 
     @cached_property
-    def _groups(self) -> dict[str, Group]:
-        groups = {"*": Group()}
-        current: dict[str, Group] = {}
+    def _groups(self) -> dict[str, RuleGroup]:
+        groups = {"*": RuleGroup()}
+        current: dict[str, RuleGroup] = {}
         has_rules = False
         for line in self.lines:
             if line.name == "user-agent":
                 token = re.split(r"[^\w*-]|(?<=\w)\*", line.value.lower())[0]
                 current, has_rules = {} if has_rules else current, False
-                current[token] = groups.setdefault(token, Group())
+                current[token] = groups.setdefault(token, RuleGroup())
             elif line.name in ("allow", "disallow", "crawl-delay"):
                 has_rules = has_rules or line.name != "crawl-delay"
                 for group in current.values():
@@ -101,14 +101,16 @@ class Robots:
         return groups
 
 
-def read_lines(body: bytes) -> list[Line]:
+def read_lines(body: bytes) -> list[RobotsLine]:
     lines = []
     for number, raw in enumerate(re.split(r"\r\n?|\n", body.decode("utf-8-sig", "replace")), 1):
         if text := raw.partition("#")[0].strip()[:2100]:
             parts = _FIELD.fullmatch(text)
-            lines.append(Line(number, parts[1].lower(), parts[2], text) if parts else Line(number, "", "", text))
+            lines.append(
+                RobotsLine(number, parts[1].lower(), parts[2], text) if parts else RobotsLine(number, "", "", text)
+            )
     return lines
 
 
-def _matcher(lines: list[Line]) -> Protego:
+def _matcher(lines: list[RobotsLine]) -> Protego:
     return Protego.parse("\n".join(["user-agent: *", *(f"{line.name}: {line.value}" for line in lines)]))

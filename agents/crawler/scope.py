@@ -20,7 +20,7 @@ class Forbidden(OSError):
 
 def may_connect(address: str, *, trusted: bool, vpn: bool = False) -> bool:
     """The address rule: public addresses always, private and loopback ones if trusted, link-local never."""
-    ip = _carried(ipaddress.ip_address(address))
+    ip = _embedded_ipv4(ipaddress.ip_address(address))
     if ip.is_link_local or ip.is_multicast or ip.is_unspecified:
         return False
     is_public = ip.is_global and not ip.is_reserved and not getattr(ip, "is_site_local", False)
@@ -46,7 +46,7 @@ def looks_local(url: str) -> bool:
         return False
 
 
-def twins(url: str) -> list[str]:
+def www_variants(url: str) -> list[str]:
     """The URL's host with and without www. A numeric address or a one-word name has no twin."""
     bare, name = urls.host(url).removeprefix("www."), urls.host_and_port(url)[0]
     return [bare, f"www.{bare}"] if "." in name and name[-1].isalpha() else [urls.host(url)]
@@ -56,7 +56,7 @@ class Scope:
     """The site that the user named. `trusted` are URLs whose very host and port may be a private address."""
 
     def __init__(self, start: str, trusted: Iterable[str] = ()) -> None:
-        self.hosts = set(twins(start))
+        self.hosts = set(www_variants(start))
         self._trusted = {"{}:{}".format(*urls.host_and_port(url)) for url in trusted} | set(settings().audit_allow)
         self._typed = frozenset(self.hosts if self.trusts(start) else ())
 
@@ -71,7 +71,7 @@ class Scope:
         return urls.host(url) in self._typed
 
 
-def _carried(ip: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:
+def _embedded_ipv4(ip: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:
     """The IPv4 address inside an IPv6 one, which is where the packets end up."""
     if isinstance(ip, IPv4Address):
         return ip

@@ -10,7 +10,7 @@ from agents.crawler.client import TOKEN
 from agents.crawler.page import Page, Reference
 from agents.crawler.parser import reference
 from agents.crawler.replies import Reply, Trail, trail
-from agents.crawler.robots import GOOGLEBOT, Line, Robots
+from agents.crawler.robots import GOOGLEBOT, Robots, RobotsLine
 from agents.crawler.scope import Scope
 from agents.crawler.sitemaps import Sitemap
 
@@ -26,11 +26,11 @@ class Site:
     replies: dict[str, Reply]
     robots: dict[str, Robots]  # by home page
     sitemaps: list[Sitemap]
-    sitemaps_are_whole: bool
-    absent_url: str  # surely not a page
+    sitemaps_complete: bool
+    missing_url: str  # surely not a page
     variants: list[str]  # the home page with http and https, with www and without
     scope: Scope
-    led_to: list[str]
+    other_hosts: list[str]
     external: bool
     limits: list[str]  # what cut the crawl short
     _trails: dict[str, Trail] = field(default_factory=dict)
@@ -43,12 +43,12 @@ class Site:
     def show(self, url: str) -> str:
         return urls.readable(url, self.home)[:300]
 
-    def blocking_line(self, url: str) -> Line | None:
+    def blocking_line(self, url: str) -> RobotsLine | None:
         """The line of robots.txt that keeps Googlebot from a URL."""
         found = self.robots.get(urls.home(url)) if urls.is_web(url) else None
         return found.group(GOOGLEBOT).blocking_line(url) if found else None
 
-    def fault(self, url: str) -> Phrase | None:
+    def why_not_indexable(self, url: str) -> Phrase | None:
         """Why a URL cannot be indexed as it is, so far as we know: it fails, is disallowed or has noindex."""
         found = self.trail(url)
         if self.blocking_line(url) or self.blocking_line(found.url):
@@ -63,7 +63,7 @@ class Site:
         target = found.url if found.hops else found.page.refresh if found.page and found.page.refresh_is_instant else ""
         return phrase("checks.reasons.redirects", target=self.show(target)) if target else None
 
-    def detour(self, url: str) -> Phrase | None:
+    def why_not_canonical(self, url: str) -> Phrase | None:
         """Why another URL stands for this one."""
         page = self.trail(url).page
         if page and page.url == url and page.canonical != url:
@@ -88,7 +88,7 @@ class Site:
 
     @cached_property
     def indexable(self) -> list[Page]:
-        return [page for page in self.pages if page.canonical == page.url and not self.fault(page.url)]
+        return [page for page in self.pages if page.canonical == page.url and not self.why_not_indexable(page.url)]
 
     @cached_property
     def listed(self) -> dict[str, None]:

@@ -36,13 +36,13 @@ def measure(url: str, *, trusted: bool, vpn: bool = False) -> Phases:
     with ExitStack() as sockets:
         addresses = socket.getaddrinfo(name, port, type=socket.SOCK_STREAM)
         marks.append(time.perf_counter())
-        line = _connect(addresses, sockets, trusted, vpn)
+        connection = _connect(addresses, sockets, trusted, vpn)
         marks.append(time.perf_counter())
         if secure:
-            line = sockets.enter_context(secure.wrap_socket(line, server_hostname=name))
+            connection = sockets.enter_context(secure.wrap_socket(connection, server_hostname=name))
         marks.append(time.perf_counter() if secure else marks[-1])
-        line.sendall(request)
-        answer = sockets.enter_context(HTTPResponse(line))
+        connection.sendall(request)
+        answer = sockets.enter_context(HTTPResponse(connection))
         try:
             answer.begin()
             marks.append(time.perf_counter())
@@ -61,15 +61,15 @@ def _read_to_end(answer: HTTPResponse, deadline: float) -> float:
     return time.perf_counter()
 
 
-def middle(samples: list[Phases]) -> Phases:
+def medians(samples: list[Phases]) -> Phases:
     return Phases._make(map(median, zip(*samples, strict=True)))
 
 
 def _connect(addresses: list[Any], sockets: ExitStack, trusted: bool, vpn: bool) -> socket.socket:
     for info in sorted(addresses, key=lambda info: info[0] != socket.AF_INET):  # a dead IPv6 route would be timed too
         with suppress(OSError):
-            line = sockets.enter_context(guarded_socket(info, trusted=trusted, vpn=vpn))
-            line.settimeout(client.REQUEST_SECONDS)
-            line.connect(info[4])
-            return line
+            connection = sockets.enter_context(guarded_socket(info, trusted=trusted, vpn=vpn))
+            connection.settimeout(client.REQUEST_SECONDS)
+            connection.connect(info[4])
+            return connection
     raise ConnectionRefusedError

@@ -44,9 +44,9 @@ class Visit:
         self.replies: dict[str, Reply] = {}
         self.robots: dict[str, Robots] = {}  # by home page
         self.sitemaps: dict[str, Sitemap] = {}
-        self.sitemaps_are_whole = False
-        self.led_to: set[str] = set()  # other hosts to which the start page, robots.txt or a sitemap led
-        self.absent_path = "glassdesk-no-such-page-7f3a9c1e52b8"  # always the same, so that audits can be compared
+        self.sitemaps_complete = False
+        self.other_hosts: set[str] = set()  # other hosts to which the start page, robots.txt or a sitemap led
+        self.missing_path = "glassdesk-no-such-page-7f3a9c1e52b8"  # always the same, so that audits can be compared
         self._locks: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     @property
@@ -60,7 +60,7 @@ class Visit:
 
         async def whole() -> None:
             async with self.client:
-                await self._arrive()
+                await self._open_start_page()
                 if work:
                     await work()
 
@@ -81,14 +81,14 @@ class Visit:
                 self._locks.clear()
         return ""
 
-    async def _arrive(self) -> None:
+    async def _open_start_page(self) -> None:
         """Settle https or http, and take in the host to which the start page redirects."""
         for url in self._spellings:
             if (await self.robots_for(url)).failure not in ("refused", "reset", "tls", "private"):
                 self.start = url
                 break
         found = await self.follow(self.start, leading=True)
-        if urls.is_web(found.url) and not self.scope.holds(found.url) and self._is_open(found.url):
+        if urls.is_web(found.url) and not self.scope.holds(found.url) and self._may_connect_to(found.url):
             self.scope.hosts |= Scope(found.url).hosts
 
     async def follow(self, url: str, method: str = "GET", *, leading: bool = False) -> Trail:
@@ -102,11 +102,11 @@ class Visit:
                     self.replies[step] = Reply(step, "GET", failure=rules.failure)
                 if not self.may_crawl(step):
                     break
-                step = (await self._once(step, method)).location
+                step = (await self._request_once(step, method)).location
             elif self.options.external:
                 outside, step = step, None
                 with suppress(MustWait):  # a busy stranger is no reason to end the audit
-                    step = (await self._once(outside, method)).location
+                    step = (await self._request_once(outside, method)).location
             else:
                 break
         return trail(self.replies, url)
@@ -141,7 +141,7 @@ class Visit:
                     self.sitemaps[url] = await self._read_sitemap(url, named=bool(named) or len(seen) > 1)
                 listed += len(self.sitemaps[url].entries)
                 queue += self.sitemaps[url].entries if self.sitemaps[url].is_index else ()
-            self.sitemaps_are_whole |= whole and seen.issuperset(queue)
+            self.sitemaps_complete |= whole and seen.issuperset(queue)
 
     async def sample(self, url: str, samples: int) -> list[timing.Phases]:
         """Time a URL that has already answered. Requests that fail are left out."""
@@ -156,7 +156,7 @@ class Visit:
                     found.append(await asyncio.to_thread(timing.measure, url, **access))
         return found
 
-    async def _once(self, url: str, method: str) -> Reply:
+    async def _request_once(self, url: str, method: str) -> Reply:
         async with self._locks[url]:
             reply = self.replies.get(url)
             if reply is None and method == "HEAD":
@@ -177,7 +177,7 @@ class Visit:
         for _ in range(MAX_HOPS + 1):
             response = await self.client.request(url, limit=limit, any_type=True)
             if not self.scope.holds(url) and response.failure != "private":
-                self.led_to.add(urls.host(url))
+                self.other_hosts.add(urls.host(url))
             if not urls.is_web(url := location_of(url, response) or ""):
                 break
         return response
@@ -199,6 +199,6 @@ class Visit:
             found.is_html = found.malformed and (response.looks_like_html or response.is_html)
         return found
 
-    def _is_open(self, url: str) -> bool:
+    def _may_connect_to(self, url: str) -> bool:
         found = self.robots.get(urls.home(url))
         return found is not None and found.failure != "private"

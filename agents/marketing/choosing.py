@@ -11,10 +11,11 @@ from urllib.parse import urlsplit
 from agents.core.language import detect
 from agents.core.locales import Phrase, phrase
 from agents.core.text import words_of
-from agents.marketing.check.evidence import Catalogue
+from agents.marketing.check.evidence import ProfileIndex
+from agents.marketing.content_words import all_words, distinctive_words, single_words, size_words
+from agents.marketing.cues import WORDS
 from agents.marketing.topic import Topic
 from agents.marketing.trade import trade_of
-from agents.marketing.words import WORDS, all_words, single_words, size_words, telling_words
 from agents.profile import store
 from agents.profile.finder import Match, find_products
 from agents.profile.records import Product, Profile
@@ -33,23 +34,23 @@ _PROPER_NAME = re.compile(
 )  # of one syllable, such as Huế
 
 
-class Picked(NamedTuple):
+class ProductChoice(NamedTuple):
     products: list[Product]
     nearest: list[Product]
     notices: list[Phrase]
     is_guess: bool
 
 
-def pick(profile: Profile, topic: Topic) -> Picked:
+def pick(profile: Profile, topic: Topic) -> ProductChoice:
     """The products that the topic asks for. There are none if it is unclear, or about something not on offer."""
-    catalogue = store.derived(profile, Catalogue)
-    wants_all = "all" in topic.wishes or topic.price_range is not None
-    names, is_guess = _by_their_words(catalogue, topic, wants_all=wants_all), False
+    index = store.derived(profile, ProfileIndex)
+    wants_all = "all" in topic.requests or topic.price_range is not None
+    names, is_guess = _named_in_topic(index, topic, wants_all=wants_all), False
     matches = find_products(profile, topic.subject) if topic.words else []
     if not names and matches:
-        names, is_guess = _loosely_meant(catalogue, topic, matches)
-    names = _without_doubles(catalogue, names)
-    products = [product for name in names for product in _sized(catalogue.families[name], topic.brief.topic)]
+        names, is_guess = _nearest_matches(index, topic, matches)
+    names = _without_duplicates(index, names)
+    products = [product for name in names for product in _named_variants(index.families[name], topic.brief.topic)]
     if topic.price_range:
         low, high = topic.price_range
         products = [product for product in products if product.price and low <= product.price.amount <= high]
@@ -59,12 +60,12 @@ def pick(profile: Profile, topic: Topic) -> Picked:
     listed = set(names[:limit])
     left = [product for product in products if product.name not in listed]
     nearest = [*left[:12], *(match.product for match in matches)] or samples(profile, 6) or list(profile.products[:6])
-    return Picked([product for product in products if product.name in listed], nearest, notices, is_guess)
+    return ProductChoice([product for product in products if product.name in listed], nearest, notices, is_guess)
 
 
 def samples(profile: Profile, count: int = _SAMPLES) -> list[Product]:
     """Products that show the company well, from its main list. What stands alone on a web page may be no product."""
-    families = store.derived(profile, Catalogue).families
+    families = store.derived(profile, ProfileIndex).families
     lists: dict[tuple[str, str], list[Product]] = {}
     for first, *variants in list(families.values())[:300]:
         if first.price and len(variants) < 8 and is_plain_name(first.name) and not first.name[0].isdigit():
@@ -93,7 +94,7 @@ def samples(profile: Profile, count: int = _SAMPLES) -> list[Product]:
     return [product for first in ranked[:count] for product in families[first.name]]
 
 
-def is_on_show(product: Product) -> bool:
+def is_featured(product: Product) -> bool:
     """Whether the company itself puts it forward: in a file, with a picture, or on its home page."""
     return bool(product.picture) or urlsplit(product.source.url).path.strip("/") in ("", "index.html")
 
@@ -101,39 +102,39 @@ def is_on_show(product: Product) -> bool:
 def is_plain_name(name: str) -> bool:
     """Whether it can stand in a sentence."""
     is_short = 0 < len(name.encode()) <= 64 and len(name.split()) <= 9
-    return is_short and not WORDS.opens("not_a_thing", name) and not re.search(r"[:：|!?！？*,，%{/–—]| - ", name)
+    return is_short and not WORDS.opens("not_a_name", name) and not re.search(r"[:：|!?！？*,，%{/–—]| - ", name)
 
 
-def _by_their_words(catalogue: Catalogue, topic: Topic, *, wants_all: bool) -> list[str]:
+def _named_in_topic(index: ProfileIndex, topic: Topic, *, wants_all: bool) -> list[str]:
     """Those that the topic names, or all of a kind that it names."""
-    profile, named = catalogue.profile, list(catalogue.names.found_in(topic.brief.topic))
-    kind = catalogue.having(topic.words) if topic.words else []
+    profile, named = index.profile, list(index.names.found_in(topic.brief.topic))
+    kind = index.having(topic.words) if topic.words else []
     if topic.words == {"#course"} and trade_of(profile, []) == "course":
-        kind = list(catalogue.families)
+        kind = list(index.families)
     if wants_all:
         own = single_words(f"{profile.business.name} | {profile.business.summary}")
         if topic.words and not kind and not topic.words <= own and not WORDS.is_all("everything", topic.subject):
             return named
         is_generic = not kind
-        return _priced_if_any(
-            catalogue, (catalogue.having(topic.words, quoted=True) if is_generic else kind) or catalogue.families
+        return _preferring_priced(
+            index, (index.having(topic.words, quoted=True) if is_generic else kind) or index.families
         )
     if any(len(single_words(name)) > 1 or single_words(name) >= topic.words for name in named) and len(kind) < 2:
-        return _priced_if_any(catalogue, named)
+        return _preferring_priced(index, named)
     if not topic.words and WORDS.has("everything", topic.brief.topic):
-        return _priced_if_any(catalogue, catalogue.families)
+        return _preferring_priced(index, index.families)
     exact = [name for name in named if single_words(name) >= topic.words and len(single_words(name)) > 1]
-    return _priced_if_any(catalogue, exact or kind or (named if len(named) > 1 else []))
+    return _preferring_priced(index, exact or kind or (named if len(named) > 1 else []))
 
 
-def _loosely_meant(catalogue: Catalogue, topic: Topic, matches: list[Match]) -> tuple[list[str], bool]:
+def _nearest_matches(index: ProfileIndex, topic: Topic, matches: list[Match]) -> tuple[list[str], bool]:
     """The finder's best, if it scores enough for what it shares with the topic, and whether that is a guess."""
-    said = telling_words(topic.subject) | single_words(" | ".join(_PROPER_NAME.findall(topic.brief.topic)))
+    said = distinctive_words(topic.subject) | single_words(" | ".join(_PROPER_NAME.findall(topic.brief.topic)))
     scored: dict[str, tuple[float, frozenset[str]]] = {}
     for product, score, sure in matches:
-        in_name = _shared(said, product.name, catalogue)
-        around = _shared(said, f"{product.category} | {product.description} | {product.variant}", catalogue)
-        is_translated = detect(topic.subject, "") not in ("", detect(product.name, catalogue.profile.language))
+        in_name = _shared(said, product.name, index)
+        around = _shared(said, f"{product.category} | {product.description} | {product.variant}", index)
+        is_translated = detect(topic.subject, "") not in ("", detect(product.name, index.profile.language))
         needed = _BY_NAME if in_name else _BY_DESCRIPTION if around or is_translated else _BY_MEANING
         if sure or score >= needed:
             score += (
@@ -141,7 +142,7 @@ def _loosely_meant(catalogue: Catalogue, topic: Topic, matches: list[Match]) -> 
             )
             scored.setdefault(product.name, (score, in_name))
     first = max(scored, key=lambda name: scored[name][0], default="")
-    if not first or _is_another(topic, catalogue.families[first][0]):
+    if not first or _names_another_product(topic, index.families[first][0]):
         return [], False
     score, words = scored[first]
     margin = math.inf if topic.details and topic.purpose == "offer" else _NEARLY_AS_GOOD  # a discount is for them all
@@ -150,14 +151,14 @@ def _loosely_meant(catalogue: Catalogue, topic: Topic, matches: list[Match]) -> 
     return alike or [first], not (words and (is_its_name or len(alike) > 1))
 
 
-def _shared(said: frozenset[str], text: str, catalogue: Catalogue) -> frozenset[str]:
+def _shared(said: frozenset[str], text: str, index: ProfileIndex) -> frozenset[str]:
     """The words in common, or with a common start ("Winner", "WinnerX"), that not every product has."""
-    most = max(len(catalogue.families) * 0.6, 1)
+    most = max(len(index.families) * 0.6, 1)
     found = (word for word in all_words(text) if word in said or (len(word) > 5 and word[:-1] in said))
-    return frozenset(word for word in found if len(catalogue.by_word.get(word, ())) <= most)
+    return frozenset(word for word in found if len(index.by_word.get(word, ())) <= most)
 
 
-def _is_another(topic: Topic, product: Product) -> bool:
+def _names_another_product(topic: Topic, product: Product) -> bool:
     """Whether the topic names something that the product only resembles."""
     own = single_words(product.name)
     unknown = topic.words - own - single_words(f"{product.variant} | {product.category} | {product.description}")
@@ -172,29 +173,29 @@ def _is_another(topic: Topic, product: Product) -> bool:
     return bool(set.intersection(*nouns)) and not own <= topic.words
 
 
-def _without_doubles(catalogue: Catalogue, names: list[str]) -> list[str]:
+def _without_duplicates(index: ProfileIndex, names: list[str]) -> list[str]:
     """A site may list one thing on two pages, under two names. The one with more variants stays."""
     kept: dict[object, str] = {}
-    for name in sorted(names, key=lambda name: len(catalogue.families[name])):
-        first = catalogue.families[name][0]
+    for name in sorted(names, key=lambda name: len(index.families[name])):
+        first = index.families[name][0]
         is_described = first.source.url and len(first.description) > 80
         twin = kept.get(key := (first.description[:80], first.price) if is_described else name)
-        is_elsewhere = twin is None or catalogue.families[twin][0].source.url != first.source.url
+        is_elsewhere = twin is None or index.families[twin][0].source.url != first.source.url
         kept[key if is_elsewhere else name] = name
     left = set(kept.values())
     return [name for name in names if name in left]
 
 
-def _sized(family: list[Product], topic: str) -> list[Product]:
+def _named_variants(family: list[Product], topic: str) -> list[Product]:
     """The variants that the topic names, or else all."""
     said, own = size_words(topic), [size_words(product.variant) for product in family]
     telling = [words - set.intersection(*own) for words in own]
     return [one for one, words in zip(family, telling, strict=True) if words and words <= said] or family
 
 
-def _priced_if_any(catalogue: Catalogue, names: Iterable[str]) -> list[str]:
+def _preferring_priced(index: ProfileIndex, names: Iterable[str]) -> list[str]:
     """Among things with prices, what a web page lists without one is mostly no product."""
-    firsts = [catalogue.families[name][0] for name in names]
+    firsts = [index.families[name][0] for name in names]
     kept = [product for product in firsts if product.price or not product.source.url or product.status != "found"]
     return _names(kept or firsts)
 

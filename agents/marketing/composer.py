@@ -11,14 +11,15 @@ from agents.core.locales import traditional
 from agents.core.text import sentences
 from agents.marketing.check.evidence import SUMMARY
 from agents.marketing.choosing import is_plain_name
-from agents.marketing.frames import HOLDS, Frames, in_a_sentence, with_kind, writes_traditional
-from agents.marketing.listing import Listing, tidy
+from agents.marketing.cues import WORDS
+from agents.marketing.frames import CONDITION_MET, Frames, in_a_sentence, with_kind, writes_traditional
+from agents.marketing.listing import ProductLines, tidy
 from agents.marketing.material import Material
-from agents.marketing.points import Points, gist, summary_of
+from agents.marketing.points import Points, summary_of, usable_text
 from agents.marketing.state import Draft, Manner, Section, Strategy
 from agents.marketing.strategy import structure_of
 from agents.marketing.topic import saving_in
-from agents.marketing.words import WORDS, capital, has_stop
+from agents.marketing.typography import capital, has_stop
 from agents.profile.records import Product
 from agents.profile.wording import hours_text
 
@@ -35,13 +36,13 @@ class Composer:
     def __init__(self, material: Material, strategy: Strategy, manner: Manner) -> None:
         self._material, self._manner, self._shape = material, manner, material.shape
         self._structure = list(dict.fromkeys([*strategy.structure, *structure_of(material)]))
-        self._frames = Frames(material.evidence.profile, material.language, you=manner.address or HOLDS)
+        self._frames = Frames(material.evidence.profile, material.language, you=manner.address or CONDITION_MET)
         self._words = self._frames.words
         self._own, self._trade = self._words["shapes"][self._shape], self._words["trades"][material.trade]
-        self._listing = Listing(material.language, self._words, manner.bullet)
+        self._listing = ProductLines(material.language, self._words, manner.bullet)
         profile = material.evidence.profile
         is_sold_out = not profile.products and any(isinstance(record, Product) for record in profile.withheld)
-        self._is_shut = is_sold_out or material.topic.is_shut
+        self._has_paused_orders = is_sold_out or material.topic.has_paused_orders
         self._fill_blanks()
 
     def draft(self) -> Draft:
@@ -66,23 +67,23 @@ class Composer:
         material, frames = self._material, self._frames
         names, details = list(material.families), material.topic.details
         first_detail = next(iter(sentences(details or "".join(offer.terms for offer in material.offers[:1]))), "")
-        frames.add(has_details=HOLDS * bool(details), detail=first_detail if len(first_detail) <= 140 else "")
+        frames.add(has_details=CONDITION_MET * bool(details), detail=first_detail if len(first_detail) <= 140 else "")
         if len(names) == 1:
             name, prices = tidy(names[0]), self._listing.prices(material.families[names[0]])
             frames.add(name=re.sub(r" ?[(（].*", "", name) or name, price=prices)
             if is_plain_name(short := re.sub(r" ?[(（].*", "", name) or name):
-                frames.add(it_fits=HOLDS, it=in_a_sentence(short, self._words))
+                frames.add(it_fits=CONDITION_MET, it=in_a_sentence(short, self._words))
                 frames.add(service=with_kind(short, self._trade.get("kind", "")))
         elif len(names) > 1 and self._shape in ("range", "all"):
             shown = [tidy(name) for name in names]
             frames.add(first=shown[0], second=shown[1], names=frames.listed(shown) if len(names) <= 3 else "")
             frames.add(category=self._category())
         if self._shape == "early" and self._is_in_its_language():
-            frames.add(errand=material.topic.errand)
+            frames.add(action=material.topic.action)
         if self._shape == "due":
             after_the_cue = WORDS.pattern("purposes.reminder").split(lower(material.topic.brief.topic))[1:][-1:]
             frames.add(
-                due=self._owners_words(
+                due=self._phrase_from_topic(
                     " | ".join(names or after_the_cue * WORDS.has("due_for", material.topic.brief.topic))
                 )
             )
@@ -97,7 +98,9 @@ class Composer:
                 saving=saving_in(terms), offered=tidy(named[0]) if len(named) == 1 and is_plain_name(named[0]) else ""
             )
         platform = WORDS.pattern("platform").search(f"{material.topic.brief.topic} {details}".lower())
-        frames.add(platform=platform[0].title() if platform else "", has_link=HOLDS * bool(_LINK.search(details)))
+        frames.add(
+            platform=platform[0].title() if platform else "", has_link=CONDITION_MET * bool(_LINK.search(details))
+        )
         frames.add_frames(self._words["occasions"].get(material.topic.occasion, {}))
         frames.add_frames(self._trade)
 
@@ -108,9 +111,9 @@ class Composer:
         category = categories.pop() if len(categories) == 1 else ""
         if category and is_plain_name(category) and lower(category) in lower(material.topic.brief.topic):
             return tidy(category)
-        return self._owners_words(f"{category} | {' | '.join(material.families)}")
+        return self._phrase_from_topic(f"{category} | {' | '.join(material.families)}")
 
-    def _owners_words(self, names: str) -> str:
+    def _phrase_from_topic(self, names: str) -> str:
         return self._material.topic.phrase_for(names) if self._is_in_its_language() else ""
 
     def _is_in_its_language(self) -> bool:
@@ -127,7 +130,7 @@ class Composer:
         material, brevity = self._material, self._manner.brevity
         if section == "details":
             text = material.topic.details
-            heading = self._frames.first(self._own.get("gift", "")) if material.topic.is_generous else ""
+            heading = self._frames.first(self._own.get("gift", "")) if material.topic.has_incentive else ""
             is_button = self._shape == "review" and self._is_only_a_link(text)
             yield "details", "" if is_button else "\n".join(filter(None, (heading, text)))
         elif section == "products":
@@ -135,7 +138,7 @@ class Composer:
         elif section == "offer":
             for offer in material.offers:
                 heading = "" if self._shape == "offer" else self._frames.first(self._words["headings"]["offer"])
-                yield f"offer:{offer.id}", "\n".join(filter(None, (heading, self._whole(offer.terms))))
+                yield f"offer:{offer.id}", "\n".join(filter(None, (heading, self._as_sentence(offer.terms))))
         elif section == "story" and (not brevity or self._shape == "story"):
             for story in material.points("story"):
                 is_quoted = story.text[0] in '"“「' and self._shape != "story"
@@ -144,7 +147,7 @@ class Composer:
         elif section == "points" and (brevity < MOST_BRIEF or self._shape == "news"):
             yield from self._points()
         elif section == "payment" and not brevity:
-            yield from ((f"payment:{point.id}", self._whole(point.text)) for point in material.points("payment"))
+            yield from ((f"payment:{point.id}", self._as_sentence(point.text)) for point in material.points("payment"))
         elif section == "about" and SUMMARY in material.selection.chosen and (not brevity or self._shape == "news"):
             yield "about", summary_of(material.evidence.profile)
         elif section == "hours" and (not brevity or self._shape == "hours"):
@@ -184,14 +187,17 @@ class Composer:
     def _points(self) -> Parts:
         material = self._material
         for answer in material.answers:
-            yield f"answer:{answer.id}", f"{answer.question}\n{self._whole(answer.text)}"
+            yield f"answer:{answer.id}", f"{answer.question}\n{self._as_sentence(answer.text)}"
         points = material.points("strength", "service")[: 1 if self._manner.brevity else None]
         on_products = Points(material.evidence.profile, material.records(Product)).own()
         own = [point for point in points if point in on_products or point.kind == "service" or self._shape == "news"]
         general = [point for point in points if point not in own]
         gap, bullet = self._words["gap"], self._manner.bullet
-        yield f"points:{','.join(point.id for point in own)}", gap.join(self._whole(gist(point)) for point in own)
-        texts = [self._whole(gist(point)) for point in general]
+        yield (
+            f"points:{','.join(point.id for point in own)}",
+            gap.join(self._as_sentence(usable_text(point)) for point in own),
+        )
+        texts = [self._as_sentence(usable_text(point)) for point in general]
         heading = self._frames.first(self._words["headings"]["strengths"])
         if len(texts) > 1 and bullet:
             texts, gap = [heading, *(f"{bullet} {text}" for text in texts)], "\n"
@@ -214,7 +220,9 @@ class Composer:
         is_a_question = self._shape in _NOTICES or (self._shape in ("welcome", "news") and not self._material.families)
         close = frames.first(self._own.get("close", ""))
         invitation = [*self._trade.get("come", []), *call["act"]]
-        text = frames.first(self._own.get("call") or (call["ask"] if is_a_question or self._is_shut else invitation))
+        text = frames.first(
+            self._own.get("call") or (call["ask"] if is_a_question or self._has_paused_orders else invitation)
+        )
         if self._shape in _NOTICES:
             yield "call", self._words["gap"].join((close, text))
             return
@@ -241,7 +249,7 @@ class Composer:
             choices = [(see, page), (self._trade["book"], business.booking_link)]
             choices = [one for one in choices if one[1].rstrip("/") != business.site.rstrip("/")]
             choices = choices if material.trade == "goods" else choices[::-1]
-            choices = [one for one in choices if len(one[1]) < _LONG_LINK and not self._is_shut]
+            choices = [one for one in choices if len(one[1]) < _LONG_LINK and not self._has_paused_orders]
             label, link = next((one for one in choices if one[1]), (self._words["call"]["site"], business.site))
         return f"{label}{self._words['colon']}{link}" if link else ""
 
@@ -260,5 +268,5 @@ class Composer:
         """As "Google review link: https://…", which becomes the button."""
         return bool(_LINK.search(text)) and len(_LINK.sub("", text).encode()) < 50
 
-    def _whole(self, text: str) -> str:
+    def _as_sentence(self, text: str) -> str:
         return capital(text) + ("" if has_stop(text) else self._words["stop"])

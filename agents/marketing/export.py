@@ -11,7 +11,7 @@ from agents.core.text import unaccent
 from agents.marketing.layout import html
 from agents.marketing.recipients import Recipient
 from agents.marketing.state import Email
-from agents.marketing.words import one_line
+from agents.marketing.typography import one_line
 
 _BOUNDARY = "=_part_="  # which no line of base64 can hold
 

@@ -8,10 +8,11 @@ from typing import Any
 from agents.core.lexicon import lower
 from agents.core.locales import TRADITIONAL, grammar
 from agents.core.text import CHINESE, sentences, simplified
-from agents.marketing.words import WORDS, capital
+from agents.marketing.cues import WORDS
+from agents.marketing.typography import capital
 from agents.profile.records import Profile
 
-HOLDS = "\u2063"  # the value of a blank that is only a condition
+CONDITION_MET = "\u2063"  # the value of a blank that is only a condition
 
 
 class Frames:
@@ -44,7 +45,7 @@ class Frames:
 
     def _filled(self, frames: Sequence[str]) -> list[str]:
         return [
-            frame.format_map(self._blanks).replace(HOLDS, "")
+            frame.format_map(self._blanks).replace(CONDITION_MET, "")
             for frame in frames
             if frame and all(self._blanks.get(blank) for _, blank, *_ in Formatter().parse(frame) if blank)
         ]

@@ -14,7 +14,7 @@ from agents.core.settings import now
 from agents.core.steps import Answer
 from agents.library import documents
 from agents.library.offers import deadline
-from agents.marketing import drafts, review, topics, versions
+from agents.marketing import drafts, review, suggested_topics, versions
 from agents.marketing.check.claims import MOST_BRIEFING, Claim
 from agents.marketing.material import Material
 from agents.marketing.research import RESEARCH, Inquiry
@@ -35,11 +35,11 @@ def edit(version: Version, email: Email, change: str = "edited") -> State:
     return _after(version, change) | {"edited": email}
 
 
-def rechoice(version: Version, ticked: tuple[str, ...]) -> State:
+def reselection(version: Version, ticked: tuple[str, ...]) -> State:
     return _after(version, "chosen") | {"ticked": ticked}
 
 
-def afresh(version: Version, purpose: Purpose | None = None) -> State:
+def rewrite(version: Version, purpose: Purpose | None = None) -> State:
     """Research again, for another purpose or after the sources have changed. The products stay as they were ticked."""
     state = _after(version, "purpose" if purpose else "updated")
     return state | {"brief": replace(state["brief"], purpose=purpose or version.selection.purpose)}
@@ -70,7 +70,7 @@ def decline(state: State, runtime: Runtime[Context]) -> State:
     context = runtime.context
     context.note("marketing.notes.uncovered")
     return {
-        "suggestions": topics.suggested(
+        "suggestions": suggested_topics.for_profile(
             review.evidence_for(context.company_id, state["brief"]).profile, context.language
         )
     }

@@ -21,19 +21,19 @@ _LINK = re.compile(r"https?://[^\s<>\"，。）]*[^\s<>\"，。）.,;:!?)]")
 _LONGEST_HEADING = 60
 
 
-class Row(NamedTuple):
+class PriceRow(NamedTuple):
     text: str
     price: str = ""
     card: Card | None = None
 
 
 @dataclass(frozen=True)
-class Block:
+class Paragraph:
     kind: Literal["text", "card", "highlight", "button"]
     heading: str = ""  # or a card's name, or a button's label
     price: str = ""
     lines: tuple[str, ...] = ()
-    rows: tuple[Row, ...] = ()
+    rows: tuple[PriceRow, ...] = ()
     picture: str = ""
     link: str = ""
 
@@ -45,7 +45,7 @@ def html(email: Email) -> str:
 
     colour = email.design.colour if re.fullmatch(r"#[0-9a-fA-F]{6}", email.design.colour) else _COLOUR
     source = _template("designed.mjml").render(
-        email=email, blocks=_blocks(email.body, email.design), colour=_readable(colour)
+        email=email, blocks=_paragraphs(email.body, email.design), colour=_darkened(colour)
     )
     source = re.sub(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", "", source)  # XML has no such characters
     # By default, MJML links to the web fonts that it knows.
@@ -84,16 +84,16 @@ def preview(email: Email, sites: Collection[str]) -> tuple[str, int]:
 
 
 @lru_cache(maxsize=8)  # a whole list of recipients shares a few
-def _blocks(body: str, design: Design) -> list[Block]:
+def _paragraphs(body: str, design: Design) -> list[Paragraph]:
     cards = sorted(design.cards, key=lambda card: -len(card.name))
     return [
-        _block(paragraph.strip(), cards, design.highlights) for paragraph in body.split("\n\n") if paragraph.strip()
+        _paragraph(paragraph.strip(), cards, design.highlights) for paragraph in body.split("\n\n") if paragraph.strip()
     ]
 
 
-def _block(paragraph: str, cards: list[Card], highlights: tuple[str, ...]) -> Block:
+def _paragraph(paragraph: str, cards: list[Card], highlights: tuple[str, ...]) -> Paragraph:
     if button := _BUTTON.fullmatch(paragraph):
-        return Block("button", button[1], link=button[2])
+        return Paragraph("button", button[1], link=button[2])
     all_lines = paragraph.split("\n")
     listed = next((at for at, line in enumerate(all_lines) if _BULLET.match(line)), len(all_lines))
     lines, rows = (
@@ -102,36 +102,36 @@ def _block(paragraph: str, cards: list[Card], highlights: tuple[str, ...]) -> Bl
     )
     first = _row(lines[0], cards) if lines else None
     if first and first.card and not first.price.endswith((".", "。", "!", "！")):
-        rows = tuple(_priced(row.text) for row in rows)
-        return Block(
+        rows = tuple(_variant_row(row.text) for row in rows)
+        return Paragraph(
             "card",
             first.text,
             first.price,
             tuple(lines[1:]),
             rows,
             _picture(first.card.picture),
-            _address(first.card.link),
+            _web_address(first.card.link),
         )
     said = " ".join(wording_of(paragraph))
     is_highlight = any(" ".join(wording_of(text)) in said for text in highlights)
     has_heading = lines and len(all_lines) > 1 and len(lines[0]) <= _LONGEST_HEADING and lines[0][-1] in ":：?？"
     heading = lines.pop(0) if has_heading else ""
-    return Block("highlight" if is_highlight else "text", heading, lines=tuple(lines), rows=rows)
+    return Paragraph("highlight" if is_highlight else "text", heading, lines=tuple(lines), rows=rows)
 
 
-def _row(line: str, cards: list[Card]) -> Row:
+def _row(line: str, cards: list[Card]) -> PriceRow:
     """A line such as "Latte (Large) – $5" is a product's."""
     for card in cards:
         if line.casefold().startswith(card.name.casefold()) and (
             rest := re.fullmatch(rf"( \(.*?\))?(?:(?:{_DASH.pattern})(.+))?", line[len(card.name) :])
         ):
-            return Row(line[: len(card.name)] + (rest[1] or ""), rest[2] or "", card)
-    return Row(line)
+            return PriceRow(line[: len(card.name)] + (rest[1] or ""), rest[2] or "", card)
+    return PriceRow(line)
 
 
-def _priced(line: str) -> Row:
+def _variant_row(line: str) -> PriceRow:
     *label, price = re.split(r" [–—] |：", line)
-    return Row(" – ".join(label), price) if label else Row(line)
+    return PriceRow(" – ".join(label), price) if label else PriceRow(line)
 
 
 def _linked(text: str) -> Markup:
@@ -143,13 +143,13 @@ def _linked(text: str) -> Markup:
     return Markup("").join([*parts, escape(text[end:])]).replace("\n", Markup("<br/>"))
 
 
-def _address(link: str) -> str:
+def _web_address(link: str) -> str:
     return link if re.match(r"https?://[^\s\"<>]+$", link) else ""
 
 
 def _picture(link: str) -> str:
     """Gmail and Outlook draw no SVG."""
-    return "" if link.partition("?")[0].lower().endswith(".svg") else _address(link)
+    return "" if link.partition("?")[0].lower().endswith(".svg") else _web_address(link)
 
 
 def _host(link: str) -> str:
@@ -159,7 +159,7 @@ def _host(link: str) -> str:
         return ""
 
 
-def _readable(colour: str) -> str:
+def _darkened(colour: str) -> str:
     """Darkened until white text on it has the contrast of 4.5 that WCAG asks for."""
     channels = [float(value) for value in bytes.fromhex(colour[1:])]
     while (
@@ -175,5 +175,5 @@ def _template(name: str) -> Any:
     from jinja2 import Environment, FileSystemLoader
 
     environment = Environment(loader=FileSystemLoader(DATA / "email"), autoescape=True)
-    environment.filters |= {"linked": _linked, "address": _address, "picture": _picture}
+    environment.filters |= {"linked": _linked, "address": _web_address, "picture": _picture}
     return environment.get_template(name)

@@ -7,8 +7,10 @@ from typing import Any
 from agents.core.lexicon import lower
 from agents.core.prices import format_price
 from agents.core.text import CHINESE, sentences, words_of
+from agents.marketing.content_words import is_vietnamese_syllable, single_words
+from agents.marketing.cues import WORDS
 from agents.marketing.points import reads_well
-from agents.marketing.words import WORDS, capital, has_stop, is_vietnamese_syllable, single_words
+from agents.marketing.typography import capital, has_stop
 from agents.profile.records import Product
 
 _MOST_IN_A_LINE, _MOST_IN_A_CARD = 3, 8  # variants
@@ -16,7 +18,7 @@ _MOST_FEATURES = 6
 _DESCRIPTION = 300  # characters, with a Chinese one as three
 
 
-class Listing:
+class ProductLines:
     def __init__(self, language: str, words: dict[str, Any], bullet: str) -> None:
         self._language, self._words = language, words
         self._bullet = f"{bullet} " if bullet else ""

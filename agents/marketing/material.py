@@ -51,7 +51,7 @@ class Material:
         return [point for point in self.records(Point) if point.kind in kinds]
 
     def records(self, kind: type[R]) -> list[R]:
-        found = map(self.evidence.catalogue.records.get, self.selection.chosen)
+        found = map(self.evidence.index.records.get, self.selection.chosen)
         return [record for record in found if isinstance(record, kind)]
 
     @cached_property
@@ -68,10 +68,8 @@ class Material:
             return topic.reminder
         if purpose != "introduce" and (purpose != "offer" or self.offers or topic.details):
             return purpose
-        if "story" in topic.wishes and self.points("story"):
+        if "story" in topic.requests and self.points("story"):
             return "story"
         if len(self.families) < 2:
             return "product" if self.families else "news"
-        return (
-            "all" if "all" in topic.wishes or len(self.families) == len(self.evidence.catalogue.families) else "range"
-        )
+        return "all" if "all" in topic.requests or len(self.families) == len(self.evidence.index.families) else "range"

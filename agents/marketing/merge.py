@@ -12,6 +12,7 @@ from agents.core.tables import Table, column_key, read_tables
 from agents.core.text import simplified
 from agents.marketing import export
 from agents.marketing.check.claims import FIELD
+from agents.marketing.cues import WORDS
 from agents.marketing.recipients import (
     Recipient,
     address_for,
@@ -23,13 +24,13 @@ from agents.marketing.recipients import (
     with_address,
 )
 from agents.marketing.state import Email, Manner
-from agents.marketing.words import WORDS, one_line
+from agents.marketing.typography import one_line
 
 MAX_RECIPIENTS = 5000
 _TEXTS = "subject", "preview", "greeting", "body", "closing", "footer"
 
 
-class Columns(NamedTuple):
+class MergeColumns(NamedTuple):
     """Which columns were taken for what, by their headings."""
 
     email: str
@@ -38,7 +39,7 @@ class Columns(NamedTuple):
     title: str = ""
 
 
-class Row(NamedTuple):
+class MergeRow(NamedTuple):
     recipient: Recipient
     fields: dict[str, str]  # by `column_key`
 
@@ -47,7 +48,7 @@ class Row(NamedTuple):
 class RecipientList:
     table: Table
 
-    def guessed(self) -> Columns:
+    def guessed(self) -> MergeColumns:
         table = self.table
 
         def under(*kinds: str) -> str:
@@ -58,14 +59,14 @@ class RecipientList:
         mail = counts.index(max(counts))
         whole, given = under("name"), under("first_name")
         name = whole or given or under("customer") or self._column_of_names(mail, under("title"))
-        return Columns(table.header[mail], name, "" if whole else under("last_name"), under("title"))
+        return MergeColumns(table.header[mail], name, "" if whole else under("last_name"), under("title"))
 
-    def rows(self, columns: Columns, fields: Sequence[str] = ()) -> tuple[list[Row], list[Phrase]]:
+    def rows(self, columns: MergeColumns, fields: Sequence[str] = ()) -> tuple[list[MergeRow], list[Phrase]]:
         """A row for each address, and a line on each that is left out. `fields` are those that the email uses."""
         header = self.table.header
         if unknown := [field for field in fields if column_key(field) not in map(column_key, header)]:
             raise Problem("marketing.merge.no_such_column", field=unknown[0], columns=", ".join(header))
-        rows: list[Row] = []
+        rows: list[MergeRow] = []
         left_out: list[Phrase] = []
         seen: dict[tuple[str, str], int] = {}
         for line, cells in zip(self.table.lines, self.table.rows, strict=True):
@@ -92,7 +93,7 @@ class RecipientList:
                     )
                     continue
                 seen[address.lower(), recipient.name] = seen[address.lower(), "*"] = line
-                rows.append(Row(recipient, values))
+                rows.append(MergeRow(recipient, values))
         return rows, left_out
 
     def _column_of_names(self, mail: int, titles: str) -> str:
@@ -124,7 +125,7 @@ def fields_in(email: Email) -> list[str]:
     return list(dict.fromkeys(FIELD.findall(f"{email.subject}\n{email.preview}\n{email.text}")))
 
 
-def personalised(email: Email, manner: Manner, row: Row) -> Email:
+def personalised(email: Email, manner: Manner, row: MergeRow) -> Email:
     """With this person's own greeting, form of address and fields."""
     language = email.language
     address = address_for(row.recipient, language, manner.tone, manner.address)
@@ -139,7 +140,7 @@ def personalised(email: Email, manner: Manner, row: Row) -> Email:
     return email.model_copy(update=filled | {"address": address})
 
 
-def zipped(email: Email, manner: Manner, rows: Sequence[Row]) -> bytes:
+def zipped(email: Email, manner: Manner, rows: Sequence[MergeRow]) -> bytes:
     with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for number, row in enumerate(rows, 1):
             message = export.eml(personalised(email, manner, row), row.recipient)

@@ -10,9 +10,11 @@ from agents.core.language import detect
 from agents.core.lexicon import lower
 from agents.core.locales import grammar
 from agents.core.text import CHINESE, sentences
-from agents.marketing.check.evidence import Catalogue
+from agents.marketing.check.evidence import ProfileIndex
+from agents.marketing.content_words import distinctive_words, single_words
+from agents.marketing.cues import WORDS
 from agents.marketing.topic import Topic, saving_in
-from agents.marketing.words import WORDS, has_stop, single_words, telling_words
+from agents.marketing.typography import has_stop
 from agents.profile import store
 from agents.profile.records import Answer, Offer, Point, Product, Profile
 
@@ -31,8 +33,8 @@ class Points:
     def __init__(self, profile: Profile, products: Sequence[Product]) -> None:
         self._profile, self._products = profile, products
         self._names = {product.name for product in products}
-        self._catalogue = store.derived(profile, Catalogue)
-        self.all = [point for point in store.derived(profile, _presentable) if self._suits(point)]
+        self._index = store.derived(profile, ProfileIndex)
+        self.all = [point for point in store.derived(profile, _usable_points) if self._is_relevant(point)]
 
     def own(self) -> list[Point]:
         """Those about these very products, if they are few."""
@@ -41,46 +43,50 @@ class Points:
             point
             for point in self.all
             if point.kind in ("strength", "service") and 0 < len(self._names) <= 2
-            if self._is_on_them(point) or (point.source.url in pages and WORDS.opens("covers_all", point.text))
+            if self._is_about_the_products(point)
+            or (point.source.url in pages and WORDS.opens("covers_all", point.text))
         ]
 
     def strengths(self) -> list[Point]:
         """Those of the whole company, the most like a reason to choose it first."""
         general = (point for point in self.all if point.kind == "strength" and not self._about(point))
         listed = [(point, needed) for point in general if (needed := self._merit_needed(point)) < 1][:_SHORT_LIST]
-        merits = _merits(tuple(gist(point) for point, _ in listed))
+        merits = _strength_scores(tuple(usable_text(point) for point, _ in listed))
         kept = [(merit, point) for (point, needed), merit in zip(listed, merits, strict=True) if merit >= needed]
-        return [point for _, point in sorted(kept, key=lambda one: -one[0] - _IN_ITS_VOICE * self._speaks(one[1]))]
+        return [
+            point
+            for _, point in sorted(kept, key=lambda one: -one[0] - _IN_ITS_VOICE * self._is_about_the_company(one[1]))
+        ]
 
     def payment(self) -> list[Point]:
         return [point for point in self.all if point.kind == "payment" and not is_from_a_site(point)]
 
     def stories(self, topic: Topic) -> list[Point]:
-        words = telling_words(topic.subject)
-        stories = [point for point in store.derived(self._profile, _presentable) if point.kind == "story"]
-        return sorted(stories, key=lambda one: (one.text[0] in '"“「', -len(words & telling_words(one.text))))
+        words = distinctive_words(topic.subject)
+        stories = [point for point in store.derived(self._profile, _usable_points) if point.kind == "story"]
+        return sorted(stories, key=lambda one: (one.text[0] in '"“「', -len(words & distinctive_words(one.text))))
 
-    def _is_on_them(self, point: Point) -> bool:
+    def _is_about_the_products(self, point: Point) -> bool:
         """On a site it must open with the product, as a sentence that only mentions one is about something else."""
         opening = " ".join(point.text.split()[:8])[:60]
-        is_its_subject = not self._names.isdisjoint(self._catalogue.names.found_in(opening))
+        is_its_subject = not self._names.isdisjoint(self._index.names.found_in(opening))
         return is_its_subject if is_from_a_site(point) else bool(self._about(point))
 
-    def _suits(self, point: Point) -> bool:
+    def _is_relevant(self, point: Point) -> bool:
         """Not one about another product."""
         return not self._about(point) or not self._names or not self._names.isdisjoint(self._about(point))
 
     def _about(self, point: Point) -> set[str]:
         """On a site, a rare word of a product's name is enough."""
-        catalogue, business = self._catalogue, self._profile.business
+        index, business = self._index, self._profile.business
         names = set(point.products) - {business.name}
         if is_from_a_site(point):
-            for word in telling_words(point.text) - telling_words(f"{business.name} | {business.summary}"):
-                having = catalogue.by_word.get(word, ())
+            for word in distinctive_words(point.text) - distinctive_words(f"{business.name} | {business.summary}"):
+                having = index.by_word.get(word, ())
                 is_a_name = " " not in word and re.search(
                     rf"(?<=\w )(?-i:[A-Z])(?<={word[0]}){re.escape(word[1:])}", point.text, re.I
                 )
-                names.update(name for name in having if is_a_name and word in telling_words(name))
+                names.update(name for name in having if is_a_name and word in distinctive_words(name))
         return names
 
     def _merit_needed(self, point: Point) -> float:
@@ -91,20 +97,24 @@ class Points:
         heading = store.derived(self._profile, _headings).get(point.source.passage, "")
         is_home, is_about = page in ("", "index.html", "index.php", "index.htm", "home"), WORDS.has("about_page", page)
         introduces = WORDS.has("about_page", heading) or lower(self._profile.business.name) in lower(heading)
-        return _WORTH_SAYING if self._speaks(point) and (is_about or (is_home and (introduces or not heading))) else 1
+        return (
+            _WORTH_SAYING
+            if self._is_about_the_company(point) and (is_about or (is_home and (introduces or not heading)))
+            else 1
+        )
 
-    def _speaks(self, point: Point) -> bool:
+    def _is_about_the_company(self, point: Point) -> bool:
         return WORDS.has("we", point.text) or lower(self._profile.business.name) in lower(point.text)
 
 
-def gist(point: Point) -> str:
+def usable_text(point: Point) -> str:
     """On a site, a strength's later sentences often stray from it."""
     return sentences(point.text)[0] if is_from_a_site(point) and point.kind == "strength" else point.text
 
 
 def summary_of(profile: Profile) -> str:
     """The line on what the company does, if it is whole sentences with the company as their subject."""
-    told = [one for one in sentences(profile.business.summary) if not WORDS.has("of_its_page", one)]
+    told = [one for one in sentences(profile.business.summary) if not WORDS.has("refers_to_its_page", one)]
     text = ("" if CHINESE.search(profile.business.summary) else " ").join(told)
     speaks = WORDS.has("we", text) or lower(profile.business.name) in lower(text)
     return text if speaks and has_stop(text) and reads_well(text, profile.language, 30, 280) else ""
@@ -115,7 +125,7 @@ def distinct(points: Iterable[Point], count: int, said: str = "") -> list[Point]
     kept: list[Point] = []
     seen = single_words(said)
     for point in points:
-        words = single_words(gist(point))
+        words = single_words(usable_text(point))
         if len(kept) < count and len(words & seen) <= len(words) * _REPEATS:
             kept.append(point)
             seen |= words
@@ -124,7 +134,7 @@ def distinct(points: Iterable[Point], count: int, said: str = "") -> list[Point]
 
 def offers_for(profile: Profile, topic: Topic, products: Sequence[Product]) -> list[Offer]:
     """The current offers that this reader could use on these products, those that the topic describes first."""
-    names, words = {product.name for product in products}, telling_words(topic.brief.topic)
+    names, words = {product.name for product in products}, distinctive_words(topic.brief.topic)
     is_a_customer = bool(topic.relations & {"loyal", "lapsed"}) or topic.purpose in ("winback", "reminder", "review")
 
     def is_described(offer: Offer) -> bool:
@@ -139,7 +149,7 @@ def offers_for(profile: Profile, topic: Topic, products: Sequence[Product]) -> l
         if not (topic.purpose == "welcome" and is_from_a_site(offer)) or WORDS.has("newcomers_only", offer.terms)
         if not (is_a_customer and WORDS.has("newcomers_only", offer.terms))
     ]
-    return sorted(fitting, key=lambda one: (names.isdisjoint(one.products), -len(words & telling_words(one.terms))))
+    return sorted(fitting, key=lambda one: (names.isdisjoint(one.products), -len(words & distinctive_words(one.terms))))
 
 
 def on_topic(profile: Profile, topic: Topic) -> list[Point | Answer | Offer]:
@@ -147,7 +157,7 @@ def on_topic(profile: Profile, topic: Topic) -> list[Point | Answer | Offer]:
     answers = [
         one for one in profile.answers[:_CONSIDERED] if reads_well(one.text, profile.language, 24, _LONGEST["answer"])
     ]
-    points = [point for point in store.derived(profile, _presentable) if point.kind != "story"]
+    points = [point for point in store.derived(profile, _usable_points) if point.kind != "story"]
     texts: list[tuple[Point | Answer | Offer, str]] = [
         *((point, point.text) for point in points),
         *((answer, f"{answer.question} {answer.text}") for answer in answers),
@@ -164,7 +174,9 @@ def on_topic(profile: Profile, topic: Topic) -> list[Point | Answer | Offer]:
 def reads_well(text: str, language: str, shortest: int, longest: int) -> bool:
     """A whole statement in the language, if one is given, and of a length to read in an email."""
     length = len(text) + 2 * len(CHINESE.findall(text))
-    is_cut = re.search(r"(?:\.\.\.|…|[:：,，、])$|[|｜→»<>{}*]|[a-zà-ỹ]\.[A-ZĐ]", text) or WORDS.has("furniture", text)
+    is_cut = re.search(r"(?:\.\.\.|…|[:：,，、])$|[|｜→»<>{}*]|[a-zà-ỹ]\.[A-ZĐ]", text) or WORDS.has(
+        "page_controls", text
+    )
     is_shouted = text.isupper() and not CHINESE.search(text)
     return (
         shortest <= length <= longest
@@ -175,7 +187,7 @@ def reads_well(text: str, language: str, shortest: int, longest: int) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _merits(texts: tuple[str, ...]) -> list[float]:
+def _strength_scores(texts: tuple[str, ...]) -> list[float]:
     return [float((_strengths() @ vector).max()) for vector in encode(texts)]
 
 
@@ -188,7 +200,7 @@ def _headings(profile: Profile) -> dict[int, str]:
     return {entry.id: entry.heading.rpartition("\n")[2] for entry in store.shelf_of(profile).usable}
 
 
-def _presentable(profile: Profile) -> list[Point]:
+def _usable_points(profile: Profile) -> list[Point]:
     return [point for point in profile.points[:_CONSIDERED] if point.status != "found" or _stands_alone(point, profile)]
 
 
@@ -200,11 +212,11 @@ def _stands_alone(point: Point, profile: Profile) -> bool:
         )
     is_on_a_site = is_from_a_site(point)
     longest = _LONGEST["on a site" if is_on_a_site else "in a file"]
-    is_whole = reads_well(gist(point), profile.language, 40 if is_on_a_site else 24, longest)
+    is_whole = reads_well(usable_text(point), profile.language, 40 if is_on_a_site else 24, longest)
     return (
         is_whole
-        and not WORDS.opens("leans", point.text)
-        and not (is_on_a_site and WORDS.has("of_its_page", point.text))
+        and not WORDS.opens("refers_back", point.text)
+        and not (is_on_a_site and WORDS.has("refers_to_its_page", point.text))
     )
 
 

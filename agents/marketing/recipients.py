@@ -7,8 +7,9 @@ from typing import Any
 from agents.core.lexicon import lower
 from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, grammar
 from agents.core.text import CHINESE
+from agents.marketing.cues import WORDS
 from agents.marketing.state import Manner
-from agents.marketing.words import WORDS, one_line
+from agents.marketing.typography import one_line
 
 _YOU = re.compile(rf"(?P<quote>\"[^\"\n]*\"|“[^”\n]*”|「[^」\n]*」)|{WORDS.source('you')}")
 _TITLE_FIRST = re.compile(rf"({WORDS.source('title_first')})\.? ")
@@ -91,7 +92,7 @@ def address_for(recipient: Recipient, language: str, tone: str, learned: str = "
 
 def greeting_for(recipient: Recipient, language: str, greetings: dict[str, str], manner: Manner, address: str) -> str:
     """The manner's own greeting, with a blank for whom it greets, comes before the language's."""
-    whom, own = _called(recipient, language, address), manner.greeting
+    whom, own = _name_in_greeting(recipient, language, address), manner.greeting
     if own and (whom or "{whom}" not in own):
         return own.replace("{whom}", whom).strip()
     if own and not WORDS.is_all("needs_whom", re.sub(r"\W*\{whom\}\W*", "", own)):
@@ -104,9 +105,9 @@ def greeting_template(greeting: str, recipient: Recipient, language: str, addres
     """An edited greeting, with a blank in place of the name. One for an audience gets a blank for its "you"."""
     stand_in = address if _frames(language)["called_by"] == "last_word" else ""
     for name in filter(
-        None, (recipient.name, _called(recipient, language, address), *recipient.name.split(), stand_in)
+        None, (recipient.name, _name_in_greeting(recipient, language, address), *recipient.name.split(), stand_in)
     ):
-        whom = _called(recipient, language, address)
+        whom = _name_in_greeting(recipient, language, address)
         name = whom if whom and name in whom and whom in greeting else name
         if found := re.search(rf"(?<![a-z]){re.escape(name)}(?![a-z])", greeting):
             return f"{greeting[: found.start()]}{{whom}}{greeting[found.end() :]}"
@@ -132,7 +133,7 @@ def with_address(text: str, address: str, also: str = "") -> str:
     return "".join([*parts, text[end:]])
 
 
-def _called(recipient: Recipient, language: str, address: str) -> str:
+def _name_in_greeting(recipient: Recipient, language: str, address: str) -> str:
     """Maria, Dr Patel, chị Lan or 王经理."""
     frames, name, title = _frames(language), recipient.name, recipient.title
     if not name or CHINESE.search(name):

@@ -11,9 +11,9 @@ from agents.core.locales import Phrase, phrase
 from agents.core.steps import Answer, LanguageStep
 from agents.marketing import choosing, points, prompts
 from agents.marketing.check.evidence import SUMMARY, Evidence
+from agents.marketing.content_words import single_words
 from agents.marketing.state import Purpose, Selection
 from agents.marketing.topic import Topic
-from agents.marketing.words import single_words
 from agents.profile.records import AnyRecord, Offer, Point, Product
 
 _OTHER_PRODUCTS, _OTHER_POINTS = 6, 5  # offered beside those chosen
@@ -36,14 +36,14 @@ class Inquiry:
     def by_rules(self) -> Chosen:
         topic, products = self.topic, self._products
         purpose = self._purpose(products)
-        records: Sequence[AnyRecord] = [*products, *self._beside(products, purpose)]
+        records: Sequence[AnyRecord] = [*products, *self._supporting_records(products, purpose)]
         if purpose == "notice":
             covered = bool(topic.details or (topic.notice == "hours" and self.evidence.profile.business.hours))
         elif purpose == "offer":
             covered = bool(topic.details) or any(isinstance(record, Offer) for record in records)
         elif purpose != "introduce" or products or topic.details:
             covered = True
-        elif "story" in topic.wishes:
+        elif "story" in topic.requests:
             covered = any(isinstance(record, Point) and record.kind == "story" for record in records)
         else:
             records = points.on_topic(self.evidence.profile, topic)[:3] if topic.words else records
@@ -75,12 +75,12 @@ class Inquiry:
             return Selection(purpose=earlier.purpose, chosen=tuple(ids), others=others)
         products = self.evidence.products(ids)
         purpose = self._purpose(products)
-        ids = self._with_summary([*products, *self._beside(products, purpose)], purpose)
+        ids = self._with_summary([*products, *self._supporting_records(products, purpose)], purpose)
         notices = (phrase("marketing.notices.no_offer"),) if purpose != self.topic.purpose else ()
         return Selection(purpose=purpose, chosen=tuple(ids), others=self._others(ids), notices=notices)
 
     @cached_property
-    def _picked(self) -> choosing.Picked:
+    def _picked(self) -> choosing.ProductChoice:
         return choosing.pick(self.evidence.profile, self.topic)
 
     @cached_property
@@ -94,10 +94,10 @@ class Inquiry:
             return evidence.variants(named) if len(named) == 1 else []
         picked = self._picked.products
         if topic.details and purpose in ("welcome", "winback"):
-            return [] if self._picked.is_guess or topic.is_generous else picked
+            return [] if self._picked.is_guess or topic.has_incentive else picked
         if named := evidence.named(topic.details):
             return [product for product in picked if product.name in named] or evidence.variants(named)
-        takes_guess = purpose == "introduce" and not topic.details and "story" not in topic.wishes
+        takes_guess = purpose == "introduce" and not topic.details and "story" not in topic.requests
         if (
             self._picked.is_guess
             and not takes_guess
@@ -106,7 +106,7 @@ class Inquiry:
             picked = []
         if picked:
             return picked
-        if "story" in topic.wishes:
+        if "story" in topic.requests:
             stories = points.Points(evidence.profile, []).stories(topic)
             return evidence.variants(evidence.named(stories[0].text)[:1] if stories else ())
         if purpose == "offer":
@@ -114,7 +114,7 @@ class Inquiry:
         is_open = takes_guess and not topic.words and topic.price_range is None
         if purpose in ("welcome", "winback"):
             samples = choosing.samples(evidence.profile)
-            return samples if all(map(choosing.is_on_show, samples)) else []
+            return samples if all(map(choosing.is_featured, samples)) else []
         return choosing.samples(evidence.profile) if is_open else []
 
     def _purpose(self, products: list[Product]) -> Purpose:
@@ -122,10 +122,10 @@ class Inquiry:
         has_offer = self.topic.details or self._offers(products)
         return "introduce" if self.topic.purpose == "offer" and products and not has_offer else self.topic.purpose
 
-    def _beside(self, products: list[Product], purpose: Purpose) -> list[Offer | Point]:
+    def _supporting_records(self, products: list[Product], purpose: Purpose) -> list[Offer | Point]:
         topic, profile = self.topic, self.evidence.profile
         found = points.Points(profile, products if purpose != "welcome" else [])
-        stories = found.stories(topic)[:1] if "story" in topic.wishes else []
+        stories = found.stories(topic)[:1] if "story" in topic.requests else []
         count = (
             1 if stories else _POINTS.get(purpose, 0) if products or purpose == "welcome" or not topic.details else 0
         )
@@ -135,7 +135,7 @@ class Inquiry:
         own = points.distinct(found.own(), min(count, 2), said)
         said = " ".join([said, *(point.text for point in own)])
         is_on_the_company = purpose == "welcome" or (
-            purpose == "introduce" and ("all" in topic.wishes or not topic.words)
+            purpose == "introduce" and ("all" in topic.requests or not topic.words)
         )
         general = [one for one in found.strengths() if is_on_the_company or not points.is_from_a_site(one)]
         strengths = points.distinct(general, min(count - len(own), _MOST_STRENGTHS), said)
@@ -157,7 +157,7 @@ class Inquiry:
             return []
         if topic.purpose == "offer" and not products and topic.words:
             return self._described_offers[:1]
-        is_wanted = topic.purpose in ("offer", "welcome") or "perhaps" in topic.wishes
+        is_wanted = topic.purpose in ("offer", "welcome") or "any_offer" in topic.requests
         offers = points.offers_for(self.evidence.profile, topic, products)
         return [offer for offer in offers if is_wanted or (offer.products and products)][:1]
 
@@ -173,7 +173,7 @@ class Inquiry:
             for one in self._products
         ):
             notices = [*notices, phrase("marketing.notices.no_currency")]
-        is_asked = self.topic.purpose == "offer" or "perhaps" in self.topic.wishes
+        is_asked = self.topic.purpose == "offer" or "any_offer" in self.topic.requests
         has_offer = self.topic.details or any(offer.id in ids for offer in self.evidence.profile.offers)
         return *notices, *([phrase("marketing.notices.no_offer")] if is_asked and not has_offer else [])
 

@@ -81,7 +81,7 @@ def _texts(version: Version) -> list[str]:
 
 
 def _checker(version: Version, evidence: Evidence) -> Checker:
-    chosen = map(evidence.catalogue.records.get, version.selection.chosen)
+    chosen = map(evidence.index.records.get, version.selection.chosen)
     about = tuple(dict.fromkeys(record.name for record in chosen if isinstance(record, Product)))
     present = {*about, *evidence.named(version.email.body)}
     ids = (*version.cites, *version.selection.chosen, "details") if version.writer == "connected" else ()

@@ -17,13 +17,13 @@ MAX_SIGNATURE = 600
 MAX_LIKED, MAX_LIKED_LENGTH = 5, 4000
 
 
-class Voice(NamedTuple):
+class SenderVoice(NamedTuple):
     signature: str
     style: Style | None
     liked: Sequence[str] = ()  # emails for a model to take its voice from
 
 
-def voice_of(company_id: str) -> Voice:
+def voice_of(company_id: str) -> SenderVoice:
     def fill(session: Session, language: str) -> None:
         signature = (companies.sample_folder(language) / "signature.txt").read_text(encoding="utf-8")
         session.add(Sender(company_id=company_id, signature=signature.strip()))
@@ -32,8 +32,8 @@ def voice_of(company_id: str) -> Voice:
     with reading() as session:
         saved = session.get(Sender, company_id)
     if saved is None:
-        return Voice("", None)
-    return Voice(saved.signature, Style(**saved.style) if saved.style else None, saved.liked or ())
+        return SenderVoice("", None)
+    return SenderVoice(saved.signature, Style(**saved.style) if saved.style else None, saved.liked or ())
 
 
 def save_signature(company_id: str, signature: str) -> None:

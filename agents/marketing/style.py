@@ -14,8 +14,8 @@ from agents.core.language import detect
 from agents.core.lexicon import lower
 from agents.core.locales import Problem
 from agents.core.text import CHINESE, decode, words_of
+from agents.marketing.cues import WORDS
 from agents.marketing.state import Manner, Tone
-from agents.marketing.words import WORDS
 
 FILE_TYPES = ("txt", "eml")
 MAX_BYTES = 10 * 2**20
@@ -46,13 +46,13 @@ def learn(emails: Iterable[str]) -> Style:
     formal, casual = (len(WORDS.pattern(kind).findall(lower(whole))) for kind in ("formal", "casual"))
     return Style(
         samples=len(texts),
-        language=_usual(map(detect, texts)),
-        greeting=_usual(map(_greeting, lines)),
-        sign_off=_usual(map(_sign_off, lines)),
-        address=_usual(WORDS.pattern("you").findall(lower(whole))),
+        language=_commonest(map(detect, texts)),
+        greeting=_commonest(map(_greeting, lines)),
+        sign_off=_commonest(map(_sign_off, lines)),
+        address=_commonest(WORDS.pattern("you").findall(lower(whole))),
         words=int(median(len(words_of(text)) / (1.7 if CHINESE.search(text) else 1) for text in texts)),
         formal=formal > casual + len(_EMOJI.findall(whole)),
-        bullet=_usual("•" if mark[0].isdigit() else mark for mark in _BULLET.findall(whole)),
+        bullet=_commonest("•" if mark[0].isdigit() else mark for mark in _BULLET.findall(whole)),
         emoji=sum(bool(_EMOJI.search(text)) for text in texts) * 2 >= len(texts),
     )
 
@@ -123,5 +123,5 @@ def _sign_off(lines: list[str]) -> str:
     return (known or [line for line in closing if line.endswith((",", "，"))] or [""])[-1]
 
 
-def _usual(values: Iterable[str]) -> str:
+def _commonest(values: Iterable[str]) -> str:
     return next(iter(Counter(filter(None, values)).most_common(1)), ("", 0))[0]

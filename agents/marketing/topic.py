@@ -9,14 +9,16 @@ from agents.core.text import CHINESE, sentences
 from agents.library.figures import Figure
 from agents.marketing.check.evidence import figures_in
 from agents.marketing.check.sentence import StatedFigure
+from agents.marketing.content_words import single_words
+from agents.marketing.cues import WORDS, without
 from agents.marketing.state import Brief, Purpose
-from agents.marketing.words import WORDS, capital, has_stop, one_line, single_words, without
+from agents.marketing.typography import capital, has_stop, one_line
 
 
 class Topic:
     def __init__(self, brief: Brief) -> None:
         self.brief = brief
-        self.wishes = WORDS.found("wishes", brief.topic)
+        self.requests = WORDS.found("requests", brief.topic)
         self.relations = WORDS.found("relations", brief.recipient) | WORDS.found("relations", brief.topic) - {
             "business"
         }
@@ -26,12 +28,12 @@ class Topic:
         """The first that the topic has a cue for, in the grammar's order, or else that the details have."""
         if self.brief.purpose:
             return self.brief.purpose
-        topic = without(self.brief.topic, "wishes.perhaps")
+        topic = without(self.brief.topic, "requests.any_offer")
         guessed = _first("purposes", topic) or ("notice" if _first("notices", topic) else "")
         if guessed == "winback" and WORDS.has("purposes.reminder", topic) and self.reminder != "reminder":
             guessed = "reminder"
         if not guessed and self.details:
-            guessed = "offer" if self.is_generous else ""
+            guessed = "offer" if self.has_incentive else ""
             guessed = guessed or ("notice" if _first("notices", self.details) else "")
         return guessed or "introduce"  # type: ignore[return-value]
 
@@ -53,8 +55,8 @@ class Topic:
     def details(self) -> str:
         """The user's own facts, as sentences. With none typed, a topic that states a discount or a date serves."""
         typed = self.brief.details
-        is_an_errand = WORDS.has("reminders.early", self.brief.topic)
-        if not (typed.strip() or is_an_errand) and any(map(self._is_news, figures_in(self.brief.topic))):
+        is_a_booking_reminder = WORDS.has("reminders.early", self.brief.topic)
+        if not (typed.strip() or is_a_booking_reminder) and any(map(self._states_a_fact, figures_in(self.brief.topic))):
             instruction = WORDS.pattern("instruction").match(lower(self.brief.topic))
             typed = self.brief.topic[instruction.end() if instruction else 0 :].lstrip(" :：,，")
         return "\n".join(_as_sentences(line) for line in map(one_line, typed.splitlines()) if line)
@@ -64,12 +66,12 @@ class Topic:
         return saving_in(self.details)
 
     @property
-    def is_shut(self) -> bool:
+    def has_paused_orders(self) -> bool:
         """Whether the brief says that orders are not being taken now."""
-        return WORDS.has("shut", f"{self.brief.topic} {self.details}")
+        return WORDS.has("orders_paused", f"{self.brief.topic} {self.details}")
 
     @property
-    def is_generous(self) -> bool:
+    def has_incentive(self) -> bool:
         """Whether the details give the reader something."""
         return bool(self.saving) or any(WORDS.has(key, self.details) for key in ("purposes.offer", "promises.free"))
 
@@ -79,12 +81,12 @@ class Topic:
         for figure in figures_in(self.brief.topic):
             if figure.kind == "money" or (figure.kind == "quantity" and not figure.unit and not figure.spelled):
                 stated, price = StatedFigure(figure, self.brief.topic), getattr(figure, "price", None)
-                if stated.stands_in("at_most"):
+                if stated.is_in_phrase("at_most"):
                     return Decimal(0), figure.value
                 if price and price.up_to:
                     return price.amount, price.up_to
                 if (
-                    stated.stands_in("at_least")
+                    stated.is_in_phrase("at_least")
                     and not self.saving
                     and not WORDS.has("purposes.offer", self.brief.topic)
                 ):
@@ -98,7 +100,7 @@ class Topic:
         for figure in reversed(figures_in(topic)):
             if figure.kind in ("money", "percent", "date", "time", "code"):
                 topic = f"{topic[: figure.start]} {topic[figure.end :]}"
-        cues = [f"{table}.{name}" for table in ("wishes", "purposes") for name in WORDS.merged(table)]
+        cues = [f"{table}.{name}" for table in ("requests", "purposes") for name in WORDS.merged(table)]
         bare = without(topic, *cues, "about_the_email")
         return " ".join(bare.replace("|", " ").split()).strip(" ,，.。")
 
@@ -109,7 +111,7 @@ class Topic:
         return single_words(without(self.subject, *occasions, "incidental"))
 
     @property
-    def errand(self) -> str:
+    def action(self) -> str:
         """What "remind customers to book early for Easter" asks of the reader, in the owner's words."""
         topic = self.brief.topic
         instruction = WORDS.pattern("instruction").match(lower(topic))
@@ -118,7 +120,7 @@ class Topic:
 
     def phrase_for(self, names: str) -> str:
         """The owner's own few words for these products, which read better than a price list's label."""
-        cues = [f"{table}.{name}" for table in ("wishes", "purposes", "occasions") for name in WORDS.merged(table)]
+        cues = [f"{table}.{name}" for table in ("requests", "purposes", "occasions") for name in WORDS.merged(table)]
         topic, own = self.brief.topic, single_words(names) & self.words
         marked = lower(topic)
         for key in *cues, "about_the_email", "between_phrases":
@@ -128,9 +130,11 @@ class Topic:
         text = topic[run.start() : run.end()].strip() if run else ""
         return text if len(text.encode()) <= 48 else ""
 
-    def _is_news(self, figure: Figure) -> bool:
+    def _states_a_fact(self, figure: Figure) -> bool:
         stated = StatedFigure(figure, self.brief.topic)
-        return figure.kind in ("date", "time") or (figure.kind in ("percent", "money") and stated.stands_in("discount"))
+        return figure.kind in ("date", "time") or (
+            figure.kind in ("percent", "money") and stated.is_in_phrase("discount")
+        )
 
 
 def saving_in(text: str) -> str:

@@ -8,7 +8,7 @@ from agents.core.steps import Answer
 from agents.marketing import edits
 from agents.marketing.recipients import greeting_template, recipient_of, with_address
 from agents.marketing.state import Draft, Email, Version
-from agents.marketing.words import one_line
+from agents.marketing.typography import one_line
 from agents.marketing.writer import REVISIONS, Assignment, assemble, tidied
 
 

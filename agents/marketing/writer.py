@@ -10,12 +10,13 @@ from agents.core.steps import LanguageStep
 from agents.marketing import prompts
 from agents.marketing.check.claims import Claim
 from agents.marketing.composer import MOST_BRIEF, Composer
+from agents.marketing.cues import WORDS
 from agents.marketing.frames import wording_for, writes_traditional
 from agents.marketing.material import Material
 from agents.marketing.recipients import Recipient, address_for, greeting_for, recipient_of, with_address
-from agents.marketing.sender import Voice
+from agents.marketing.sender import SenderVoice
 from agents.marketing.state import MAX_BODY, Card, Design, Draft, Email, Manner, Strategy, Version
-from agents.marketing.words import WORDS, one_line
+from agents.marketing.typography import one_line
 
 REVISIONS = {"shorter": "Make it about half as long.", "warmer": "Make it warmer.", "formal": "Make it more formal."}
 _LIKED = 1500  # characters of each liked email that a model is shown
@@ -26,7 +27,7 @@ class Assignment:
     material: Material
     strategy: Strategy
     manner: Manner
-    voice: Voice
+    voice: SenderVoice
     earlier: Version | None = None
     request: str = ""
     faults: tuple[Claim, ...] = ()
@@ -98,7 +99,7 @@ def assemble(draft: Draft, given: Assignment, language: str) -> Email:
 
 
 def design_of(material: Material, body: str) -> Design:
-    business, families = material.business, material.evidence.catalogue.families
+    business, families = material.business, material.evidence.index.families
     cards = []
     for name in dict.fromkeys([*material.families, *material.evidence.named(body)]):
         picture = next((one.picture for one in families[name] if one.picture), "")

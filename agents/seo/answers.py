@@ -19,7 +19,7 @@ def compose(question: Question, seen: list[Observation]) -> str:
     if "advice" in question.intents and any(one.tool == "crawl_site" for one in seen):  # it takes in the page's report
         shown = [one for one in shown if one.tool != "get_seo_page_report"]
     paragraphs = [list(_recalled(question, one)) if question.recalls else [one.summary, *one.details] for one in shown]
-    paragraphs += [[phrase(f"seo.answers.{name}")] for name in _left_open(question, measured=bool(seen))]
+    paragraphs += [[phrase(f"seo.answers.{name}")] for name in _unanswered_parts(question, measured=bool(seen))]
     texts = ("\n".join(said.text(question.language) for said in paragraph) for paragraph in paragraphs)
     return "\n\n".join(dict.fromkeys(texts))
 
@@ -55,7 +55,7 @@ def choices(question: Question, seen: list[Observation]) -> list[Choice]:
     return offered if question.intents else []
 
 
-def _left_open(question: Question, *, measured: bool) -> Iterator[str]:
+def _unanswered_parts(question: Question, *, measured: bool) -> Iterator[str]:
     """Whatever part of the question no tool has answered."""
     yield from (_UNMEASURABLE[intent] for intent in question.intents if intent in _UNMEASURABLE)
     if not question.intents:

@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from agents.crawler.page import Page
-from agents.seo import words
+from agents.seo.text import plain_words
 
 if TYPE_CHECKING:
     from agents.profile.records import Hours
@@ -68,7 +68,7 @@ def same_phone(one: str, other: str) -> bool:
 
 def same_address(one: str, other: str) -> bool:
     """One may spell out more than the other, but not give other numbers."""
-    shorter, longer = sorted((set(words.plain(text).split()) for text in (one, other)), key=len)
+    shorter, longer = sorted((set(plain_words(text).split()) for text in (one, other)), key=len)
     missing = shorter - longer
     return len(missing) <= len(shorter) / 3 and not any(word.isdigit() for word in missing)
 

@@ -12,12 +12,12 @@ from jinja2 import Environment, FileSystemLoader
 from agents.core.locales import translate
 from agents.core.tables import write_workbook
 from agents.crawler import urls
-from agents.seo import words
 from agents.seo.checks import AREAS, CHECKS, SEVERITIES
 from agents.seo.fixes import Fix
 from agents.seo.fixes.platforms import where
 from agents.seo.observations import faults
 from agents.seo.report import Report
+from agents.seo.text import clip_to_width, display_width
 
 TEMPLATES = Path(__file__).with_name("templates")
 _SPEEDS = {"< 200 ms": 200, "200-800 ms": 801, "> 800 ms": float("inf")}
@@ -174,7 +174,7 @@ def _title_of(check: str, language: str) -> str:
 
 def _clipped(text: str, width: int) -> str:
     """As a search result would cut it."""
-    return text if words.width(text) <= width else f"{words.clipped(text, width)} …"
+    return text if display_width(text) <= width else f"{clip_to_width(text, width)} …"
 
 
 def _values(report: Report, language: str) -> dict[str, Any]:

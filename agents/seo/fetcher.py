@@ -23,11 +23,11 @@ from agents.seo.report import Report, report_on
 TIMED_REQUESTS = 5
 
 
-class Refused(Problem):
+class AddressRefused(Problem):
     """Not an address on a site that the user named."""
 
 
-class Unreadable(Problem):
+class PageUnreadable(Problem):
     """The page gave nothing to measure. That is a result too."""
 
 
@@ -41,7 +41,7 @@ class Fetcher:
         self._context = context
         self._visits: list[Visit] = []
         for address in question.named:  # the address in the box is the first, and a bare path is taken to be on it
-            if not self._holder(urls.typed(address)[0]):
+            if not self._visit_for(urls.typed(address)[0]):
                 self._visits.append(Visit(address, options, demo.addresses()))
         self._question = question
         self._audits: dict[tuple[str, bool], Audited] = {}
@@ -54,7 +54,7 @@ class Fetcher:
         self._attempt(visit, partial(visit.follow, url))
         if not (found := trail(visit.replies, url)).page or not visit.scope.holds(found.url):
             why = why_unread(found, visit.robots)
-            raise Unreadable(why.key, **why.values)
+            raise PageUnreadable(why.key, **why.values)
         return found
 
     def time(self, address: str) -> tuple[Trail, list[Phases]]:
@@ -66,7 +66,7 @@ class Fetcher:
 
         self._attempt(visit, sample)
         if not samples:
-            raise Unreadable("seo.gaps.unreachable", url=found.url, why=phrase("checks.reasons.timeout"))
+            raise PageUnreadable("seo.gaps.unreachable", url=found.url, why=phrase("checks.reasons.timeout"))
         return found, samples
 
     def outline(self, address: str, *, whole_site: bool) -> Outline:
@@ -74,7 +74,7 @@ class Fetcher:
         visit, url = self._locate(address)
         found = self._crawl(visit, visit.start if whole_site else url, whole_site, references=False)
         if not found.site.pages:
-            raise Unreadable(found.site.gaps[0].key, **found.site.gaps[0].values)
+            raise PageUnreadable(found.site.gaps[0].key, **found.site.gaps[0].values)
         return found
 
     def audit(self, address: str, *, whole_site: bool = False, keep: bool = True) -> Audited:
@@ -119,8 +119,8 @@ class Fetcher:
         try:
             spellings = [] if is_path else urls.typed(address)
         except Problem as problem:
-            raise Refused(problem.phrase.key, **problem.phrase.values) from None
-        visit = next(iter(self._visits), None) if is_path else self._holder(spellings[0])
+            raise AddressRefused(problem.phrase.key, **problem.phrase.values) from None
+        visit = next(iter(self._visits), None) if is_path else self._visit_for(spellings[0])
         if visit:
             self._attempt(visit)
             if is_path:
@@ -129,12 +129,12 @@ class Fetcher:
                 url = next((url for url in spellings if url[:5] == visit.start[:5]), spellings[0])
             if visit.scope.holds(url):
                 return visit, url
-        raise Refused("seo.problems.not_named")
+        raise AddressRefused("seo.problems.not_named")
 
-    def _holder(self, url: str) -> Visit | None:
+    def _visit_for(self, url: str) -> Visit | None:
         return next((visit for visit in self._visits if visit.scope.holds(url)), None)
 
     def _attempt(self, visit: Visit, work: Work | None = None) -> None:
         with self._loop as loop:
             if cut := loop.call(visit.attempt, work, lambda: self._context.stopping):
-                raise Unreadable(f"seo.gaps.{cut}")
+                raise PageUnreadable(f"seo.gaps.{cut}")

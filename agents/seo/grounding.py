@@ -14,7 +14,7 @@ from typing import NamedTuple
 from agents.core.language import identify
 from agents.core.locales import LANGUAGES
 from agents.core.text import CHINESE, fold, sentences
-from agents.seo.words import WORDS, pattern, says, source
+from agents.seo.cues import WORDS, pattern, says, source
 
 _SCALES = {"seconds": ("ms", 1000.0), "mb": ("kb", 1024.0), "bytes": ("kb", 1 / 1024)}
 _NEED_NO_UNIT = ("score", "status", "broken")

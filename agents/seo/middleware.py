@@ -15,7 +15,7 @@ from agents.core.locales import Phrase, phrase
 from agents.core.middleware import answered_by
 from agents.core.steps import as_data
 from agents.seo import answers, grounding, prompts
-from agents.seo.fetcher import Refused, Unreadable
+from agents.seo.fetcher import AddressRefused, PageUnreadable
 from agents.seo.observations.observation import unreadable
 from agents.seo.planner import is_last_round, next_move, wanted
 from agents.seo.state import AuditContext, State
@@ -24,11 +24,11 @@ MAX_CALLS = 6  # in one round
 _MARKDOWN = re.compile(r"(^```.*?^```)|\*\*|`|^#+ ", re.MULTILINE | re.DOTALL)
 
 
-class Hook(AgentMiddleware[State, AuditContext]):
+class AuditMiddleware(AgentMiddleware[State, AuditContext]):
     state_schema = State
 
 
-class Rounds(Hook):
+class Rounds(AuditMiddleware):
     """Briefs the model, and tells its reasons. A faulty answer gets one repair.
 
     Built-in takes over from a model that will not measure, or will not stop.
@@ -68,7 +68,7 @@ class Rounds(Hook):
         return {"messages": [reply.model_copy(update={"tool_calls": reply.tool_calls[:MAX_CALLS]})]}
 
 
-class Actions(Hook):
+class Actions(AuditMiddleware):
     """Tells each action and observation. What a tool cannot do goes back to the model."""
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> ToolMessage:
@@ -79,9 +79,9 @@ class Actions(Hook):
         outcome = phrase("seo.loop.bad_call")
         try:
             result: ToolMessage = handler(request)
-        except Refused as refusal:
+        except AddressRefused as refusal:
             outcome, result = refusal.phrase, ToolMessage(str(refusal), tool_call_id=call["id"], status="error")
-        except Unreadable as why:
+        except PageUnreadable as why:
             seen = unreadable(why.phrase)
             result = ToolMessage(as_data(seen.lines()), tool_call_id=call["id"], artifact=seen)
         if result.artifact:
@@ -92,7 +92,7 @@ class Actions(Hook):
         return result
 
 
-class Verify(Hook):
+class Verify(AuditMiddleware):
     """Holds a model's answer against the measurements, and says in it what they do not bear out."""
 
     def after_agent(self, state: State, runtime: Runtime[AuditContext]) -> dict[str, Any]:

@@ -11,7 +11,8 @@ from agents.core.text import fold
 from agents.crawler import urls
 from agents.crawler.page import Page
 from agents.crawler.site import Site
-from agents.seo import demo, details, words
+from agents.seo import cues, demo, details
+from agents.seo.text import display_width
 
 if TYPE_CHECKING:
     from agents.profile.records import Product, Profile
@@ -93,7 +94,7 @@ class Outline:
         links = Counter(link for page in self.site.pages[:50] for link in page.links.items())
         found = defaultdict(list)
         for (link, text), _ in links.most_common():
-            if self.site.scope.holds(link) and words.is_telling(text):
+            if self.site.scope.holds(link) and cues.is_descriptive(text):
                 url = self.site.trail(link).url
                 found[self.preferred.get(url, url)].append(text)
         return dict(found)
@@ -116,19 +117,19 @@ class Outline:
             written = [text for text in written if self.is_own(text) and text not in general]
         names = [*written, self.label(page.url), *filter(self.is_own, headings)]
         names.append(slug(page.url).capitalize())
-        telling = (name for name in dict.fromkeys(names) if words.is_telling(name) and "@" not in name)
+        telling = (name for name in dict.fromkeys(names) if cues.is_descriptive(name) and "@" not in name)
         return [name for name in telling if fold(name) != fold(self.name)]
 
     def label(self, url: str) -> str:
         """What links most often call a page; "Click for prices" is no name."""
-        return next((text for text in self.labels.get(url, []) if not words.says(text, "instruction")), "")
+        return next((text for text in self.labels.get(url, []) if not cues.says(text, "instruction")), "")
 
     def is_own(self, text: str) -> bool:
         """Whether a heading, a paragraph or a part of a title stands on few pages, and so is not the template's."""
-        return self._spread[text] <= max(1, len(self._distinct[:100]) // 4)
+        return self._text_counts[text] <= max(1, len(self._distinct[:100]) // 4)
 
     def is_own_link(self, text: str) -> bool:
-        return self._link_spread[text] <= max(1, len(self._distinct[:100]) // 4)
+        return self._link_text_counts[text] <= max(1, len(self._distinct[:100]) // 4)
 
     def products_on(self, page: Page) -> list["Product"]:
         """The profile's products that were read from a page, or that link to it."""
@@ -140,7 +141,7 @@ class Outline:
         return [page for page in shown if self.preferred[page.url] == page.url]
 
     @cached_property
-    def _spread(self) -> Counter[str]:
+    def _text_counts(self) -> Counter[str]:
         def texts(page: Page) -> set[str]:
             headings = (text for _, text in page.headings[:60])
             return {*title_parts(page.title), *headings, *str(page.paragraphs).splitlines()}
@@ -149,7 +150,7 @@ class Outline:
         return Counter(text for page in inner for text in texts(page))
 
     @cached_property
-    def _link_spread(self) -> Counter[str]:
+    def _link_text_counts(self) -> Counter[str]:
         return Counter(text for page in self._distinct[:100] for text in set(page.link_texts[:200]))
 
     @cached_property
@@ -173,9 +174,9 @@ class Outline:
         if url == self.site.home or (self.home and self.preferred.get(url) == self.home.url):
             return "home"
         address = " ".join(re.split(r"[\W_]+", unquote(urls.path(url))))
-        if words.says(address, "roles.service") or _ARCHIVE.search(url):
+        if cues.says(address, "roles.service") or _ARCHIVE.search(url):
             return "service"
-        if words.says(" ".join([address, *self.labels.get(url, [])[:1]]), "roles.selling"):
+        if cues.says(" ".join([address, *self.labels.get(url, [])[:1]]), "roles.selling"):
             return "selling"
         return "selling" if page and self._sells(page) else "other"
 
@@ -190,7 +191,7 @@ class Outline:
         if business.site and self.site.scope.holds(urls.resolve(business.site, "/") or ""):
             return True
         shown = f"{home.title} {home.site_name} {home.main_headings} {home.other_text}" if home else ""
-        return words.width(business.name) > 3 and fold(business.name) in fold(shown)
+        return display_width(business.name) > 3 and fold(business.name) in fold(shown)
 
 
 def outline_for(company_id: str, site: Site) -> Outline:

@@ -21,13 +21,13 @@ from agents.seo.fixes import Fix
 from agents.seo.outline import Outline, Role
 
 COSTS = {"error": 0.12, "warning": 0.04, "notice": 0.01}  # the share of the score that a check takes, on every page
-FREE = "robots-blocks-ai-crawlers"  # a choice, not a fault
+UNSCORED = "robots-blocks-ai-crawlers"  # a choice, not a fault
 HIDDEN_SCORE = 30  # at most, when Google is shut out
 _INTERRUPTIONS = ("seo.gaps.stopped", "seo.gaps.time", "seo.gaps.wait")
 
 
 @dataclass(slots=True)
-class Row:
+class PageRow:
     url: str
     status: int
     ms: int  # to the first byte
@@ -47,7 +47,7 @@ class Report:
     url: str
     made_at: datetime
     single_page: bool
-    rows: list[Row]
+    rows: list[PageRow]
     findings: list[Finding]
     not_checked: list[str]
     gaps: list[Phrase]  # why this is not the whole site
@@ -76,7 +76,7 @@ class Report:
         failed = defaultdict(list)
         for finding in self.findings:
             failed[finding.check].append(finding.severity)
-        costs = (self._cost(severities) for check, severities in failed.items() if check != FREE)
+        costs = (self._cost(severities) for check, severities in failed.items() if check != UNSCORED)
         score = round(100 * prod(1 - cost for cost in costs))
         is_hidden = any("error" in failed.get(check, ()) for check in ("robots-blocks-site", "noindex"))
         return min(score, HIDDEN_SCORE) if is_hidden else score
@@ -123,8 +123,8 @@ def report_on(outline: Outline) -> Report:
     causes.link_effects(findings, site)
     indexable, audited = ({page.url for page in pages} for pages in (site.indexable, site.pages))
 
-    def row(reply: Reply) -> Row:
-        found = Row(reply.url, reply.status, round(reply.seconds * 1000), round(reply.size / 1024, 1))
+    def row(reply: Reply) -> PageRow:
+        found = PageRow(reply.url, reply.status, round(reply.seconds * 1000), round(reply.size / 1024, 1))
         if (page := reply.page) and reply.url in audited:
             found.title, found.description, found.words = page.title, page.description, page.words
             found.clicks, found.indexable = site.clicks.get(reply.url), reply.url in indexable
@@ -142,7 +142,7 @@ def report_on(outline: Outline) -> Report:
         findings=findings,
         not_checked=not_checked,
         gaps=[gap for gap in site.gaps if site.budget > 1 or gap.key != "seo.gaps.pages"],
-        other_hosts=site.led_to,
+        other_hosts=site.other_hosts,
         unverified=_unverified(site),
         roles={url: role for url, role in roles.items() if role != "other"},
         fixes=fixes.write(outline, findings),

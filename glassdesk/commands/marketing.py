@@ -130,7 +130,7 @@ def _sources(ids: Iterable[str], evidence: Evidence) -> list[dict[str, object]]:
 
 
 def _names(ids: Iterable[str], evidence: Evidence) -> list[str]:
-    records = map(evidence.catalogue.records.get, ids)
+    records = map(evidence.index.records.get, ids)
     return list(dict.fromkeys(record.name for record in records if isinstance(record, Product)))
 
 

@@ -40,7 +40,7 @@ def test_an_edit_is_flagged_and_outlives_a_new_tone_and_a_new_choice(furnished, 
         company, edited(first, greeting="Howdy Maria!", subject="Hi", body=f"{first.email.body}\n\nIt is now $5.")
     )
     formal = write(company, graph.revision(mine, "formal"))
-    both = write(company, graph.rechoice(formal, tuple(product.id for product in store.load(company.id).products)))
+    both = write(company, graph.reselection(formal, tuple(product.id for product in store.load(company.id).products)))
     for version in mine, formal, both:
         assert (version.email.greeting, version.email.subject) == ("Howdy Maria!", "Hi")
         assert version.email.body.endswith("It is now $5.")
@@ -53,7 +53,7 @@ def test_an_edit_that_a_choice_takes_away_is_named(furnished, write):
     company = furnished(SHOP.format("$410"))
     first = write(company, "Oak desk")
     mine = write(company, edited(first, body=first.email.body.replace("$410", "$410, and worth it")))
-    lamp = write(company, graph.rechoice(mine, (store.load(company.id).products[1].id,)))
+    lamp = write(company, graph.reselection(mine, (store.load(company.id).products[1].id,)))
     assert [notice.key for notice in lamp.notices] == ["marketing.notices.edit_left_out"]
 
 
@@ -79,4 +79,4 @@ def test_an_email_whose_sources_have_changed_cannot_be_downloaded_until_it_is_ch
     assert "Oak desk – $410" in [claim.text for claim in checked.claims if claim.verdict == "unsupported"]
     assert review.still_current(company.id, checked) == first.email
     if change == "replaced":
-        assert "$450" in write(company, graph.afresh(first)).email.body
+        assert "$450" in write(company, graph.rewrite(first)).email.body

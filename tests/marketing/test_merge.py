@@ -138,7 +138,7 @@ def test_a_subject_arrives_as_typed(words):
 
 @given(st.lists(st.sampled_from([*'a ,;"<>\\\r\n\u2028茶', "<script>", "Bcc: x@y.z", "=?utf-8?q?=0A?="])).map("".join))
 def test_a_name_and_a_field_stay_text(text):
-    row = merge.Row(person(text, email="a@example.com"), {"note": text})
+    row = merge.MergeRow(person(text, email="a@example.com"), {"note": text})
     note = merge.personalised(NOTE.model_copy(update={"subject": "{{Note}}", "body": "{{Note}}"}), FRIENDLY, row)
     message = parsed(export.eml(note, row.recipient))
     assert [address.addr_spec for address in message["To"].addresses] == ["a@example.com"]

@@ -6,7 +6,7 @@ import pytest
 
 from agents.core import companies
 from agents.core.locales import LANGUAGES, Problem, grammar, wording
-from agents.marketing import graph, sender, style, topics
+from agents.marketing import graph, sender, style, suggested_topics
 from agents.marketing.listing import tidy
 from agents.marketing.state import PURPOSES, Brief
 from agents.marketing.topic import Topic
@@ -42,7 +42,7 @@ def test_briefs_get_their_facts_and_suggested_topics_get_an_email(name, stocked,
             assert all(word.lower() in text for word in brief["must"]), text
             assert not any(word.lower() in text for word in brief["must_not"]), text
             assert not faults(version)
-    for number, topic in enumerate(topics.suggested(store.load(company.id), "en")):
+    for number, topic in enumerate(suggested_topics.for_profile(store.load(company.id), "en")):
         assert number > 1 or not faults(write(company, topic)), topic
 
 

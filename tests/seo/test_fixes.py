@@ -13,9 +13,10 @@ from selectolax.lexbor import LexborHTMLParser
 from agents.core.locales import LANGUAGES
 from agents.core.prices import Price
 from agents.profile.records import Answer, Business, Product, Profile
-from agents.seo import demo, export, words
+from agents.seo import demo, export
 from agents.seo.fixes import Fix, snippets
 from agents.seo.fixes.platforms import where
+from agents.seo.text import display_width
 from tests.seo.mending import outcome
 from tests.seo.sites import Route, audit, links, moved, page
 
@@ -168,7 +169,7 @@ def test_name_address_phone_and_hours_must_be_there_and_agree(serve):
 
 @given(st.lists(st.text("ab ,.。越", min_size=1, max_size=120).map(str.strip).filter(bool), max_size=5))
 def test_a_description_is_never_too_long(pieces):
-    assert words.width(snippets._joined(pieces)) <= 160
+    assert display_width(snippets._joined(pieces)) <= 160
 
 
 def test_drafts_take_no_instruction_for_a_name_and_leave_a_title_to_the_page_that_it_names(serve):

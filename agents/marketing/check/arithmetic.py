@@ -50,7 +50,7 @@ def derivation(amount: Decimal, operands: Operands, *, is_saving: bool = False) 
     return next(found, [])
 
 
-def shown_working(amount: Decimal, working: Sum, evidence: Evidence, counts: Sequence[Decimal]) -> list[Fact]:
+def verified_sum(amount: Decimal, working: Sum, evidence: Evidence, counts: Sequence[Decimal]) -> list[Fact]:
     """The facts of a model's sum, if each term stands in its source and they come to the amount."""
     terms = []
     for term in working.terms:
@@ -81,7 +81,7 @@ def applies(offer: Fact, products: set[str]) -> bool:
 def amounts_of(fact: Fact, evidence: Evidence) -> set[Decimal]:
     """A product's fact may give its price with no currency, which is no less an amount."""
     found = {figure.value for figure in fact.figures if figure.kind == "money"}
-    if price := getattr(evidence.catalogue.records.get(fact.id), "price", None):
+    if price := getattr(evidence.index.records.get(fact.id), "price", None):
         found |= {price.amount, price.up_to or price.amount}
     return found
 

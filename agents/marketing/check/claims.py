@@ -14,9 +14,10 @@ from agents.marketing.check.arithmetic import Sum
 from agents.marketing.check.evidence import Evidence, Fact
 from agents.marketing.check.figures import support
 from agents.marketing.check.judge import JUDGE, Hearing, Ruling
-from agents.marketing.check.meaning import Statement
-from agents.marketing.check.sentence import Sentence
-from agents.marketing.words import WORDS, single_words, without
+from agents.marketing.check.meaning import CheckedStatement
+from agents.marketing.check.sentence import ParsedSentence
+from agents.marketing.content_words import single_words
+from agents.marketing.cues import WORDS, without
 
 Verdict = Literal["verified", "similar", "unchecked", "unsupported"]
 FIELD = re.compile(r"\{\{ ?([^{}\n]{1,60}?) ?\}\}")  # filled in from a list of recipients
@@ -48,7 +49,7 @@ class Citations(NamedTuple):
 
 class _Checked(NamedTuple):
     claim: Claim
-    statement: Statement
+    statement: CheckedStatement
 
 
 class Checker:
@@ -81,15 +82,15 @@ class Checker:
                 # A stop inside a product's name ("No. 5", "1. Pad Thai") ends no sentence.
                 is_one = any(len(sentences(name)) > 1 for name in self._evidence.named(line))
                 for text in [line.strip()] if is_one else sentences(line):
-                    sentence = Sentence(FIELD.sub("…", text), self._evidence, about, self._cited.facts)
+                    sentence = ParsedSentence(FIELD.sub("…", text), self._evidence, about, self._cited.facts)
                     verdict, reason, facts = self._verdict(sentence)
                     describes_it = reason.key.endswith("quoted") and facts[0].kind == "product"
                     about = facts[0].products if describes_it else sentence.named or sentence.implied
                     sources = tuple(dict.fromkeys(fact.id for fact in facts))
                     claim = Claim(text=text, verdict=verdict, reason=reason, sources=sources)
-                    yield _Checked(claim, Statement(text, about, tuple(facts)))
+                    yield _Checked(claim, CheckedStatement(text, about, tuple(facts)))
 
-    def _verdict(self, sentence: Sentence) -> tuple[Verdict, Phrase, list[Fact]]:
+    def _verdict(self, sentence: ParsedSentence) -> tuple[Verdict, Phrase, list[Fact]]:
         """On its figures alone. It is verified only if their facts also have every other word of it."""
         if quoted := self._quoted(sentence):
             return "verified", phrase("marketing.check.quoted"), [quoted]
@@ -115,7 +116,7 @@ class Checker:
             return "verified", phrase("marketing.check.figures"), facts
         return "similar", phrase(f"marketing.check.{'partly' if exact else 'vague'}"), facts
 
-    def _quoted(self, sentence: Sentence) -> Fact | None:
+    def _quoted(self, sentence: ParsedSentence) -> Fact | None:
         """The fact that it copies, unless an offer's figure has thereby been moved under another product."""
         about = set(sentence.named or sentence.implied)
         for fact in [*self._evidence.of_products((*sentence.implied, *sentence.named)), *self._evidence.recorded]:

@@ -13,7 +13,7 @@ from agents.core.locales import LANGUAGES
 from agents.core.prices import Price, format_price, prices_in
 from agents.core.text import sentences, words_of
 from agents.library.figures import Figure, figures
-from agents.marketing.words import all_words, telling_words
+from agents.marketing.content_words import all_words, distinctive_words
 from agents.profile import store
 from agents.profile.briefing import briefing
 from agents.profile.names import ProductNames
@@ -33,7 +33,7 @@ class Amount(Figure):
     price: Price = field(kw_only=True)
 
 
-class Mention(NamedTuple):
+class NameSpan(NamedTuple):
     name: str
     start: int
     end: int
@@ -57,8 +57,8 @@ class Fact:
         return all_words(self.text) | all_words(self.heading)
 
     @cached_property
-    def telling(self) -> frozenset[str]:
-        return telling_words(self.text) | telling_words(self.heading)
+    def distinctive(self) -> frozenset[str]:
+        return distinctive_words(self.text) | distinctive_words(self.heading)
 
     @property
     def digest(self) -> str:
@@ -73,7 +73,7 @@ class Fact:
         return {wording_of(piece) for sentence in sentences(self.text) for piece in (sentence, *sentence.split("; "))}
 
 
-class Catalogue:
+class ProfileIndex:
     """The part of the evidence that only changes with the profile. Each index is built when first needed."""
 
     def __init__(self, profile: Profile) -> None:
@@ -141,7 +141,7 @@ class Catalogue:
         """The products whose name or description has each word."""
         index: dict[str, list[str]] = {}
         for name, family in self.families.items():
-            for word in telling_words(f"{name} | {family[0].description[:300]}"):
+            for word in distinctive_words(f"{name} | {family[0].description[:300]}"):
                 index.setdefault(word, []).append(name)
         return index
 
@@ -179,32 +179,32 @@ class Catalogue:
 class Evidence:
     def __init__(self, profile: Profile, details: str = "", signature: str = "") -> None:
         self.profile = profile
-        self.catalogue = store.derived(profile, Catalogue)
+        self.index = store.derived(profile, ProfileIndex)
         typed = (DETAILS, details), (SIGNATURE, signature)
         self.typed = [Fact(name, "user", text, products=self.named(text)) for name, text in typed if text]
-        self.recorded = [*self.typed, *self.catalogue.recorded]
+        self.recorded = [*self.typed, *self.index.recorded]
 
     @cached_property
     def general(self) -> list[Fact]:
         """All the facts but products."""
-        return [*self.recorded, *self.catalogue.statements]
+        return [*self.recorded, *self.index.statements]
 
     def of_products(self, names: Iterable[str]) -> list[Fact]:
-        return [self.catalogue.product_fact(product) for product in self.variants(names)]
+        return [self.index.product_fact(product) for product in self.variants(names)]
 
     def variants(self, names: Iterable[str]) -> list[Product]:
         return [product for name in names for product in self.family(name)]
 
     def products(self, ids: Iterable[str]) -> list[Product]:
-        return [record for record in map(self.catalogue.records.get, ids) if isinstance(record, Product)]
+        return [record for record in map(self.index.records.get, ids) if isinstance(record, Product)]
 
     def family(self, name: str) -> list[Product]:
-        return self.catalogue.families.get(name, [])
+        return self.index.families.get(name, [])
 
     def with_id(self, fact_id: str) -> list[Fact]:
         """A model may cite a whole passage, which holds several facts."""
-        if isinstance(record := self.catalogue.records.get(fact_id), Product):
-            return [self.catalogue.product_fact(record)]
+        if isinstance(record := self.index.records.get(fact_id), Product):
+            return [self.index.product_fact(record)]
         return [fact for fact in self.recorded if fact.id == fact_id] or [
             fact for fact in self.general if fact_id in (fact.id, f"passage{fact.source.passage}")
         ]
@@ -213,30 +213,30 @@ class Evidence:
         return briefing(self.profile, about=about, limit=limit)
 
     def named(self, text: str) -> tuple[str, ...]:
-        return self.catalogue.names.found_in(text)
+        return self.index.names.found_in(text)
 
     def described(self, text: str, *, by_name: bool = False) -> tuple[str, ...]:
         """The products that the text points to best without naming them: "our decaf", "the workshop"."""
         scores: Counter[str] = Counter()
-        for word in telling_words(text):
-            having = self.catalogue.by_word.get(word, [])
+        for word in distinctive_words(text):
+            having = self.index.by_word.get(word, [])
             for name in having if len(having) <= _MOST_DESCRIBED else ():
-                weight = 2 if word in telling_words(name) else 0 if by_name else 1
+                weight = 2 if word in distinctive_words(name) else 0 if by_name else 1
                 scores[name] += weight * _MOST_DESCRIBED // len(having)
         best = max(scores.values(), default=0)
         return tuple(name for name, score in scores.items() if score == best > 0)
 
     def quotes_on(self, names: Iterable[str]) -> list[Fact]:
-        return [self.catalogue.quote_fact(one) for one in self.variants(names) if one.status != "edited"]
+        return [self.index.quote_fact(one) for one in self.variants(names) if one.status != "edited"]
 
-    def mentions(self, text: str) -> list[Mention]:
+    def mentions(self, text: str) -> list[NameSpan]:
         """Where the text names products, in its order."""
-        found: list[Mention] = []
+        found: list[NameSpan] = []
         for name in sorted(self.named(text), key=len, reverse=True):
             spelled = r"\W*".join(rf"{re.escape(word)}(?:e?s)?" for word in words_of(lower(name)))
             for match in re.finditer(rf"(?<![a-z\d]){spelled}", lower(text)):
                 if not any(other.start <= match.start() < other.end for other in found):
-                    found.append(Mention(name, *match.span()))
+                    found.append(NameSpan(name, *match.span()))
         return sorted(found, key=lambda mention: mention.start)
 
 

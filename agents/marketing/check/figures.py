@@ -11,24 +11,26 @@ from agents.core.prices import Price
 from agents.library.figures import Figure
 from agents.marketing.check.arithmetic import Sum, amounts_of
 from agents.marketing.check.evidence import Amount, Fact
-from agents.marketing.check.prices import Support, agree, as_a_price, as_shown, is_one_offer, worked_out
-from agents.marketing.check.sentence import Sentence, StatedFigure
+from agents.marketing.check.prices import Support, agree, as_a_models_sum, as_a_price, is_one_offer, worked_out
+from agents.marketing.check.sentence import ParsedSentence, StatedFigure
 
 _RELATED = 0.45  # the cosine at which two sentences without a word in common are about the same thing
 _LENGTHS = {"minute": ("hour", Decimal(1) / 60), "week": ("day", Decimal(7)), "year": ("month", Decimal(12))}
 
 
-def support(sentence: Sentence, figure: Figure, sums: Sequence[Sum] = (), *, foreign: bool = False) -> Support | Phrase:
+def support(
+    sentence: ParsedSentence, figure: Figure, sums: Sequence[Sum] = (), *, foreign: bool = False
+) -> Support | Phrase:
     """The facts that bear the figure out, or why none does. In a `foreign` language, code reads only the numbers."""
     stated = sentence.stated(figure)
     if figure.kind == "quantity" and figure.value in sentence.counted:
         return Support([])
     if isinstance(figure, Amount):
-        found = None if stated.stands_in("side_amount") else as_a_price(sentence, stated, figure.price)
+        found = None if stated.is_in_phrase("side_amount") else as_a_price(sentence, stated, figure.price)
         found = found or _in_a_fact(sentence, stated) or worked_out(sentence, stated, figure.price)
-        found = found or as_shown(sentence, stated, sums)
+        found = found or as_a_models_sum(sentence, stated, sums)
     elif foreign and figure.kind == "quantity":
-        found = as_a_price(sentence, stated, Price(amount=figure.value)) or as_shown(sentence, stated, sums)
+        found = as_a_price(sentence, stated, Price(amount=figure.value)) or as_a_models_sum(sentence, stated, sums)
         found = found or _among_cited_numbers(sentence, figure)
     else:
         found = _in_a_fact(sentence, stated) or _as_a_difference(sentence, stated)
@@ -40,7 +42,7 @@ def support(sentence: Sentence, figure: Figure, sums: Sequence[Sum] = (), *, for
     return phrase(f"marketing.check.{'elsewhere' if elsewhere else 'missing'}", figure=figure.text)
 
 
-def _in_a_fact(sentence: Sentence, stated: StatedFigure) -> Support | None:
+def _in_a_fact(sentence: ParsedSentence, stated: StatedFigure) -> Support | None:
     def equal(facts: list[Fact]) -> list[tuple[Fact, StatedFigure]]:
         return [
             (fact, StatedFigure(one, fact.text)) for fact in facts for one in fact.figures if _same(stated.figure, one)
@@ -53,15 +55,15 @@ def _in_a_fact(sentence: Sentence, stated: StatedFigure) -> Support | None:
         return None
     fact, best = max(fitting, key=lambda pair: len(stated.words & pair[1].words))
     is_taken_on_trust = fact in sentence.cited or fact.kind == "user" or _is_its_measure(sentence, stated, fact)
-    return Support([fact]) if is_taken_on_trust or not _has_rival(sentence, stated, best) else None
+    return Support([fact]) if is_taken_on_trust or not _describes_another_figure(sentence, stated, best) else None
 
 
-def _is_its_measure(sentence: Sentence, stated: StatedFigure, fact: Fact) -> bool:
+def _is_its_measure(sentence: ParsedSentence, stated: StatedFigure, fact: Fact) -> bool:
     is_of_it = not set(stated.named or sentence.implied).isdisjoint(fact.products)
     return is_of_it and stated.figure.kind == "quantity" and bool(stated.figure.unit)
 
 
-def _fits(sentence: Sentence, stated: StatedFigure, fact: Fact, source: StatedFigure) -> bool:
+def _fits(sentence: ParsedSentence, stated: StatedFigure, fact: Fact, source: StatedFigure) -> bool:
     """Whether an equal figure in a fact is said of the same thing."""
     figure, is_offer = stated.figure, fact.kind in ("offer", "user")
     products = set(stated.named or sentence.implied)
@@ -69,13 +71,13 @@ def _fits(sentence: Sentence, stated: StatedFigure, fact: Fact, source: StatedFi
     same = bool(products & (about or set(sentence.evidence.described(fact.text, by_name=True))))
     if products and about and not same and not _may_also_mean(sentence, stated, fact, about):
         return False
-    if stated.stands_in("discount") and not (is_offer or source.stands_in("discount")):
+    if stated.is_in_phrase("discount") and not (is_offer or source.is_in_phrase("discount")):
         return False
     if isinstance(figure, Amount) and isinstance(source.figure, Amount):
         is_its_price = fact.kind == "product" and "\n" not in fact.text[: source.figure.start]  # ruled on already
         if is_its_price or not agree(figure.price, source.figure.price):
             return False
-        is_given_as_a_price = source.stands_in("side_amount") and not stated.stands_in("side_amount")
+        is_given_as_a_price = source.is_in_phrase("side_amount") and not stated.is_in_phrase("side_amount")
         if products and is_given_as_a_price:
             return bool(sentence.words & source.words)
         if stated.named and not (is_offer or same or fact in sentence.cited):
@@ -88,22 +90,22 @@ def _fits(sentence: Sentence, stated: StatedFigure, fact: Fact, source: StatedFi
         or (same and (figure.kind != "quantity" or figure.unit))
     ):
         return True
-    if sentence.words & fact.telling:
+    if sentence.words & fact.distinctive:
         return True
     own, other = encode([sentence.text, fact.text])
     return float(own @ other) >= _RELATED
 
 
-def _may_also_mean(sentence: Sentence, stated: StatedFigure, fact: Fact, about: set[str]) -> bool:
+def _may_also_mean(sentence: ParsedSentence, stated: StatedFigure, fact: Fact, about: set[str]) -> bool:
     """The figure seems to be said of another product than the fact's, but the sentence may mean that one."""
     if stated.named:
         return stated.figure.kind != "money" and bool(about & set(sentence.named))
     if fact in sentence.cited or about & set(sentence.described):
         return True
-    return fact.kind == "statement" and bool(sentence.words & fact.telling)
+    return fact.kind == "statement" and bool(sentence.words & fact.distinctive)
 
 
-def _has_rival(sentence: Sentence, stated: StatedFigure, best: StatedFigure) -> bool:
+def _describes_another_figure(sentence: ParsedSentence, stated: StatedFigure, best: StatedFigure) -> bool:
     """Whether the figure's own words belong to another figure: the 14 are staff, and the farms are 9."""
     figure, words, products = stated.figure, stated.words & sentence.words, set(stated.named or sentence.implied)
     if words & best.words:
@@ -111,25 +113,25 @@ def _has_rival(sentence: Sentence, stated: StatedFigure, best: StatedFigure) -> 
     return any(
         words & StatedFigure(other, fact.text).words
         for fact in sentence.facts()
-        if words & fact.telling and (not (products and fact.products) or products & set(fact.products))
+        if words & fact.distinctive and (not (products and fact.products) or products & set(fact.products))
         for other in fact.figures
         if (other.kind, other.unit) == (figure.kind, figure.unit) and not other.spelled and not _same(figure, other)
     )
 
 
-def _as_a_difference(sentence: Sentence, stated: StatedFigure) -> Support | None:
+def _as_a_difference(sentence: ParsedSentence, stated: StatedFigure) -> Support | None:
     """As "saves 13 hours", where a fact says "from 20 hours to 7"."""
     figure = stated.figure
-    if figure.kind == "quantity" and stated.stands_in("difference"):
+    if figure.kind == "quantity" and stated.is_in_phrase("difference"):
         for fact in sentence.facts():
-            if sentence.words & fact.telling:
+            if sentence.words & fact.distinctive:
                 alike = [one.value for one in fact.figures if one.kind == "quantity" and one.unit in (figure.unit, "")]
                 if any(abs(first - second) == figure.value for first, second in combinations(alike, 2)):
                     return Support([fact], exact=False)
     return None
 
 
-def _among_cited_numbers(sentence: Sentence, figure: Figure) -> Support | None:
+def _among_cited_numbers(sentence: ParsedSentence, figure: Figure) -> Support | None:
     """As the 17 of "17 de abril". A product's price has been ruled on already."""
     for fact in *sentence.cited, *(one for one in sentence.evidence.general if figure.value in _date_parts(one)):
         numbers = {*map(Decimal, re.findall(r"\d+", fact.text)), *(one.value for one in fact.figures)}

@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field
 from agents.core.steps import LanguageStep
 from agents.marketing import prompts
 from agents.marketing.check.evidence import Evidence
-from agents.marketing.check.meaning import Meaning, Statement
+from agents.marketing.check.meaning import CheckedStatement, Meaning
 
 
 @dataclass(frozen=True)
 class Hearing:
-    statements: list[Statement]
+    statements: list[CheckedStatement]
     evidence: Evidence
     briefing: str = ""  # what a model is shown of the business
 

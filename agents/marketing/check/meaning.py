@@ -10,7 +10,8 @@ from agents.core.locales import grammar
 from agents.core.text import CHINESE, sentences
 from agents.marketing.check.evidence import Evidence, Fact, figures_in
 from agents.marketing.check.sentence import StatedFigure
-from agents.marketing.words import WORDS, clause, single_words, telling_words, without
+from agents.marketing.content_words import distinctive_words, single_words
+from agents.marketing.cues import WORDS, clause, without
 
 _SHORT_LIST = 5  # facts that share the most words with a sentence
 _REWORDED = 0.45  # the cosine from which a sentence may be a source's in other words
@@ -20,14 +21,14 @@ _ATTRIBUTE = 3  # words, at most, in "it is fireproof"
 _PROPER_NAME = re.compile(r"(?<=[a-zà-ỹ,] )[A-ZĐ][a-zà-ỹ]{2,}")
 
 
-class Statement(NamedTuple):
+class CheckedStatement(NamedTuple):
     text: str
     about: tuple[str, ...]  # the products that it speaks of
     facts: tuple[Fact, ...]  # those that bear out its figures
 
 
 class Meaning:
-    def __init__(self, statement: Statement, evidence: Evidence) -> None:
+    def __init__(self, statement: CheckedStatement, evidence: Evidence) -> None:
         self.statement, self._evidence = statement, evidence
         self._text, self._mentions = statement.text, evidence.mentions(statement.text)
 
@@ -35,16 +36,16 @@ class Meaning:
     def _facts(self) -> list[Fact]:
         """Those that are not about other products."""
         evidence, about = self._evidence, set(self.statement.about)
-        names = about or list(evidence.catalogue.families)[:200]
+        names = about or list(evidence.index.families)[:200]
         general = (fact for fact in evidence.general if not (about and fact.products) or about & set(fact.products))
         return [*evidence.of_products(names), *general, *evidence.quotes_on(names)]
 
     def denied_figure(self) -> str:
         """As in "The desk does not cost $410", unless its source denies it too."""
         stated = (StatedFigure(figure, self._text) for figure in figures_in(self._text))
-        denied = next((one.clause for one in stated if one.stands_in("denied")), "")
+        denied = next((one.clause for one in stated if one.is_in_phrase("denied")), "")
         sources = (StatedFigure(figure, fact.text) for fact in self.statement.facts for figure in fact.figures)
-        return "" if any(one.stands_in("denied") for one in sources) else denied
+        return "" if any(one.is_in_phrase("denied") for one in sources) else denied
 
     def unmade_promise(self) -> str:
         """A promise (free, organic, guaranteed) that no source makes of the same thing."""
@@ -73,7 +74,7 @@ class Meaning:
                 "reader", match[1]
             )
             is_short = len(words) <= _ATTRIBUTE * (1 if match[1].isascii() else 2)
-            of_others = {word for word in unknown if word in self._evidence.catalogue.by_word}
+            of_others = {word for word in unknown if word in self._evidence.index.by_word}
             if is_plain and ((is_short and words and unknown == words) or len(of_others) > len(words) / 2):
                 return self._text[match.start(1) : match.end(1)].strip()
         return ""
@@ -81,9 +82,12 @@ class Meaning:
     def closest(self) -> Fact | None:
         """The fact that the sentence puts into other words, if there is one."""
         words = single_words(without(self._without_names(), "selling", "praise"))
-        names, telling = single_words(" | ".join(_PROPER_NAME.findall(self._text))) & words, telling_words(self._text)
-        sharing = [fact for fact in self._facts if telling & fact.telling and names <= fact.words]
-        listed = sorted(sharing, key=lambda fact: -len(telling & fact.telling))[:_SHORT_LIST]
+        names, telling = (
+            single_words(" | ".join(_PROPER_NAME.findall(self._text))) & words,
+            distinctive_words(self._text),
+        )
+        sharing = [fact for fact in self._facts if telling & fact.distinctive and names <= fact.words]
+        listed = sorted(sharing, key=lambda fact: -len(telling & fact.distinctive))[:_SHORT_LIST]
         if not (parts := [(fact, part) for fact in listed for part in sentences(fact.text)[:4]]):
             return None
 
@@ -105,7 +109,7 @@ class Meaning:
             return True
         if WORDS.has("without", f"{self._text} {fact.text}"):  # "peat-free" denies too, but has no clause to deny
             return False
-        (denies, says), (denied, said) = _stances(self._text), _stances(fact.text)
+        (denies, says), (denied, said) = _denied_and_affirmed(self._text), _denied_and_affirmed(fact.text)
         return bool((denies & said and not denied) or (says & denied and not denies))
 
     def is_harmless(self) -> bool:
@@ -126,9 +130,9 @@ class Meaning:
         ]
         if promise not in ("free", "everything") or any(fact in self.statement.facts for fact in making):
             return bool(making)
-        what = telling_words(said) - telling_words(" | ".join(self.statement.about))
-        what -= {word for word in telling_words(words) if word[0] != "#"}
-        return promise == "free" and any(what & fact.telling or not what for fact in making)
+        what = distinctive_words(said) - distinctive_words(" | ".join(self.statement.about))
+        what -= {word for word in distinctive_words(words) if word[0] != "#"}
+        return promise == "free" and any(what & fact.distinctive or not what for fact in making)
 
     def _without_names(self) -> str:
         """In lower case and at the same length, with § over the names of the products and the company."""
@@ -159,8 +163,8 @@ def _affirms(promise: re.Pattern[str], text: str) -> bool:
     return any(not _is_denied(text, found.start()) for found in promise.finditer(lower(text)))
 
 
-def _stances(text: str) -> tuple[set[str], set[str]]:
+def _denied_and_affirmed(text: str) -> tuple[set[str], set[str]]:
     """The words that a text denies, and the rest."""
     spans = [(found.end(), clause(text, *found.span())[1]) for found in WORDS.pattern("not").finditer(lower(text))]
-    denied = {word for start, end in spans for word in telling_words(text[start:end])}
-    return denied, set(telling_words(text)) - denied
+    denied = {word for start, end in spans for word in distinctive_words(text[start:end])}
+    return denied, set(distinctive_words(text)) - denied

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from agents.core.language import detect
 from agents.core.prices import Price
-from agents.marketing.check.arithmetic import Operand, Operands, Sum, applies, derivation, shown_working
+from agents.marketing.check.arithmetic import Operand, Operands, Sum, applies, derivation, verified_sum
 from agents.marketing.check.evidence import Fact
-from agents.marketing.check.sentence import Sentence, StatedFigure
-from agents.marketing.words import WORDS
+from agents.marketing.check.sentence import ParsedSentence, StatedFigure
+from agents.marketing.cues import WORDS
 from agents.profile.records import Product
 
 _MOST_OPERANDS = 4  # of each sort
@@ -24,7 +24,7 @@ class Support(NamedTuple):
     exact: bool = True  # false where the sentence leaves open which product, variant or end of a range it means
 
 
-def as_a_price(sentence: Sentence, stated: StatedFigure, price: Price) -> Support | None:
+def as_a_price(sentence: ParsedSentence, stated: StatedFigure, price: Price) -> Support | None:
     """The amount as the price of the products that the sentence names, describes or leaves understood."""
     evidence, spans_several = sentence.evidence, price.is_from or price.up_to is not None
     if stated.named:
@@ -48,9 +48,9 @@ def as_a_price(sentence: Sentence, stated: StatedFigure, price: Price) -> Suppor
     return support and support._replace(exact=False)
 
 
-def worked_out(sentence: Sentence, stated: StatedFigure, price: Price) -> Support | None:
+def worked_out(sentence: ParsedSentence, stated: StatedFigure, price: Price) -> Support | None:
     """The amount from the prices, counts, extras and discounts that the sentence speaks of."""
-    is_saving = stated.stands_in("difference")
+    is_saving = stated.is_in_phrase("difference")
     is_one_total = is_saving or sum(figure.kind == "money" for figure in sentence.figures) == 1
     unnamed = () if stated.named else (*sentence.described, *sentence.implied)
     for names in filter(None, (sentence.named * is_one_total, stated.named, *((name,) for name in unnamed))):
@@ -62,10 +62,10 @@ def worked_out(sentence: Sentence, stated: StatedFigure, price: Price) -> Suppor
     return None
 
 
-def as_shown(sentence: Sentence, stated: StatedFigure, sums: Iterable[Sum]) -> Support | None:
+def as_a_models_sum(sentence: ParsedSentence, stated: StatedFigure, sums: Iterable[Sum]) -> Support | None:
     """The amount as a model has worked it out."""
     for working in sums:
-        facts = shown_working(stated.figure.value, working, sentence.evidence, sentence.counts)
+        facts = verified_sum(stated.figure.value, working, sentence.evidence, sentence.counts)
         summed = {name for fact in facts for name in fact.products}
         if facts and (not stated.named or summed & set(stated.named)):
             sentence.counted.update(map(Decimal, (working.shared_by, *(term.times for term in working.terms))))
@@ -79,7 +79,7 @@ def agree(price: Price, source: Price) -> bool:
     return _same_currency(price, source) and not (said and given and said.isdisjoint(given))
 
 
-def is_one_offer(sentence: Sentence, offer: Fact) -> bool:
+def is_one_offer(sentence: ParsedSentence, offer: Fact) -> bool:
     """An offer's share and its code belong together."""
     for kind in "percent", "code":
         said = [figure for figure in sentence.figures if figure.kind == kind]
@@ -89,7 +89,7 @@ def is_one_offer(sentence: Sentence, offer: Fact) -> bool:
     return True
 
 
-def _priced(sentence: Sentence, names: Sequence[str], stated: StatedFigure, price: Price) -> Support | None:
+def _priced(sentence: ParsedSentence, names: Sequence[str], stated: StatedFigure, price: Price) -> Support | None:
     """Both ends of a range must be prices, and "from" must give a product's lowest."""
     evidence, ends = sentence.evidence, _ends(price)
     meant = [product for name in names for product in stated.variants(evidence.family(name)) if product.price]
@@ -99,15 +99,15 @@ def _priced(sentence: Sentence, names: Sequence[str], stated: StatedFigure, pric
     family = [product for product in meant if product.name == fitting[0].name]
     if price.is_from and price.amount != min(min(_ends(product.price)) for product in family):
         return None
-    exact = price.is_from or price.up_to is not None or all(_is_just(product, price) for product in family)
-    return Support([evidence.catalogue.product_fact(product) for product in fitting[:2]], exact)
+    exact = price.is_from or price.up_to is not None or all(_costs_exactly(product, price) for product in family)
+    return Support([evidence.index.product_fact(product) for product in fitting[:2]], exact)
 
 
-def _operands(sentence: Sentence, stated: StatedFigure, price: Price, names: Sequence[str]) -> Operands:
+def _operands(sentence: ParsedSentence, stated: StatedFigure, price: Price, names: Sequence[str]) -> Operands:
     evidence = sentence.evidence
     prices = [
         [
-            Operand(product.price.amount, evidence.catalogue.product_fact(product))
+            Operand(product.price.amount, evidence.index.product_fact(product))
             for product in stated.variants(evidence.family(name))
             if product.price and _same_currency(price, product.price)
         ]
@@ -118,8 +118,8 @@ def _operands(sentence: Sentence, stated: StatedFigure, price: Price, names: Seq
     extras = [
         Operand(said.figure.value, fact)
         for fact, said in amounts
-        if sentence.words & fact.telling and fact.kind != "offer" and not said.stands_in("discount")
-        if fact.kind != "product" or said.stands_in("side_amount")
+        if sentence.words & fact.distinctive and fact.kind != "offer" and not said.is_in_phrase("discount")
+        if fact.kind != "product" or said.is_in_phrase("side_amount")
     ]
     is_reduced = WORDS.has("reduced", sentence.text) or any(one.kind in ("percent", "code") for one in sentence.figures)
     offers = [fact for fact in facts if is_reduced and applies(fact, set(names)) and is_one_offer(sentence, fact)]
@@ -129,9 +129,13 @@ def _operands(sentence: Sentence, stated: StatedFigure, price: Price, names: Seq
         prices,
         extras[:_MOST_OPERANDS],
         counts,
-        [*counts, *serves] if price.unit or stated.stands_in("share") else [],
+        [*counts, *serves] if price.unit or stated.is_in_phrase("share") else [],
         [Operand(one.value, fact) for fact in offers for one in fact.figures if one.kind == "percent"],
-        [Operand(said.figure.value, fact) for fact, said in amounts if fact in offers and said.stands_in("discount")],
+        [
+            Operand(said.figure.value, fact)
+            for fact, said in amounts
+            if fact in offers and said.is_in_phrase("discount")
+        ],
     )
 
 
@@ -139,7 +143,7 @@ def _ends(price: Price | None) -> set[Decimal]:
     return {price.amount, price.up_to or price.amount} if price else set()
 
 
-def _is_just(product: Product, price: Price) -> bool:
+def _costs_exactly(product: Product, price: Price) -> bool:
     return product.price is not None and not product.price.is_from and _ends(product.price) == {price.amount}
 
 

@@ -8,8 +8,9 @@ from functools import cache, cached_property
 
 from agents.core.lexicon import lower
 from agents.library.figures import Figure
-from agents.marketing.check.evidence import Evidence, Fact, Mention, figures_in
-from agents.marketing.words import WORDS, clause, size_words, telling_words
+from agents.marketing.check.evidence import Evidence, Fact, NameSpan, figures_in
+from agents.marketing.content_words import distinctive_words, size_words
+from agents.marketing.cues import WORDS, clause
 from agents.profile.records import Product
 
 _SEARCHED_WHOLE = 100  # products; a larger catalogue is searched only for those in question
@@ -28,9 +29,9 @@ class StatedFigure:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return telling_words(self.clause)
+        return distinctive_words(self.clause)
 
-    def stands_in(self, phrase: str) -> bool:
+    def is_in_phrase(self, phrase: str) -> bool:
         """Whether it stands in one of the grammar's phrases, where § marks the figure's place."""
         start, end = self.figure.start, self.figure.end
         return bool(
@@ -50,7 +51,7 @@ class StatedFigure:
 
 
 @dataclass
-class Sentence:
+class ParsedSentence:
     text: str
     evidence: Evidence
     implied: tuple[str, ...] = ()  # the products of the sentences before it, or of the email
@@ -58,7 +59,7 @@ class Sentence:
     counted: set[Decimal] = field(default_factory=set)  # the counts that a sum has used
 
     @cached_property
-    def mentions(self) -> list[Mention]:
+    def mentions(self) -> list[NameSpan]:
         """A line of a product's card may name only a variant, and a variant may share its name with a product."""
         found, line = self.evidence.mentions(self.text), lower(self.text).lstrip("•-*– ")
         if (
@@ -66,7 +67,7 @@ class Sentence:
             and line.startswith(self._variants_of(self.implied))
             and not line.startswith(lower(self.implied[0]))
         ):
-            return [Mention(self.implied[0], 0, 0)]
+            return [NameSpan(self.implied[0], 0, 0)]
         variants = self._variants_of(mention.name for mention in found[:1])
         return [*found[:1], *(mention for mention in found[1:] if lower(mention.name) not in variants)]
 
@@ -81,7 +82,7 @@ class Sentence:
     @cached_property
     def words(self) -> frozenset[str]:
         """Its telling words, less its products' names."""
-        return telling_words(self.text) - telling_words(" | ".join(self.named))
+        return distinctive_words(self.text) - distinctive_words(" | ".join(self.named))
 
     @cached_property
     def figures(self) -> list[Figure]:
@@ -94,7 +95,7 @@ class Sentence:
         return [*stated, *map(Decimal, sorted(WORDS.found("counts", self.text)))]
 
     def stated(self, figure: Figure) -> StatedFigure:
-        return StatedFigure(figure, self.text, self._owners(figure))
+        return StatedFigure(figure, self.text, self._products_of(figure))
 
     def near_facts(self) -> list[Fact]:
         """Where its figures most likely stand."""
@@ -102,7 +103,7 @@ class Sentence:
         return [*self.cited, *self.evidence.of_products(names), *self.evidence.recorded]
 
     def facts(self) -> list[Fact]:
-        evidence, families = self.evidence, self.evidence.catalogue.families
+        evidence, families = self.evidence, self.evidence.index.families
         names = families if len(families) <= _SEARCHED_WHOLE else (*self.named, *self.implied, *self.described)
         others = *evidence.general, *evidence.of_products(names), *evidence.quotes_on(names)
         return list(dict.fromkeys([*self.near_facts(), *others]))
@@ -130,7 +131,7 @@ class Sentence:
             return bool(figure.value > 1) or "-" in figure.text
         return not figure.spelled or (figure.value >= 200 and str(figure.value).strip("0") != "1")
 
-    def _owners(self, figure: Figure) -> tuple[str, ...]:
+    def _products_of(self, figure: Figure) -> tuple[str, ...]:
         """In order, if there are as many products as figures. Otherwise the nearest, and any joined to it."""
         mentions, alike = self.mentions, [other for other in self.figures if other.kind == figure.kind]
         if len(mentions) == len(alike):

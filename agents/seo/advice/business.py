@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from agents.core.locales import Phrase, phrase
 from agents.core.text import fold
-from agents.seo import details, words
+from agents.seo import details
 from agents.seo.advice.item import Advice, State
 from agents.seo.details import Stated, Value
 from agents.seo.outline import Outline
+from agents.seo.text import comma_list, plain_words
 
 if TYPE_CHECKING:
     from agents.profile.records import Hours
@@ -64,7 +65,7 @@ def _compared(
             phrase("seo.advice.value_on", value=written(one.value), url=outline.site.show(one.urls[0]))
             for one in [stated[0], *others[:3]]
         ]
-        yield say("several", "fact", values=words.in_a_row(listed))
+        yield say("several", "fact", values=comma_list(listed))
         return
     for one in [one for one in stated if one not in others][:1]:
         yield say("present", "good", value=written(one.value), count=len(one.urls), total=outline.details.pages)
@@ -82,7 +83,7 @@ def _hours(hours: "Hours") -> Phrase:
         times = ", ".join(f"{opens:%H:%M}–{closes:%H:%M}" for opens, closes in spans or ())
         if spans is not None:
             runs.append(phrase("seo.advice.open", days=days, times=times or phrase("seo.advice.closed")))
-    return words.in_a_row(runs)
+    return comma_list(runs)
 
 
 def products_without_pages(outline: Outline) -> Iterator[Advice]:
@@ -91,9 +92,9 @@ def products_without_pages(outline: Outline) -> Iterator[Advice]:
         yield Advice("products", phrase("seo.advice.no_profile"), "unknown")
         return
     pages = outline.pages[:_MAX_PAGES]
-    titles = " | ".join(words.plain(text) for page in pages for text in (page.title, *page.main_headings))
-    texts = " | ".join(words.plain(str(page.main_text)[:20_000]) for page in pages)
-    names = {product.name: words.plain(product.name) for product in products}
+    titles = " | ".join(plain_words(text) for page in pages for text in (page.title, *page.main_headings))
+    texts = " | ".join(plain_words(str(page.main_text)[:20_000]) for page in pages)
+    names = {product.name: plain_words(product.name) for product in products}
     pageless = [name for name, key in names.items() if f" {key} " not in f" {titles} "]
     lists = {"unmentioned": [name for name in pageless if f" {names[name]}" not in f" {texts}"]}
     lists["no_own_page"] = [name for name in pageless if name not in lists["unmentioned"]]

@@ -12,9 +12,10 @@ from math import log, sqrt
 from agents.core.locales import phrase
 from agents.core.text import CHINESE, words_of
 from agents.crawler.page import Page
-from agents.seo import words
+from agents.seo import cues
 from agents.seo.advice.item import Advice
 from agents.seo.outline import Outline, title_parts
+from agents.seo.text import display_width, join_words
 
 MAX_PAGES = 40
 _SHOWN = 3
@@ -41,7 +42,7 @@ def advice(outline: Outline) -> Iterator[Advice]:
             )
         for one in best[:1]:
             titled = f" {' '.join(one)} " in f" {' '.join(words_of(page.title.lower()))} "
-            is_name = words.joined(one) in outline.name.lower()
+            is_name = join_words(one) in outline.name.lower()
             if titled and not is_name and page.canonical == page.url and not page.alternates:
                 aimed_at[one, *re.findall(r"\d+", page.title)].append(page)  # a car for 4 is not one for 16
     rivals = {one: found for one, found in aimed_at.items() if len(found) > 1}
@@ -61,7 +62,7 @@ def _phrases(outline: Outline, page: Page, texts: dict[Page, str]) -> list[Words
         runs = [list(_runs(tuple(words_of(chunk))[:16])) for chunk in _BREAKS.split(unbranded)]
         prominence.update({run: weight for chunk in runs for run in chunk if weight > 1 or prominence[run] < 2})
         named.update(max(chunk, key=len) for chunk in runs if chunk and weight > 1)
-    named = {run for run in named if words.width(words.joined(run)) > 2 or not run[0].isascii()}
+    named = {run for run in named if display_width(join_words(run)) > 2 or not run[0].isascii()}
     uses = {run: texts[page].count(f" {' '.join(run)} ") for run in prominence}
     # Part of a longer phrase is one in its own right only if it often comes without it. That finds Chinese words too.
     parts = {part for run in uses for part in (run[1:], run[:-1]) if uses.get(part, 0) <= 2 * uses[run]}
@@ -82,20 +83,20 @@ def _phrases(outline: Outline, page: Page, texts: dict[Page, str]) -> list[Words
 
 
 def _written(run: Words) -> str:
-    return re.sub(r" s\b", "’s", words.joined(run))
+    return re.sub(r" s\b", "’s", join_words(run))
 
 
 def _places(outline: Outline, page: Page) -> Iterator[tuple[str, int]]:
     """Its own title and headings, each with its weight."""
     for level, text in [*((1, part) for part in title_parts(page.title)), *page.headings[:25]]:
         is_own = outline.is_own(text) or (page is outline.home and level == 1)
-        if is_own and words.is_telling(text) and not words.says(text, "greeting"):
+        if is_own and cues.is_descriptive(text) and not cues.says(text, "greeting"):
             yield text, 3 if level == 1 else 1
 
 
 def _runs(chunk: Words) -> Iterator[Words]:
     """Those that begin and end with a word that means something."""
-    edges = [at for at, word in enumerate(chunk) if not (words.is_small(word) or word[0].isdigit())]
+    edges = [at for at, word in enumerate(chunk) if not (cues.is_small(word) or word[0].isdigit())]
     longest = 12 if CHINESE.search("".join(chunk)) else 5 if "".join(chunk).isascii() else 8
     return (chunk[start : end + 1] for start in edges for end in edges if 0 <= end - start < longest)
 

@@ -42,13 +42,13 @@ def canonical_relative(page: Page, site: Site) -> Found:
 
 @rule("error", each=pages)
 def canonical_target_bad(page: Page, site: Site) -> Found:
-    if page.canonical != page.url and (why := site.fault(page.canonical)):
+    if page.canonical != page.url and (why := site.why_not_indexable(page.canonical)):
         yield {"target": site.show(page.canonical), "why": why}
 
 
 @rule("warning", each=pages)
 def canonical_chain(page: Page, site: Site) -> Found:
-    if page.canonical != page.url and (why := site.detour(page.canonical)):
+    if page.canonical != page.url and (why := site.why_not_canonical(page.canonical)):
         yield {"target": site.show(page.canonical), "why": why}
 
 

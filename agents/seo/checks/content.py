@@ -7,25 +7,25 @@ from agents.core.locales import phrase
 from agents.core.text import CHINESE, words_of
 from agents.crawler.page import Page
 from agents.crawler.site import Site
-from agents.seo import words
-from agents.seo.checks.rule import Found, FoundAt, bodies, pages, rule, several, site_rule
+from agents.seo import cues
+from agents.seo.checks.rule import Found, FoundAt, has_pages_to_compare, pages, rule, site_rule, static_pages
 from agents.seo.checks.similarity import near_duplicates
 
 STUFFED = 3  # repeats
 
 
-@rule("warning", each=bodies)
+@rule("warning", each=static_pages)
 def h1_missing(page: Page, site: Site) -> Found:
     if not page.main_headings:
         yield {}
 
 
-@rule("notice", each=bodies)
+@rule("notice", each=static_pages)
 def heading_empty(page: Page, site: Site) -> Found:
     return ({"level": level} for level, text in page.headings if not text)
 
 
-@rule("notice", each=bodies)
+@rule("notice", each=static_pages)
 def heading_level_skipped(page: Page, site: Site) -> Found:
     for (before, _), (level, text) in pairwise(page.headings):
         if level >= before + 2:
@@ -38,7 +38,7 @@ def content_empty(page: Page, site: Site) -> Found:
         yield {"why": phrase("checks.reasons.needs_javascript" if page.has_scripts else "checks.reasons.blank")}
 
 
-@site_rule("warning", when=several)
+@site_rule("warning", when=has_pages_to_compare)
 def content_duplicate(site: Site) -> FoundAt:
     for first, *copies in _by_text(site):
         if copies:
@@ -47,7 +47,7 @@ def content_duplicate(site: Site) -> FoundAt:
             yield page.url, {"other": site.show(first.url)}
 
 
-@site_rule("notice", when=several)
+@site_rule("notice", when=has_pages_to_compare)
 def content_near_duplicate(site: Site) -> FoundAt:
     distinct = _by_text(site)
     for one, (other, overlap) in near_duplicates([copies[0].main_text for copies in distinct]).items():
@@ -78,7 +78,7 @@ def repeated_phrase(text: str) -> str:
     for at, token in enumerate(tokens if len(tokens) >= 2 * STUFFED else ()):
         size, joint = (3, "") if CHINESE.match(token) else (2, " ")
         parts = tokens[at : at + size]
-        telling = len(parts) == size and not all(words.is_small(part) or part.isdigit() for part in parts)
+        telling = len(parts) == size and not all(cues.is_small(part) or part.isdigit() for part in parts)
         if telling and at >= free_from.get(found := joint.join(parts), 0):
             counts[found] += 1
             free_from[found] = at + size

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from agents.core.text import fold
 from agents.crawler.page import Page
 from agents.crawler.site import Site
-from agents.seo import words
-from agents.seo.checks.rule import Found, FoundAt, pages, rule, several, site_rule
+from agents.seo import cues
+from agents.seo.checks.rule import Found, FoundAt, has_pages_to_compare, pages, rule, site_rule
+from agents.seo.text import display_width
 
 TITLE_WIDTHS = range(10, 61)
 DESCRIPTION_WIDTHS = range(50, 161)
@@ -40,17 +41,17 @@ def title_multiple(page: Page, site: Site) -> Found:
 
 @rule("notice", each=pages)
 def title_long(page: Page, site: Site) -> Found:
-    if words.width(page.title) > TITLE_WIDTHS[-1]:
-        yield {"width": words.width(page.title), "title": page.title[:200]}
+    if display_width(page.title) > TITLE_WIDTHS[-1]:
+        yield {"width": display_width(page.title), "title": page.title[:200]}
 
 
 @rule("notice", each=pages)
 def title_vague(page: Page, site: Site) -> Found:
-    if page.title and (words.width(page.title) < TITLE_WIDTHS[0] or words.is_stock(page.title, "titles")):
+    if page.title and (display_width(page.title) < TITLE_WIDTHS[0] or cues.is_stock(page.title, "titles")):
         yield {"title": page.title}
 
 
-@site_rule("warning", when=several)
+@site_rule("warning", when=has_pages_to_compare)
 def title_duplicate(site: Site) -> FoundAt:
     return _shared(site, lambda page: page.title)
 
@@ -69,11 +70,11 @@ def description_multiple(page: Page, site: Site) -> Found:
 
 @rule("notice", each=pages)
 def description_length(page: Page, site: Site) -> Found:
-    if page.description and words.width(page.description) not in DESCRIPTION_WIDTHS:
-        yield {"width": words.width(page.description)}
+    if page.description and display_width(page.description) not in DESCRIPTION_WIDTHS:
+        yield {"width": display_width(page.description)}
 
 
-@site_rule("warning", when=several)
+@site_rule("warning", when=has_pages_to_compare)
 def description_duplicate(site: Site) -> FoundAt:
     return _shared(site, lambda page: page.description)
 

@@ -4,7 +4,7 @@ from agents.core.locales import phrase
 from agents.crawler import urls
 from agents.crawler.page import Page
 from agents.crawler.replies import Reply
-from agents.crawler.robots import Line, Robots
+from agents.crawler.robots import Robots, RobotsLine
 from agents.crawler.site import Site
 from agents.seo.checks.rule import Evidence, Found, FoundAt, pages, rule, site_rule, successes
 
@@ -27,7 +27,7 @@ def _readable(site: Site) -> list[Robots]:
     return [robots for robots in _own(site) if not robots.unreachable]
 
 
-def _quote(line: Line) -> Evidence:
+def _quote(line: RobotsLine) -> Evidence:
     return {"number": line.number, "line": line.text[:200]}
 
 

@@ -13,8 +13,8 @@ from agents.core.text import CHINESE, words_of
 from agents.crawler import urls
 from agents.crawler.page import Page
 from agents.crawler.site import Site
-from agents.seo import words
-from agents.seo.checks.rule import Found, bodies, pages, rule
+from agents.seo import cues
+from agents.seo.checks.rule import Found, pages, rule, static_pages
 
 ENOUGH_TEXT = 200
 _VIETNAMESE = re.compile("[ơưạ-ỹ]")
@@ -29,7 +29,7 @@ _SMALL_WORDS = {
     }.items()
 }
 # The detector knows only the larger of close kin, so it does not contradict the others.
-_KIN = {
+_RELATED = {
     "es": ("gl", "ca", "ast"),
     "pt": ("gl",),
     "de": ("gsw", "lb"),
@@ -51,7 +51,7 @@ def lang_missing_or_invalid(page: Page, site: Site) -> Found:
         yield {"code": (page.lang or "")[:40]}
 
 
-@rule("notice", each=bodies)
+@rule("notice", each=static_pages)
 def lang_mismatch(page: Page, site: Site) -> Found:
     own = [link.code for link in site.alternates(page) if link.url == page.url]
     claims = [[code for code in codes if _is_language_tag(code)] for codes in ([page.lang or ""], own)]
@@ -97,7 +97,7 @@ def hreflang_return_missing(page: Page, site: Site) -> Found:
 @rule("warning", each=pages)
 def hreflang_target_bad(page: Page, site: Site) -> Found:
     for url in _translations(page, site):
-        if why := site.fault(url) or site.detour(url):
+        if why := site.why_not_indexable(url) or site.why_not_canonical(url):
             yield {"target": site.show(url), "why": why}
 
 
@@ -109,7 +109,7 @@ def language_of(page: Page, unless: Sequence[str] = ()) -> str:
     if len(text) < ENOUGH_TEXT or not (tell := _detector(text, unless)):
         return ""
     first = tell(text[: len(text) // 2])
-    is_other = {first, *_KIN.get(first, ())}.isdisjoint(unless)
+    is_other = {first, *_RELATED.get(first, ())}.isdisjoint(unless)
     return first if is_other and first == tell(text[len(text) // 2 :]) else ""
 
 
@@ -117,8 +117,8 @@ def _detector(text: str, declared: Sequence[str]) -> Callable[[str], str] | None
     """The library behind `identify` takes as long to load as a small audit in all, so it only confirms a suspicion."""
     found = text.lower().split()
     if suspected := _suspected(text, found):
-        return identify if {suspected, *_KIN.get(suspected, ())}.isdisjoint(declared) else None
-    is_ours = sum(map(words.is_small, found)) + len(_VIETNAMESE.findall(text.lower())) >= len(found) / 8
+        return identify if {suspected, *_RELATED.get(suspected, ())}.isdisjoint(declared) else None
+    is_ours = sum(map(cues.is_small, found)) + len(_VIETNAMESE.findall(text.lower())) >= len(found) / 8
     if is_ours and not CHINESE.search(text):
         return partial(detect, default="")
     is_accented = not text.isascii() and sum(not word.isascii() for word in words_of(text)) >= len(found) / 25

@@ -8,14 +8,14 @@ from agents.crawler import urls
 from agents.crawler.page import Page
 from agents.crawler.scope import looks_local
 from agents.crawler.site import Site
-from agents.seo import words
-from agents.seo.checks.rule import Found, FoundAt, bodies, rule, site_rule, whole
+from agents.seo import cues
+from agents.seo.checks.rule import Found, FoundAt, is_complete, rule, site_rule, static_pages
 from agents.seo.outline import without_ending
 
 MAX_CLICKS = 4
 # The top of the page, or a route or command for a script, such as one that opens a pop-up.
 _NO_SECTION = re.compile(r"(?:top|0)?$|[!/?]|.*=", re.IGNORECASE)
-_says_nothing = lru_cache(maxsize=2**15)(partial(words.is_stock, kind="links"))
+_says_nothing = lru_cache(maxsize=2**15)(partial(cues.is_stock, kind="links"))
 _is_local = lru_cache(maxsize=1024)(looks_local)
 
 
@@ -33,24 +33,24 @@ def _broken_links(page: Page, site: Site, *, internal: bool) -> Found:
             yield {"text": text or "…", "target": site.show(link), "why": site.trail(link).outcome}
 
 
-@rule("error", each=bodies)
+@rule("error", each=static_pages)
 def link_internal_broken(page: Page, site: Site) -> Found:
     return _broken_links(page, site, internal=True)
 
 
-@rule("warning", each=lambda site: bodies(site) if site.external else [])
+@rule("warning", each=lambda site: static_pages(site) if site.external else [])
 def link_external_broken(page: Page, site: Site) -> Found:
     return _broken_links(page, site, internal=False)
 
 
-@rule("notice", each=bodies)
+@rule("notice", each=static_pages)
 def link_internal_redirect(page: Page, site: Site) -> Found:
     for link in page.links:
         if (why := site.redirect(link)) and site.scope.holds(link):
             yield {"target": site.show(link), "why": why}
 
 
-@site_rule("notice", when=bodies)
+@site_rule("notice", when=static_pages)
 def link_fragment_missing(site: Site) -> FoundAt:
     @lru_cache(maxsize=512)
     def ids(page: Page) -> frozenset[str]:
@@ -67,32 +67,32 @@ def link_fragment_missing(site: Site) -> FoundAt:
                     yield page.url, {"target": f"{site.show(link)}#{unquote(fragment)[:100]}"}
 
 
-@rule("warning", each=bodies)
+@rule("warning", each=static_pages)
 def link_uncrawlable(page: Page, site: Site) -> Found:
     return ({"link": link} for link in page.uncrawlable_links)
 
 
-@rule("warning", each=bodies)
+@rule("warning", each=static_pages)
 def link_text_missing(page: Page, site: Site) -> Found:
     return ({"target": href} for href in page.unnamed_links)
 
 
-@rule("notice", each=bodies)
+@rule("notice", each=static_pages)
 def link_text_generic(page: Page, site: Site) -> Found:
     return ({"text": text} for text in filter(_says_nothing, page.link_texts))
 
 
-@rule("notice", each=bodies)
+@rule("notice", each=static_pages)
 def link_internal_nofollow(page: Page, site: Site) -> Found:
     return ({"target": site.show(link)} for link in page.nofollow_links if site.scope.holds(link))
 
 
-@rule("warning", each=lambda site: [] if looks_local(site.home) else bodies(site))
+@rule("warning", each=lambda site: [] if looks_local(site.home) else static_pages(site))
 def link_to_local_address(page: Page, site: Site) -> Found:
     return ({"target": site.show(link)} for link in page.links if _is_local(urls.home(link)))
 
 
-@site_rule("warning", when=lambda site: whole(site) and site.listed)
+@site_rule("warning", when=lambda site: is_complete(site) and site.listed)
 def page_orphan(site: Site) -> FoundAt:
     linked = {site.trail(site.home).url}
     for page in site.pages:
@@ -105,7 +105,7 @@ def page_orphan(site: Site) -> FoundAt:
 def _landing_pages(site: Site) -> list[Page]:
     """Where a search may lead, now or once a page that sells is no longer hidden."""
     hidden = (page for page in site.pages if "noindex" in page.rules and page.canonical == page.url)
-    selling = (page for page in hidden if words.says(site.show(page.url), "roles.selling"))
+    selling = (page for page in hidden if cues.says(site.show(page.url), "roles.selling"))
     return [page for page in (*site.indexable, *selling) if not page.needs_javascript]
 
 
@@ -120,7 +120,7 @@ def page_dead_end(page: Page, site: Site) -> Found:
         yield {}
 
 
-@site_rule("notice", when=whole)
+@site_rule("notice", when=is_complete)
 def page_too_deep(site: Site) -> FoundAt:
     for page in site.pages:
         if site.clicks.get(page.url, 0) > MAX_CLICKS:

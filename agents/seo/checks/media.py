@@ -3,12 +3,12 @@
 from agents.crawler.page import Page
 from agents.crawler.site import Site
 from agents.seo.checks import structured_data
-from agents.seo.checks.rule import Found, FoundAt, bodies, pages, rule, site_rule
+from agents.seo.checks.rule import Found, FoundAt, pages, rule, site_rule, static_pages
 
 HEAVY_BYTES = 500 * 1024
 
 
-@rule("warning", each=bodies)
+@rule("warning", each=static_pages)
 def image_alt_missing(page: Page, site: Site) -> Found:
     return ({"source": image.source} for image in page.images if not image.labelled)
 
@@ -21,7 +21,7 @@ def resource_broken(page: Page, site: Site) -> Found:
             yield {"address": site.show(url), "why": trail.outcome}
 
 
-@rule("notice", each=bodies)
+@rule("notice", each=static_pages)
 def image_heavy(page: Page, site: Site) -> Found:
     for url, kind in page.resources.items():
         if (
@@ -33,7 +33,7 @@ def image_heavy(page: Page, site: Site) -> Found:
             yield {"address": site.show(url), "kb": round(end.size / 1024)}
 
 
-@rule("notice", each=bodies)
+@rule("notice", each=static_pages)
 def image_size_missing(page: Page, site: Site) -> Found:
     return ({"source": image.source} for image in page.images if not image.sized)
 
@@ -70,7 +70,7 @@ def _icon_verdict(site: Site) -> bool | None:
     page = site.trail(site.home).page
     icons = page.icons[:5] if page else []
     *linked, default = (site.trail(url) for url in [*icons, f"{site.home}favicon.ico"])
-    is_a_page = site.trail(site.absent_url).status == 200 and default.end and default.end.is_html  # a soft 404
+    is_a_page = site.trail(site.missing_url).status == 200 and default.end and default.end.is_html  # a soft 404
     if "data:" in icons or any(icon.status == 200 for icon in linked) or (default.status == 200 and not is_a_page):
         return True
     return False if all(icon.end or icon.broken for icon in [*linked, default]) else None

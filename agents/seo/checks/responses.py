@@ -48,10 +48,10 @@ def http_server_error(reply: Reply, site: Site) -> Found:
         yield {"status": reply.status}
 
 
-@site_rule("warning", when=lambda site: site.trail(site.absent_url).status)
+@site_rule("warning", when=lambda site: site.trail(site.missing_url).status)
 def soft_404(site: Site) -> FoundAt:
-    if site.trail(site.absent_url).status == 200:
-        yield site.home, {"address": site.show(site.absent_url)}
+    if site.trail(site.missing_url).status == 200:
+        yield site.home, {"address": site.show(site.missing_url)}
 
 
 @site_rule("error", when=_has_answered)
@@ -70,14 +70,14 @@ def redirect_chain(site: Site) -> FoundAt:
 
 @site_rule("notice", when=_has_answered)
 def redirect_temporary(site: Site) -> FoundAt:
-    def essence(url: str) -> str:
+    def bare_address(url: str) -> str:
         return re.sub(r"^https?://(www\.)?|/(?=\?|$)", "", url)
 
     hops = {hop.url: hop for url in site.tried + site.variants for hop in site.trail(url).hops}
     for url, hop in hops.items():
         if hop.status in (302, 303, 307) and hop.location not in (None, url):
             target = str(hop.location)
-            if essence(target) == essence(url):
+            if bare_address(target) == bare_address(url):
                 yield url, {"status": hop.status, "target": site.show(target)}
 
 

@@ -20,7 +20,7 @@ Subject = TypeVar("Subject", Page, Reply)
 Rule = Callable[[Subject, Site], Found]
 KEPT_EVIDENCE = 20  # for each check on each page
 # The blanks that tell one case from another. The rest (a time, a size, a line's number) may change while it lasts.
-_NAMING = ("target", "source", "address", "link", "written", "code", "line", "text", "type")
+_IDENTIFYING = ("target", "source", "address", "link", "written", "code", "line", "text", "type")
 
 
 class Check(NamedTuple):
@@ -77,7 +77,7 @@ def pages(site: Site) -> list[Page]:
     return site.pages
 
 
-def bodies(site: Site) -> list[Page]:
+def static_pages(site: Site) -> list[Page]:
     """The pages whose body can be judged without running their scripts."""
     return [page for page in site.pages if not page.needs_javascript]
 
@@ -94,14 +94,14 @@ def successes(site: Site) -> list[Reply]:
     return [reply for reply in site.answers if reply.status == 200]
 
 
-def whole(site: Site) -> bool:
+def is_complete(site: Site) -> bool:
     """The crawl saw every link."""
     return bool(site.pages) and not site.gaps
 
 
-def several(site: Site) -> bool:
+def has_pages_to_compare(site: Site) -> bool:
     """There are pages to compare."""
-    return len(site.pages) > 1 or whole(site)
+    return len(site.pages) > 1 or is_complete(site)
 
 
 def run_checks(site: Site) -> tuple[list[Finding], list[str]]:
@@ -124,7 +124,7 @@ def run_checks(site: Site) -> tuple[list[Finding], list[str]]:
 
 
 def _item(evidence: Evidence) -> str:
-    for name in _NAMING:
+    for name in _IDENTIFYING:
         if name in evidence:
             return str(evidence[name])
     return ""

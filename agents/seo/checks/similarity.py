@@ -5,7 +5,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from agents.seo import words
+from agents.seo.text import split_words
 
 NEARLY = 0.9
 SKETCH = 32  # the smallest hashes of a text's shingles: a random sample, and the same one in every text
@@ -40,7 +40,7 @@ def near_duplicates(texts: Sequence[object]) -> dict[int, tuple[int, float]]:
 
 def _shingles(text: object) -> set[int]:
     """Each run of three words, or of three Chinese characters."""
-    tokens = words.split(str(text))
+    tokens = split_words(str(text))
     return set(map(hash, zip(tokens, tokens[1:], tokens[2:], strict=False)))
 
 

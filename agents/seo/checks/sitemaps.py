@@ -13,7 +13,7 @@ def _existing(site: Site) -> list[Sitemap]:
 
 def _read_in_full(site: Site) -> bool:
     sound = all(one.status == 200 and not (one.malformed or one.too_large) for one in site.sitemaps if one.exists)
-    return bool(_existing(site)) and site.sitemaps_are_whole and sound
+    return bool(_existing(site)) and site.sitemaps_complete and sound
 
 
 @site_rule("notice", when=lambda site: any(one.named or 0 < one.status < 500 for one in site.sitemaps))
@@ -45,7 +45,7 @@ def sitemap_url_invalid(site: Site) -> FoundAt:
 def sitemap_url_not_indexable(site: Site) -> FoundAt:
     for url in site.listed:
         is_audited = site.budget > 1 or url in site.tried  # one page's report is not blamed for the others
-        if is_audited and (why := site.fault(url) or site.detour(url)):
+        if is_audited and (why := site.why_not_indexable(url) or site.why_not_canonical(url)):
             yield url, {"why": why}
 
 

@@ -75,7 +75,9 @@ def _sitemap(outline: Outline, faults: Faults, wanted: list[Page]) -> Fix | None
         return None
     unread = [url for url in site.listed if url not in outline.preferred and not site.redirect(url)]
     sound = [
-        url for url in unread if not site.fault(url) or (site.blocking_line(url) and _should_be_found(outline, url))
+        url
+        for url in unread
+        if not site.why_not_indexable(url) or (site.blocking_line(url) and _should_be_found(outline, url))
     ]
     entries = "".join(f"  <url><loc>{escape(url)}</loc></url>\n" for url in [*linked, *sound][:MAX_ENTRIES])
     code = (

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from agents.crawler import urls
-from agents.seo import words
 from agents.seo.checks import Finding
 from agents.seo.fixes.fix import Fix
 from agents.seo.outline import Outline, slug, without_ending
+from agents.seo.text import plain_words
 
 MAX_LINKS = 100
 _MAX_CANDIDATES = 2000
@@ -42,7 +42,7 @@ def _names(outline: Outline) -> dict[str, str]:
     names: dict[str, str] = {}
     for page in outline.pages[:_MAX_CANDIDATES]:
         for name in slug(page.url), *outline.labels.get(page.url, [])[:3], *page.main_headings[:1]:
-            names.setdefault(words.plain(name), page.url)
+            names.setdefault(plain_words(name), page.url)
     return {name: url for name, url in names.items() if name and outline.role(url) != "home"}
 
 
@@ -56,17 +56,17 @@ def _likeliest(outline: Outline, link: str, names: dict[str, str]) -> str:
         return same[0]
     if "." in slug(link) or outline.site.trail(link).status not in (404, 410):  # a file, or a page to be mended
         return ""
-    asked = filter(None, map(words.plain, [slug(link), *outline.labels.get(link, [])[:2]]))
+    asked = filter(None, map(plain_words, [slug(link), *outline.labels.get(link, [])[:2]]))
     matches = [
         match
         for name in asked
         for match in process.extract(name, list(names), scorer=fuzz.token_sort_ratio, score_cutoff=_ALIKE)
-        if _differ_little(name, match[0])
+        if _has_no_swapped_word(name, match[0])
     ]
     return names[max(matches, key=lambda match: match[1])[0]] if matches else ""
 
 
-def _differ_little(one: str, other: str) -> bool:
+def _has_no_swapped_word(one: str, other: str) -> bool:
     """No word is swapped for another: the page for tours of Hanoi does not replace that for tours of Halong."""
     from rapidfuzz import fuzz
 

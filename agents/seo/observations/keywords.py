@@ -7,7 +7,7 @@ from agents.crawler.page import Page
 from agents.seo import keywords
 from agents.seo.observations.observation import Observation, bullet, bullets, name_of, page_name, unreadable
 from agents.seo.outline import Outline
-from agents.seo.words import in_a_row
+from agents.seo.text import comma_list
 
 _QUOTED = ("title", "h1", "subheadings", "description")
 
@@ -75,6 +75,6 @@ def _use(keyword: str, place: str, count: int) -> Phrase:
 
 
 def _listed(uses: dict[str, int]) -> Phrase:
-    return in_a_row(
+    return comma_list(
         [phrase("seo.seen.times_in", place=phrase(f"seo.places.{place}"), count=n) for place, n in uses.items()]
     )

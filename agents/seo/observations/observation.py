@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from agents.core.locales import Phrase, phrase
 from agents.crawler import urls
 from agents.seo.causes import Cause
-from agents.seo.questions.pages import Found
+from agents.seo.questions.pages import PageSearch
 from agents.seo.report import Report
 
 MAX_BYTES = 12_000  # of one result, for a model with room to spare
@@ -18,7 +18,7 @@ class Observation:
     causes: list[Cause] = field(default_factory=list)  # the faults that bear on the question, the worst first
     background: list[Phrase] = field(default_factory=list)  # more for a model to draw on
     report: Report | None = None
-    found: Found | None = None  # the pages that a name may mean
+    found: PageSearch | None = None  # the pages that a name may mean
     signals: set[str] = field(default_factory=set)  # for the planner: more_pages or unreadable
     tool: str = ""
     arguments: dict[str, object] = field(default_factory=dict)

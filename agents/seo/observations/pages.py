@@ -4,7 +4,7 @@ from agents.core.locales import Phrase, phrase
 from agents.crawler.page import Page
 from agents.crawler.replies import Trail
 from agents.crawler.site import Site
-from agents.crawler.timing import Phases, middle
+from agents.crawler.timing import Phases, medians
 from agents.seo.checks.links import is_broken
 from agents.seo.checks.responses import HEAVY_PAGE, SLOW_HTML_SECONDS, SLOW_SECONDS
 from agents.seo.fetcher import Audited
@@ -13,12 +13,12 @@ from agents.seo.fixes.platforms import platform_of, where
 from agents.seo.observations import faults
 from agents.seo.observations.observation import Observation, bullet, bullets, name_of, page_name, unreadable
 from agents.seo.outline import Outline
-from agents.seo.questions.pages import Found
+from agents.seo.questions.pages import PageSearch
 
 _PIECE = 500  # characters of a page's text in one line, so that a short context gets the first few
 
 
-def of_search(name: str, found: Found, outline: Outline) -> Observation:
+def of_search(name: str, found: PageSearch, outline: Outline) -> Observation:
     show = outline.site.show
     lead = phrase("seo.seen.which_page", name=name)
     if found.sure:
@@ -40,7 +40,7 @@ def of_text(page: Page) -> Observation:
 
 
 def of_timing(trail: Trail, samples: list[Phases], site: Site) -> Observation:
-    usual, totals, page = middle(samples), [sample.first_byte for sample in samples], site.pages[0]
+    usual, totals, page = medians(samples), [sample.first_byte for sample in samples], site.pages[0]
     files = {url: end.size for url in page.files if (end := site.trail(url).end) and end.status == 200}
     weight = site.weight(page)
     verdicts = {

@@ -14,7 +14,7 @@ from agents.seo.observations import faults, pages
 from agents.seo.observations.facts import FACTS
 from agents.seo.observations.observation import Observation, name_of, page_name
 from agents.seo.report import Report
-from agents.seo.words import in_a_row
+from agents.seo.text import comma_list
 
 Topic = Literal[
     "all", "speed", "links", "title", "description", "headings", "images", "mobile", "security", "indexing", "sitemap",
@@ -157,7 +157,7 @@ def _verdict(report: Report, topic: str, found: list[Cause], page: Page | None) 
         ran.sort(key=lambda check: check not in causes.HARMS["shut_out"] + causes.HARMS["kept_out"][:2])
         titles = [phrase(f"checks.{check}.title") for check in ran[:_NAMED]]
         titles += [phrase("seo.answers.other_checks", count=len(ran) - _NAMED)] * (len(ran) > _NAMED)
-        yield phrase("seo.answers.none_of", faults=in_a_row(titles))
+        yield phrase("seo.answers.none_of", faults=comma_list(titles))
     else:
         yield phrase("seo.answers.not_checked")
     if topic == "links" and "link-external-broken" in report.not_checked:

@@ -3,8 +3,8 @@
 import re
 
 from agents.core.text import HAN, words_of
+from agents.seo.cues import pattern, says
 from agents.seo.questions.model import QUOTED
-from agents.seo.words import pattern, says
 
 _IN_URL = rf"[^\s<>\"“”‘’「」，。？！；：、（）{HAN}]"
 _PATH = rf"(?:[/?]{_IN_URL}*(?:(?<=[/=])[{HAN}]+{_IN_URL}*)*)"
@@ -19,7 +19,7 @@ _FILES = ("js", "py", "md", "gz")
 _QUOTED = re.compile(r"[\"“「『«《]([^\"”」』»》]+)[\"”」』»》]|(?<![a-zà-ỹ])['‘](.+?)['’](?![a-zà-ỹ])", re.IGNORECASE)
 
 
-def take_apart(text: str) -> tuple[list[str], tuple[str, ...], str]:
+def split_question(text: str) -> tuple[list[str], tuple[str, ...], str]:
     """The addresses, the keywords in quotes, and the rest."""
     addresses: list[str] = []
     keywords: list[str] = []

@@ -28,14 +28,14 @@ _JOINS_A_SPAN = 0.15  # of the chance of its likeliest word
 _PLAIN_FROM_SPELLING = 0.97  # then the encoder, which takes a second to load, is not needed
 
 
-class Token(NamedTuple):
+class Word(NamedTuple):
     word: str  # in lower case
     start: int
     end: int
 
 
-def tokens(text: str) -> list[Token]:
-    return [Token(found[0], *found.span()) for found in _TOKEN.finditer(lower(text))]
+def tokens(text: str) -> list[Word]:
+    return [Word(found[0], *found.span()) for found in _TOKEN.finditer(lower(text))]
 
 
 class Span(NamedTuple):
@@ -54,7 +54,7 @@ def spans(text: str) -> tuple[Span, Span]:
     return _likeliest(found, keyword), _likeliest(found, page)
 
 
-def _likeliest(found: list[Token], chances: NDArray[np.float32]) -> Span:
+def _likeliest(found: list[Word], chances: NDArray[np.float32]) -> Span:
     """Around the likeliest word, all that may belong with it: half a keyword would give a wrong answer."""
     start = end = int(chances.argmax())
     joins = chances >= _JOINS_A_SPAN * chances.max()

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from agents.core.encoder_files import download
 from agents.core.text import stem
-from agents.seo import words
+from agents.seo import cues
 from agents.seo.outline import Outline, slug, title_parts
+from agents.seo.text import plain_words
 
 OFFERED = 4
 _MAX_PAGES = 300
@@ -14,17 +15,17 @@ _MAX_ENCODED = 60  # pages, which are the most valuable ones
 _SAME_MEANING, _AHEAD = 0.8, 0.1  # cosines
 
 
-class Candidate(NamedTuple):
+class NamedPage(NamedTuple):
     url: str
     name: str
 
 
-class Found(NamedTuple):
-    candidates: list[Candidate]  # the likeliest first
+class PageSearch(NamedTuple):
+    candidates: list[NamedPage]  # the likeliest first
     sure: bool
 
 
-def find(name: str, outline: Outline, *, within: str = "", by_meaning: bool = True) -> Found:
+def find(name: str, outline: Outline, *, within: str = "", by_meaning: bool = True) -> PageSearch:
     """The page that is called just that, or else the only one whose name has those words, or the nearest in meaning.
 
     A longer name that the question it stands `within` spells out in full counts as just that.
@@ -33,8 +34,8 @@ def find(name: str, outline: Outline, *, within: str = "", by_meaning: bool = Tr
     keys = {url: [_key(one) for one in own] for url, own in names.items()}
     working = {page.url for page in outline.pages}
 
-    def found(ranked: list[str], *, sure: bool) -> Found:
-        return Found([Candidate(url, _label(url, names)) for url in ranked[:OFFERED]], sure)
+    def found(ranked: list[str], *, sure: bool) -> PageSearch:
+        return PageSearch([NamedPage(url, _label(url, names)) for url in ranked[:OFFERED]], sure)
 
     holding = {url: own for url in names if (own := [key for key in keys[url] if asked and _holds(key, asked)])}
     spelt = {
@@ -73,7 +74,7 @@ def _names(outline: Outline) -> dict[str, list[str]]:
     names: defaultdict[str, list[str]] = defaultdict(list)
     for page in outline.pages[:_MAX_PAGES]:
         own = filter(outline.is_own, [*page.main_headings[:1], *title_parts(page.title)])
-        names[page.url] += [*outline.labels.get(page.url, [])[:3], *filter(words.is_telling, own), slug(page.url)]
+        names[page.url] += [*outline.labels.get(page.url, [])[:3], *filter(cues.is_descriptive, own), slug(page.url)]
     for url, labels in list(outline.labels.items())[:_MAX_PAGES]:
         end = outline.site.trail(url).end
         if url not in names and "." not in slug(url) and not (end and end.status == 200 and not end.is_html):
@@ -86,7 +87,7 @@ def _names(outline: Outline) -> dict[str, list[str]]:
 
 def _key(name: str) -> str:
     """Without case, accents, endings or small words, so that "Our services" is "service"."""
-    kept = [word for word in words.plain(name).split() if not words.is_small(word)] or words.plain(name).split()
+    kept = [word for word in plain_words(name).split() if not cues.is_small(word)] or plain_words(name).split()
     return " ".join(map(stem, kept))
 
 

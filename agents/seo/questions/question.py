@@ -9,9 +9,9 @@ from agents.core.language import detect, in_script_of
 from agents.core.locales import TRADITIONAL, Phrase, traditional
 from agents.core.text import CHINESE, words_of
 from agents.crawler import urls
+from agents.seo.cues import WORDS, is_small, says
 from agents.seo.questions import model
-from agents.seo.questions.mentions import take_apart
-from agents.seo.words import WORDS, is_small, says
+from agents.seo.questions.mentions import split_question
 
 MAX_LENGTH = 1000
 SURE = 0.55  # the chance below which the user is asked what they meant
@@ -59,13 +59,13 @@ def opening(address: str, language: str) -> Question:
 def read(text: str, box: Question, last: Question | None = None) -> Question:
     """Read a question about the address in the `box`, in the light of the last one."""
     last = last or box
-    addresses, keywords, rest = take_apart(unicodedata.normalize("NFC", text))
+    addresses, keywords, rest = split_question(unicodedata.normalize("NFC", text))
     keyword, page = model.spans(rest)
     page_name = "" if addresses else _page_name(rest, page)
     wording = f"{rest[: page.start]} {rest[page.end :]}" if page_name else rest
     has_keyword = bool(keywords) or keyword.chance >= SURE
     chances = model.intents(wording, has_keyword=has_keyword) if words_of(wording) else {"same": 1.0}
-    intents = ("compare",) if len(addresses) > 1 else _sure_of(chances, wording)
+    intents = ("compare",) if len(addresses) > 1 else _confident_intents(chances, wording)
     is_apart = not page_name or keyword.end <= page.start or page.end <= keyword.start
     if not keywords and is_apart and keyword.chance >= (_FAINT if "keyword" in intents else 0.3):
         keywords = tuple(filter(_is_keyword, [rest[keyword.start : keyword.end][:80]]))
@@ -111,7 +111,7 @@ def _means_something(text: str) -> bool:
     return not all(map(is_small, words_of(text.lower())))
 
 
-def _sure_of(chances: dict[str, float], wording: str) -> tuple[str, ...]:
+def _confident_intents(chances: dict[str, float], wording: str) -> tuple[str, ...]:
     """The intent of the whole, and any other that one clause plainly has: "Is it fast, and do the links work?"."""
     best = next(iter(chances))
     found = [best] if chances[best] >= SURE else []

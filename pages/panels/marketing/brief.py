@@ -6,7 +6,7 @@ from agents.core.context import Context
 from agents.core.encoder_files import download
 from agents.core.locales import LANGUAGES, translate, wording
 from agents.core.runs import Run
-from agents.marketing import topics
+from agents.marketing import suggested_topics
 from agents.marketing.graph import AGENT
 from agents.marketing.state import MAX_DETAILS, MAX_TOPIC, PURPOSES, Brief, State
 from agents.profile import store
@@ -89,7 +89,10 @@ def _examples() -> dict[str, tuple[str, str]]:
         return dict(zip(labels, briefs, strict=True))
     if not download.folder:
         return {}
-    return {topic: (topic, "") for topic in topics.suggested(store.load(session.company_id()), session.language())}
+    return {
+        topic: (topic, "")
+        for topic in suggested_topics.for_profile(store.load(session.company_id()), session.language())
+    }
 
 
 def _key(name: str) -> str:

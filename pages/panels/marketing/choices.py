@@ -3,7 +3,7 @@
 import streamlit as st
 
 from agents.marketing import graph, review
-from agents.marketing.check.evidence import Catalogue
+from agents.marketing.check.evidence import ProfileIndex
 from agents.marketing.state import PURPOSES, Version
 from agents.profile.records import Product
 from pages.components import safe, session
@@ -29,23 +29,23 @@ def show(version: Version | None) -> None:
             PURPOSES.index(version.selection.purpose),
             format_func=lambda name: t(f"marketing.purposes.{name}"),
             key=(key := _key(version, "purpose")),
-            on_change=lambda: brief.start(graph.afresh(version, st.session_state[key])),
+            on_change=lambda: brief.start(graph.rewrite(version, st.session_state[key])),
         )
         st.caption(safe.escape(version.strategy.key_message))
         if version.selection.purpose == "notice":
             return
-        _products(version, evidence.products(ids), evidence.catalogue)
+        _products(version, evidence.products(ids), evidence.index)
         if points := [fact for one in ids for fact in evidence.with_id(one) if fact.kind != "product"]:
             st.markdown(f"**{t('marketing.result.points')}**")
             for fact in points:
                 _tick(version, fact.text[:_SHOWN] + "…" * (len(fact.text) > _SHOWN), [fact.id])
 
 
-def _products(version: Version, products: list[Product], catalogue: Catalogue) -> None:
+def _products(version: Version, products: list[Product], index: ProfileIndex) -> None:
     families: dict[str, list[str]] = {}
     for product in products:
         families.setdefault(product.name, []).append(product.id)
-    if not catalogue.families:
+    if not index.families:
         return
     st.markdown(f"**{t('marketing.result.products')}**")
     with st.container(height=320 if len(families) > _TALL else "content", border=False, gap="xsmall"):
@@ -53,10 +53,10 @@ def _products(version: Version, products: list[Product], catalogue: Catalogue) -
             _tick(version, name, ids)
 
     def add() -> None:
-        added = (product.id for product in catalogue.families.get(st.session_state[key], []))
-        brief.start(graph.rechoice(version, (*version.selection.chosen, *added)))
+        added = (product.id for product in index.families.get(st.session_state[key], []))
+        brief.start(graph.reselection(version, (*version.selection.chosen, *added)))
 
-    if rest := [name for name in catalogue.families if name not in families]:
+    if rest := [name for name in index.families if name not in families]:
         label, key = t("marketing.result.add"), _key(version, "add")
         st.selectbox(label, rest, None, key=key, on_change=add, placeholder=label, label_visibility="collapsed")
 
@@ -65,7 +65,7 @@ def _tick(version: Version, label: str, ids: list[str]) -> None:
     chosen = version.selection.chosen
     is_ticked = not set(ids).isdisjoint(chosen)
     ticked = tuple(one for one in chosen if one not in ids) if is_ticked else (*chosen, *ids)
-    given = graph.rechoice(version, ticked)
+    given = graph.reselection(version, ticked)
     st.checkbox(safe.escape(label), is_ticked, key=_key(version, ids[0]), on_change=brief.start, args=(given,))
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from agents.marketing import graph
 from agents.marketing.state import MAX_BODY, Version
-from agents.marketing.words import one_line
+from agents.marketing.typography import one_line
 from pages.components import safe, session
 from pages.components.session import t
 from pages.panels.marketing import brief

@@ -7,7 +7,7 @@ import streamlit as st
 from agents.core import companies, tables
 from agents.core.locales import LANGUAGES, Phrase
 from agents.marketing import merge, review
-from agents.marketing.merge import Columns, RecipientList, Row
+from agents.marketing.merge import MergeColumns, MergeRow, RecipientList
 from agents.marketing.state import Version
 from pages.components import safe, session
 from pages.components.session import language, t
@@ -69,7 +69,7 @@ def _read(name: str, data: bytes) -> tuple[str, list[RecipientList], list[Phrase
     return read
 
 
-def _columns(recipients: RecipientList, mark: str) -> Columns:
+def _columns(recipients: RecipientList, mark: str) -> MergeColumns:
     chosen = []
     labels = "email", "name", "family_name", "salutation"
     for label, guess, place in zip(labels, recipients.guessed(), st.columns(len(labels)), strict=True):
@@ -84,10 +84,10 @@ def _columns(recipients: RecipientList, mark: str) -> Columns:
                 persist_state="session",
             )
         )
-    return Columns(*chosen)
+    return MergeColumns(*chosen)
 
 
-def _previews(version: Version, rows: list[Row]) -> None:
+def _previews(version: Version, rows: list[MergeRow]) -> None:
     st.markdown(f"**{t('marketing.merge.first')}**")
     for row in rows:
         email = merge.personalised(version.email, version.manner, row)

@@ -61,7 +61,7 @@ def _out_of_date(version: Version, evidence: Evidence) -> Version:
     st.warning(t("marketing.result.changed"), icon=":material/update:")
     with st.container(horizontal=True):
         st.button(
-            t("marketing.result.write_again"), type="primary", on_click=brief.start, args=(graph.afresh(version),)
+            t("marketing.result.write_again"), type="primary", on_click=brief.start, args=(graph.rewrite(version),)
         )
         again = graph.edit(version, version.email, "checked")
         st.button(t("marketing.result.check_again"), on_click=brief.start, args=(again,))
@@ -77,7 +77,7 @@ def _declined(state: State) -> None:
     selection = state["selection"]
     lines = [notice.text(language()) for notice in selection.notices] or [t("marketing.result.uncovered")]
     st.info(safe.escape("\n".join(lines)), icon=":material/search_off:")
-    records = review.evidence_for(session.company_id(), state["brief"]).catalogue.records
+    records = review.evidence_for(session.company_id(), state["brief"]).index.records
     nearest: dict[str, list[str]] = {}
     for record in map(records.get, () if selection.notices else selection.others):
         if isinstance(record, Product):

@@ -1,19 +1,19 @@
 """Topics that a company's profile is sure to give a good email on."""
 
 from agents.core.locales import translate
-from agents.marketing.check.evidence import Catalogue
+from agents.marketing.check.evidence import ProfileIndex
 from agents.marketing.choosing import MOST_LISTED, is_plain_name, samples
 from agents.profile import store
 from agents.profile.records import Profile
 
 
-def suggested(profile: Profile, language: str) -> list[str]:
+def for_profile(profile: Profile, language: str) -> list[str]:
     """The best first, in the user's language. A company of which nothing is known has none."""
 
     def topic(kind: str, **values: str) -> str:
         return translate(f"marketing.topics.{kind}", language, **values)
 
-    families = store.derived(profile, Catalogue).families
+    families = store.derived(profile, ProfileIndex).families
     names = dict.fromkeys(product.name for product in samples(profile, 2) if is_plain_name(product.name))
     topics = [topic("product", name=name) for name in names]
     if 1 < len(families) <= MOST_LISTED // 2:
