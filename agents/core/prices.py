@@ -126,6 +126,12 @@ def currency_in(text: str) -> str:
     return str(min(found, key=lambda match: (match.start(), -match.end())).lastgroup) if found else ""
 
 
+def currency_after(lowered: str, at: int) -> tuple[str, int] | None:
+    """The ISO code and the end of a currency that is named at this place, as it would be after a number."""
+    match = _signs("signs_after").match(lowered, at)
+    return (str(match.lastgroup), match.end()) if match else None
+
+
 @cache
 def _signs(table: str, suffix: str = "") -> re.Pattern[str]:
     """A table of currencies as one expression, whose groups are named by their codes."""

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from agents.core.sheets import FILE_TYPES
 from agents.library import columns
 from agents.library.marks import is_bare, is_marked
-from agents.library.words import WORDS
+from agents.library.vocabulary import WORDS
 
 WAITS, NOTE = "column", "note"  # the holds of what waits for the owner
 Cell = tuple[str, str]

@@ -21,7 +21,7 @@ from agents.library.file_names import is_numbered_copy, numbered
 from agents.library.schema import Document, Passage
 
 if TYPE_CHECKING:  # the readers are slow to import, and search needs none
-    from agents.library.readers import Reading
+    from agents.library.readers import ParsedSource
 
 Progress = Callable[[int, int], None]  # passages done, of how many
 Status = Literal["added", "replaced", "unchanged"]
@@ -44,17 +44,17 @@ def add(company_id: str, name: str, data: bytes, progress: Progress = lambda *_:
     return _put(company_id, _name_for(company_id, name, found), found, sha256(data).hexdigest(), progress)
 
 
-def add_reading(
-    company_id: str, name: str, found: "Reading", *, url: str = "", progress: Progress = lambda *_: None
+def add_parsed(
+    company_id: str, name: str, found: "ParsedSource", *, url: str = "", progress: Progress = lambda *_: None
 ) -> Status:
     """Add what was read elsewhere, such as a site, whole or not at all: `progress` may raise to stop it."""
-    from agents.library.readers import finished
+    from agents.library.readers import with_rows
 
     check_own(companies.get(company_id))
     digest = sha256(repr(found).encode()).hexdigest()
     if any((document.name, document.digest) == (name, digest) for document in listed(company_id)):
         return "unchanged"
-    return _put(company_id, name, finished(name, found), digest, progress, url)
+    return _put(company_id, name, with_rows(name, found), digest, progress, url)
 
 
 def holding(company_id: str, name: str, data: bytes) -> Document | None:
@@ -133,7 +133,7 @@ def _namesakes(company_id: str, name: str) -> list[Document]:
     return [one for one in listed(company_id) if one.name == name or is_numbered_copy(one.name, name)]
 
 
-def _name_for(company_id: str, name: str, found: "Reading") -> str:
+def _name_for(company_id: str, name: str, found: "ParsedSource") -> str:
     """Two branches may each have a prices.csv. A new version of one shares some of its products."""
     namesakes = _namesakes(company_id, name)
     products = {block.cells[0][1].casefold() for block in found.blocks if block.cells}
@@ -149,7 +149,7 @@ def _name_for(company_id: str, name: str, found: "Reading") -> str:
     return max(shared, key=shared.__getitem__) if any(shared.values()) else numbered(name, shared)
 
 
-def _put(company_id: str, name: str, found: "Reading", digest: str, progress: Progress, url: str = "") -> Status:
+def _put(company_id: str, name: str, found: "ParsedSource", digest: str, progress: Progress, url: str = "") -> Status:
     """The owner's decisions on the document that it replaces, and the passages that they allowed, carry over."""
     decisions = next((one.decisions for one in _stored(company_id) if one.name == name), {})
     prepared = _prepare(name, found, digest, progress, decisions)
@@ -179,7 +179,7 @@ def _hold_copies_if_marked(session: Session, company_id: str, name: str, digest:
             copy.revision += 1
 
 
-def _prepare(name: str, found: "Reading", digest: str, progress: Progress, decisions: dict[str, str]) -> _Prepared:
+def _prepare(name: str, found: "ParsedSource", digest: str, progress: Progress, decisions: dict[str, str]) -> _Prepared:
     from agents.library.passages import kept_columns, passages_of
 
     passages, unsure_dates = passages_of(name, found.blocks, now().date(), progress, decisions)

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal
 
 from agents.core.amounts import AMOUNT, value_of
 from agents.core.dates import find_dates
 from agents.core.lexicon import LETTER, lower
-from agents.library.words import WORDS
+from agents.core.prices import Price, currency_after, parse_price, prices_in
+from agents.library.vocabulary import WORDS
 
 Kind = Literal["link", "date", "time", "phone", "code", "money", "percent", "quantity"]
 _Found = Iterator[tuple[Kind, int, int, Any, str]]  # kind, start, end, value, unit
@@ -35,8 +36,6 @@ _HAN_NUMERALS = "".join(word for word in _NUMERALS if not re.match(LETTER, word)
 _NUMERAL = rf"(?<!{LETTER})(?:{_SPACED_NUMERALS})(?!{LETTER})|[{_HAN_NUMERALS}]"
 _SPELLED = re.compile(rf"(?:{_NUMERAL})(?:[ -]?(?:{_NUMERAL}))*")
 _SHARE_PAID = re.compile(rf"([1-9]\.?[1-9]?|[{_HAN_NUMERALS}]{{1,2}}) ?{WORDS.source('share_paid')}")
-_CURRENCY_BEFORE = re.compile(rf"({WORDS.source('currency_first')}) ?$")
-_PRICE_BEFORE = re.compile(rf"{WORDS.source('price')}[^:：;\d]{{0,20}}[:：] ?$")
 _PERCENT_BEFORE = re.compile(rf"{WORDS.source('percent_first')}$")
 _RANGE = re.compile(rf" ?(?:-|~|{WORDS.source('to')}) ?")
 
@@ -65,21 +64,45 @@ class Figure:
         return bool(self.value == source.value) and (self.unit == source.unit or not (self.unit and source.unit))
 
 
-def figures(text: str) -> list[Figure]:
-    """In the order of the text. What an earlier reader takes is blanked out for the later ones."""
+@dataclass(frozen=True)
+class Amount(Figure):
+    """A figure that is money."""
+
+    price: Price = field(kw_only=True)
+
+
+def figures_in(text: str) -> list[Figure]:
+    """In the order of the text. A price outranks any other reading of its digits, but for a link, code or phone."""
+    others = _other_figures(text)
+    exact = [figure for figure in others if figure.kind in ("link", "code", "phone")]
+    amounts = [
+        _amount(price, start, end, text)
+        for price, start, end in prices_in(text)
+        if not any(other.start <= start and end <= other.end for other in exact)
+    ]
+    kept = [one for one in others if not any(one.start < amount.end and amount.start < one.end for amount in amounts)]
+    return sorted([*amounts, *kept], key=lambda figure: figure.start)
+
+
+def _amount(price: Price, start: int, end: int, text: str) -> Amount:
+    return Amount("money", start, end, price.amount, price.currency, text[start:end], price=price)
+
+
+def _other_figures(text: str) -> list[Figure]:
+    """Each reader's finds are blanked out for the readers after it."""
     rest = lower(text)
     found: list[Figure] = []
-    numeric = (_dates, _times, _phones, _shares_paid, _amounts) if re.search(r"\d", rest) else (_shares_paid,)
+    numeric = (_dates, _times, _phones, _shares_paid, _numbers) if re.search(r"\d", rest) else (_shares_paid,)
     for reader in (_links, lambda rest: _codes(rest, text), *numeric, _spelled):
         for kind, start, end, value, unit in list(reader(rest)):
-            if "\0" not in rest[start:end]:
+            if "\0" in rest[start:end]:
+                continue
+            if kind == "money":  # "twenty dollars"
+                found.append(_amount(Price(amount=value, currency=unit), start, end, text))
+            else:
                 found.append(Figure(kind, start, end, value, unit, text[start:end]))
-                rest = rest[:start] + "\0" * (end - start) + rest[end:]
-    return sorted(found, key=lambda figure: figure.start)
-
-
-def currency_in(text: str) -> str:
-    return min(WORDS.found("currencies", text), default="")
+            rest = rest[:start] + "\0" * (end - start) + rest[end:]
+    return found
 
 
 def _links(text: str) -> _Found:
@@ -94,7 +117,7 @@ def _codes(text: str, original: str) -> _Found:
         if written.isupper() or re.search(r"[a-z]\d", match[1]):
             yield "code", *match.span(1), match[1], ""
     for match in _CODE.finditer(original):
-        if not WORDS.opens("currency_first", match[0]):
+        if not parse_price(match[0]):  # "USD100"
             yield "code", *match.span(), match[0].lower(), ""
 
 
@@ -126,23 +149,15 @@ def _shares_paid(text: str) -> _Found:
         yield "percent", *match.span(), Decimal(50), ""
 
 
-def _amounts(text: str) -> _Found:
+def _numbers(text: str) -> _Found:
     later: tuple[Kind, int, int, Any, str] | None = None
     for match in reversed(list(AMOUNT.finditer(text))):
-        before = text[max(match.start() - 4, 0) : match.start()]
-        if re.match(LETTER, before[-1:]) and not _CURRENCY_BEFORE.search(before):
+        if re.match(LETTER, text[match.start() - 1 : match.start()]):
             continue  # part of a name, such as B2B
         found = _measured(text, *match.span(), value_of(match))
-        if found[0] == "quantity" and not found[4]:
-            if later and _RANGE.fullmatch(text, found[2], later[1]):  # "2 to 4 days"
-                found = later[0], *found[1:4], later[4]
-            elif WORDS.is_all("money_scales", match["scale"] or "") and not _counts_things(text, match.end()):
-                found = "money", *found[1:]
+        if found[0] == "quantity" and not found[4] and later and _RANGE.fullmatch(text, found[2], later[1]):
+            found = later[0], *found[1:4], later[4]  # the 2 of "2 to 4 days" is in days too
         yield (later := found)
-
-
-def _counts_things(text: str, end: int) -> bool:
-    return WORDS.opens("counted", text[end : end + 20].lstrip())
 
 
 def _spelled(text: str) -> _Found:
@@ -168,21 +183,13 @@ def _measured(text: str, start: int, end: int, value: Decimal) -> tuple[Kind, in
     """What a number is a number of, by the signs and words around it."""
     before = text[max(start - 40, 0) : start]
     after = end + (text[end : end + 1] in (" ", "-"))
-    if sign := _CURRENCY_BEFORE.search(before):
-        named = _unit("currencies", text, after)  # "$20 AUD"
-        unit, end = named if named and text[after].isalpha() else (currency_in(sign[1]), end)
-        return "money", start - len(sign[0]), end, value, unit
     if sign := _PERCENT_BEFORE.search(before):
         return "percent", start - len(sign[0]), end, value, ""
     if sign := WORDS.pattern("percent").match(text, after):
         return "percent", start, sign.end(), value, ""
-    if named := _unit("currencies", text, after):
-        return "money", start, named[1], value, named[0]
-    if named := _unit("measures", text, after):
-        return "quantity", start, named[1], value, named[0]
-    return "money" if _PRICE_BEFORE.search(before) else "quantity", start, end, value, ""
-
-
-def _unit(table: str, text: str, at: int) -> tuple[str, int] | None:
-    found = [(name, match.end()) for name, unit in WORDS.concepts(table).items() if (match := unit.match(text, at))]
-    return max(found, key=lambda unit: unit[1], default=None)
+    if currency := currency_after(text, after):
+        return "money", start, currency[1], value, currency[0]
+    measures = WORDS.concepts("measures").items()
+    units = [(match.end(), name) for name, pattern in measures if (match := pattern.match(text, after))]
+    end, unit = max(units, default=(end, ""))
+    return "quantity", start, end, value, unit

@@ -6,7 +6,7 @@ from agents.library.allowed import WAITS
 from agents.library.blocks import PLAIN, STYLED
 from agents.library.marks import is_aside, is_bare, is_marked, is_marked_name
 from agents.library.pieces import Piece, heading_above, introduced_end, section_end
-from agents.library.words import WORDS
+from agents.library.vocabulary import WORDS
 
 _MARGIN_LINE = 90  # characters of a page's header or footer
 

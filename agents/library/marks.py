@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import PurePath
 
 from agents.core.lexicon import lower
-from agents.library.words import WORDS
+from agents.library.vocabulary import WORDS
 
 _STAMP = WORDS.source("stamp")
 # "Internal" marks a secret only as a label: "Internal: ...", "(internal)". Doors and disks can be internal too.

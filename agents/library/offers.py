@@ -8,9 +8,9 @@ from typing import NamedTuple, TypedDict
 
 from agents.core.dates import Day, find_dates
 from agents.core.lexicon import lower
-from agents.library.figures import figures
+from agents.library.figures import figures_in
 from agents.library.pieces import Piece, introduced_end, section_end
-from agents.library.words import WORDS
+from agents.library.vocabulary import WORDS
 
 _LABELLED = re.compile(r"[^:：.]{2,40}[:：]")  # "Winter Warmer: ..." starts an offer
 _YEAR = re.compile(r"(?<![\da-zA-Z$€£¥.,])20\d\d(?![\da-zA-Z元]|[.,]\d)")
@@ -68,7 +68,7 @@ def _last_days(text: str, today: date) -> list[date]:
     years, has_date = re.findall(r"(?<!\d)20\d\d(?!\d)", text), any(find_dates(lower(text)))
     if not (years or has_date) or not any(WORDS.has(sign, text) for sign in ("until", "offer", "gift", "benefit")):
         return []
-    dates = [figure for figure in figures(text) if figure.kind == "date"] if has_date else []
+    dates = [figure for figure in figures_in(text) if figure.kind == "date"] if has_date else []
     if dates and not _STARTS.search(lower(text[: dates[-1].start])):
         readings = [day._replace(year=day.year or (int(years[-1]) if years else None)) for day in dates[-1].value]
         return sorted({last for day in readings for last in Day.last_days(day, today)})
@@ -146,4 +146,4 @@ def _has_code(piece: Piece) -> bool:
 
 
 def codes(text: str) -> set[str]:
-    return {figure.value for figure in figures(text) if figure.kind == "code"} if WORDS.has("code", text) else set()
+    return {figure.value for figure in figures_in(text) if figure.kind == "code"} if WORDS.has("code", text) else set()

@@ -39,7 +39,7 @@ MAX_ROWS = 50_000
 
 
 @dataclass
-class Reading:
+class ParsedSource:
     blocks: list[Block]
     pages: int | None = None
     scanned: list[int] = field(default_factory=list)  # pages that are only pictures
@@ -47,24 +47,24 @@ class Reading:
     left_out: list[Phrase] = field(default_factory=list)
 
 
-def read(name: str, data: bytes, progress: Progress = lambda *_: None) -> Reading:
+def read(name: str, data: bytes, progress: Progress = lambda *_: None) -> ParsedSource:
     if len(data) > MAX_BYTES:
         raise Problem("core.tables.too_large", name=name, limit=MAX_BYTES // 2**20)
-    return finished(name, _read(name, data, progress) if data.strip() else Reading([]))
+    return with_rows(name, _read(name, data, progress) if data.strip() else ParsedSource([]))
 
 
-def finished(name: str, reading: Reading) -> Reading:
+def with_rows(name: str, parsed: ParsedSource) -> ParsedSource:
     """With its tables taken apart into rows, and within the limits."""
-    if sum(any(row) for block in reading.blocks for row in block.grid[1:]) > MAX_ROWS:
+    if sum(any(row) for block in parsed.blocks for row in block.grid[1:]) > MAX_ROWS:
         raise Problem("core.tables.too_many_rows", name=name, limit=MAX_ROWS)
-    reading = replace(reading, blocks=list(tables.rows(reading.blocks, from_sheet=is_spreadsheet(name))))
-    _check_length(name, sum(len(block.text) for block in reading.blocks))
-    if not reading.blocks:
+    parsed = replace(parsed, blocks=list(tables.rows(parsed.blocks, from_sheet=is_spreadsheet(name))))
+    _check_length(name, sum(len(block.text) for block in parsed.blocks))
+    if not parsed.blocks:
         raise Problem("library.refused.empty", name=name)
-    return reading
+    return parsed
 
 
-def _read(name: str, data: bytes, progress: Progress) -> Reading:
+def _read(name: str, data: bytes, progress: Progress) -> ParsedSource:
     """By content first, as files are often misnamed: many an .xls is a web page."""
     suffix = PurePath(name).suffix.lower()[1:]
     if suffix and suffix not in FILE_TYPES:
@@ -76,11 +76,11 @@ def _read(name: str, data: bytes, progress: Progress) -> Reading:
     is_markup = re.match(rb"\W*<(?:!doctype html|html|table|meta)", data[:200].replace(b"\0", b""), re.IGNORECASE)
     if is_spreadsheet(name) or _is_workbook(data):
         blocks, left_out = read_spreadsheet(name, data, MAX_ROWS)
-        return Reading(blocks, left_out=left_out)
+        return ParsedSource(blocks, left_out=left_out)
     if data.startswith((ZIP, OLE, b"{\\rtf")) or (suffix in _OFFICE and not is_markup):
         from agents.library.office import read_office
 
-        return Reading(read_office(name, data))
+        return ParsedSource(read_office(name, data))
     try:
         text = decode(data)
     except Problem:
@@ -88,14 +88,14 @@ def _read(name: str, data: bytes, progress: Progress) -> Reading:
     if is_markup or suffix in ("html", "htm"):
         return _html(name, text)
     _check_length(name, len(text))
-    return Reading(list(parse(re.sub(r"\A---\r?\n(?:\w+:.*\n)+---", "", text))))  # less Markdown's front matter
+    return ParsedSource(list(parse(re.sub(r"\A---\r?\n(?:\w+:.*\n)+---", "", text))))  # less Markdown's front matter
 
 
 def _is_workbook(data: bytes) -> bool:
     return data.startswith(ZIP) and b"xl/workbook.xml" in data
 
 
-def _pdf(name: str, data: bytes, progress: Progress) -> Reading:
+def _pdf(name: str, data: bytes, progress: Progress) -> ParsedSource:
     from agents.library.pdf import Pdf
 
     with closing(Pdf(name, data)) as pdf:
@@ -104,23 +104,23 @@ def _pdf(name: str, data: bytes, progress: Progress) -> Reading:
         raise pdf.unread
     scanned = [number for number, page in enumerate(pages, 1) if page is None]
     why = [pdf.unread.phrase] if pdf.unread and not pdf.unread.phrase.key.endswith(("no_text", "illegible")) else []
-    return Reading(
+    return ParsedSource(
         [block for page in pages for block in page or ()], len(pages), scanned, left_out=why + _illegible(pdf.illegible)
     )
 
 
-def _picture(name: str, data: bytes) -> Reading:
+def _picture(name: str, data: bytes) -> ParsedSource:
     from agents.library.pictures import open_picture, read_picture
 
     blocks, illegible = read_picture(name, open_picture(name, data))
-    return Reading(blocks, left_out=_illegible(illegible))
+    return ParsedSource(blocks, left_out=_illegible(illegible))
 
 
 def _illegible(count: int) -> list[Phrase]:
     return [phrase("library.left_out.illegible", count=count)] if count else []
 
 
-def _html(name: str, text: str) -> Reading:
+def _html(name: str, text: str) -> ParsedSource:
     from agents.library.web.saved import read_html
 
     return read_html(name, text)

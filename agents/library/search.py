@@ -16,7 +16,7 @@ from agents.library import documents
 from agents.library.index import Index
 from agents.library.schema import Document, Passage
 from agents.library.shelf import Entry, Shelf
-from agents.library.words import WORDS
+from agents.library.vocabulary import WORDS
 
 KEYWORD_WEIGHT = 0.04  # of a BM25 score, beside a cosine
 FEW_WORDS = 4  # in a query of fewer, each counts for more

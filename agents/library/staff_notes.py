@@ -9,7 +9,7 @@ import numpy as np
 
 from agents.core.encoder import Vectors, encode
 from agents.core.locales import DATA
-from agents.library.words import WORDS
+from agents.library.vocabulary import WORDS
 
 FOLDER = DATA / "staff_notes"
 SURE = 0.55  # the score from which a sentence is a note

@@ -54,7 +54,7 @@ def add_site(address: str, pages: int, context: Context, *, local: bool) -> Resu
         documents.check_own(companies.get(context.company_id))
         found = read_site(address, context, pages=pages, local=local)
         url = urls.typed(address)[0] if "://" in address else address.strip()
-        status = documents.add_reading(context.company_id, name, found, url=url, progress=_progress(name, context))
+        status = documents.add_parsed(context.company_id, name, found, url=url, progress=_progress(name, context))
     except Problem as problem:
         return Result(address, "refused", problem.phrase)
     return Result(

@@ -6,8 +6,7 @@ from functools import cached_property
 
 from agents.core.lexicon import lower
 from agents.core.text import CHINESE, sentences
-from agents.library.figures import Figure
-from agents.marketing.check.evidence import figures_in
+from agents.library.figures import Figure, figures_in
 from agents.marketing.check.sentence import StatedFigure
 from agents.marketing.content_words import single_words
 from agents.marketing.cues import WORDS, without

@@ -15,7 +15,7 @@ from agents.core.context import Context
 from agents.core.lexicon import lower
 from agents.core.prices import currency_in, parse_price, prices_in
 from agents.core.steps import LanguageStep
-from agents.library.figures import figures
+from agents.library.figures import figures_in
 from agents.library.shelf import Entry
 from agents.profile.finding.sentences import source_of
 from agents.profile.records import Answer, AnyRecord, Findings, Offer, Point, Product
@@ -82,7 +82,7 @@ def _fault(proposal: Proposal, passages: Passages) -> str:
         return f'"{title}" cites no passage that you were given.'
     source = lower(" | ".join(f"{passages[n].heading} | {passages[n].text}" for n in proposal.passages))
     stated = {value_of(match) for match in AMOUNT.finditer(source)}
-    stated |= {figure.value for figure in figures(source) if isinstance(figure.value, Decimal)}  # "twelve", too
+    stated |= {figure.value for figure in figures_in(source) if isinstance(figure.value, Decimal)}  # "twelve", too
     prices = [span.price for span in prices_in(source)]
     stated |= {end for price in prices for end in (price.amount, price.up_to) if end}
     numbers = AMOUNT.finditer(lower(" | ".join(said.values())))

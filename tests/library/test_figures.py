@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.core.dates import Day
-from agents.library.figures import figures
+from agents.library.figures import figures_in
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ from agents.library.figures import figures
     ],
 )
 def test_spellings(text, kind, value, unit):
-    assert [(figure.kind, figure.value, figure.unit) for figure in figures(text)] == [(kind, value, unit)]
+    assert [(figure.kind, figure.value, figure.unit) for figure in figures_in(text)] == [(kind, value, unit)]
 
 
 @given(st.dates(date(2000, 1, 1), date(2099, 1, 1)))
@@ -37,7 +37,7 @@ def test_a_date_is_one_date_in_every_spelling(day):
     d, m, y = day.day, day.month, day.year
     spellings = [f"{day}", f"{day:%B} {d}, {y}", f"{d} {day:%b} {y}", f"{y}年{m}月{d}日"]
     for text in *spellings, f"đến hết ngày {d:02}/{m:02}/{y}", f"ngày {d} tháng {m} năm {y}", f"{d} thg {m}, {y}":
-        assert [figure.value for figure in figures(text)] == [(Day(y, m, d),)], text
+        assert [figure.value for figure in figures_in(text)] == [(Day(y, m, d),)], text
 
 
 @given(
@@ -46,6 +46,6 @@ def test_a_date_is_one_date_in_every_spelling(day):
     )
 )
 def test_figures_never_overlap_and_quote_their_own_span(text):
-    found = figures(text)
+    found = figures_in(text)
     assert all(figure.text == text[figure.start : figure.end] != "" for figure in found)
     assert all(one.end <= other.start for one, other in pairwise(found))

@@ -11,7 +11,7 @@ from agents.crawler import urls
 from agents.crawler.client import TOKEN
 from agents.crawler.replies import trail
 from agents.crawler.visit import Options, Visit
-from agents.library.readers import Reading
+from agents.library.readers import ParsedSource
 from agents.library.web.crawl import Crawl
 from agents.library.web.linked import linked_blocks
 from agents.library.web.merging import blocks_of, details_of
@@ -24,7 +24,7 @@ _MOST_NAMED = 3  # addresses for each reason
 
 def read_site(
     url: str, context: Context, *, pages: int = DEFAULT_PAGES, local: bool = False, trusted: Iterable[str] = ()
-) -> Reading:
+) -> ParsedSource:
     """`local` lets the typed address be a private one. `trusted` names others that may be, such as the demo site."""
     if not 1 <= pages <= MAX_PAGES:
         raise Problem("web.refused.page_limit", limit=MAX_PAGES)
@@ -47,7 +47,7 @@ def read_site(
         raise Problem("web.refused.empty", url=urls.readable(home))
     context.note("web.notes.read", count=len(crawl.pages), detail="\n".join(page.url for page in crawl.pages))
     details = details_of(crawl.pages) | {"site": home}
-    return Reading(blocks, pages=len(crawl.pages), details=details, left_out=_by_reason(left_out, home))
+    return ParsedSource(blocks, pages=len(crawl.pages), details=details, left_out=_by_reason(left_out, home))
 
 
 def _why_unread(crawl: Crawl) -> Problem:

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 
 from agents.core.lexicon import lower
 from agents.core.locales import LANGUAGES
-from agents.core.prices import Price, format_price, prices_in
+from agents.core.prices import format_price, prices_in
 from agents.core.text import sentences, words_of
-from agents.library.figures import Figure, figures
+from agents.library.figures import Figure, figures_in
 from agents.marketing.content_words import all_words, distinctive_words
 from agents.profile import store
 from agents.profile.briefing import briefing
@@ -24,13 +24,6 @@ from agents.profile.wording import hours_text
 DETAILS, SIGNATURE = "details", "signature"  # the ids of the user's own facts
 _MOST_DESCRIBED = 12  # a word that more products have describes none of them
 SUMMARY = "summary"  # and of the line on what the company does
-
-
-@dataclass(frozen=True)
-class Amount(Figure):
-    """A figure that is money."""
-
-    price: Price = field(kw_only=True)
 
 
 class NameSpan(NamedTuple):
@@ -238,21 +231,6 @@ class Evidence:
                 if not any(other.start <= match.start() < other.end for other in found):
                     found.append(NameSpan(name, *match.span()))
         return sorted(found, key=lambda mention: mention.start)
-
-
-def figures_in(text: str) -> list[Figure]:
-    others = figures(text)
-    exact = [figure for figure in others if figure.kind in ("link", "code", "phone")]
-    found: list[Figure] = [
-        Amount("money", start, end, price.amount, price.currency, text[start:end], price=price)
-        for price, start, end in prices_in(text)
-        if not any(other.start <= start and end <= other.end for other in exact)
-    ]
-    for figure in others:
-        if not any(figure.start < amount.end and amount.start < figure.end for amount in found):
-            price = Price(amount=figure.value, currency=figure.unit) if figure.kind == "money" else None
-            found.append(Amount(**vars(figure), price=price) if price else figure)
-    return sorted(found, key=lambda figure: figure.start)
 
 
 def wording_of(sentence: str) -> tuple[str, ...]:

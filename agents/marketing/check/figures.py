@@ -8,9 +8,9 @@ from itertools import combinations
 from agents.core.encoder import encode
 from agents.core.locales import Phrase, phrase
 from agents.core.prices import Price
-from agents.library.figures import Figure
+from agents.library.figures import Amount, Figure
 from agents.marketing.check.arithmetic import Sum, amounts_of
-from agents.marketing.check.evidence import Amount, Fact
+from agents.marketing.check.evidence import Fact
 from agents.marketing.check.prices import Support, agree, as_a_models_sum, as_a_price, is_one_offer, worked_out
 from agents.marketing.check.sentence import ParsedSentence, StatedFigure
 

@@ -8,7 +8,8 @@ from agents.core.encoder import Vectors, encode
 from agents.core.lexicon import lower
 from agents.core.locales import grammar
 from agents.core.text import CHINESE, sentences
-from agents.marketing.check.evidence import Evidence, Fact, figures_in
+from agents.library.figures import figures_in
+from agents.marketing.check.evidence import Evidence, Fact
 from agents.marketing.check.sentence import StatedFigure
 from agents.marketing.content_words import distinctive_words, single_words
 from agents.marketing.cues import WORDS, clause, without

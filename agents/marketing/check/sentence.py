@@ -7,8 +7,8 @@ from decimal import Decimal
 from functools import cache, cached_property
 
 from agents.core.lexicon import lower
-from agents.library.figures import Figure
-from agents.marketing.check.evidence import Evidence, Fact, NameSpan, figures_in
+from agents.library.figures import Figure, figures_in
+from agents.marketing.check.evidence import Evidence, Fact, NameSpan
 from agents.marketing.content_words import distinctive_words, size_words
 from agents.marketing.cues import WORDS, clause
 from agents.profile.records import Product
