@@ -11,7 +11,7 @@ from agents.profile import store
 from agents.profile.finder import ProductIndex
 from agents.profile.finding.sentences import joined
 from agents.profile.keywords import keys_of
-from agents.profile.question import Question, figures_given, is_question, read
+from agents.profile.question import ParsedQuestion, figures_given, is_question, parse
 from agents.profile.records import Product, Profile, Source
 from agents.profile.statements import Statements
 from agents.profile.wording import contact_sentence, product_sentence, range_sentence
@@ -31,34 +31,34 @@ _CONTACT = {"hours", "address", "phone", "email", "booking"}
 _TIMES = {"weekdays", "weekends", "late"}
 
 
-class Reply(NamedTuple):
+class ProfileReply(NamedTuple):
     text: str = ""  # empty when nothing in the profile answers the question
     sources: tuple[Source, ...] = ()
-    nearest: tuple["Reply", ...] = ()  # other replies, for the owner to choose from
+    nearest: tuple["ProfileReply", ...] = ()  # other replies, for the owner to choose from
 
 
-class _Candidate(NamedTuple):
+class _ScoredReply(NamedTuple):
     score: float
-    reply: Reply  # empty for a product whose price is wanted and not known
+    reply: ProfileReply  # empty for a product whose price is wanted and not known
     is_product: bool
 
 
 def answer(
     profile: Profile, questions: Sequence[str], languages: Sequence[str], vectors: Vectors | None = None
-) -> list[Reply]:
+) -> list[ProfileReply]:
     """A reply to each question, in its language. `vectors` are the questions', for a caller that has them."""
     vectors = encode(questions) if vectors is None else vectors
     replies = []
     for question, language, vector in zip(questions, languages, vectors, strict=True):
         language = in_script_of(question, language if language in (*LANGUAGES, TRADITIONAL) else profile.language)
         if is_question(question):
-            replies.append(_reply(profile, read(question), language, vector))
+            replies.append(_reply(profile, parse(question), language, vector))
         else:
             replies.append(_reply_to_remark(profile, question, language, vector))
     return replies
 
 
-def _reply(profile: Profile, question: Question, language: str, vector: Vectors) -> Reply:
+def _reply(profile: Profile, question: ParsedQuestion, language: str, vector: Vectors) -> ProfileReply:
     candidates = _ranked([*_products(profile, question, language, vector), *_statements(profile, question, vector)])
     if not (facts := list(_facts(profile, question, language))):
         chosen = _chosen(candidates, _enough(profile, question), [])
@@ -69,22 +69,22 @@ def _reply(profile: Profile, question: Question, language: str, vector: Vectors)
     return _as_one(chosen, candidates, language)
 
 
-def _reply_to_remark(profile: Profile, remark: str, language: str, vector: Vectors) -> Reply:
+def _reply_to_remark(profile: Profile, remark: str, language: str, vector: Vectors) -> ProfileReply:
     """A complaint may have a saved reply, or a policy that covers it. Most remarks are near neither."""
     if store.derived(profile, Statements).nearness(vector) < _NEAR:
-        return Reply()
+        return ProfileReply()
     candidates = _ranked(
         one._replace(score=one.score + _POLICY * bool(keys_of(one.reply.text) & _POLICIES))
-        for one in _statements(profile, read(remark), vector)
+        for one in _statements(profile, parse(remark), vector)
     )
     return _as_one(_chosen(candidates, _ENOUGH_UNASKED, []), candidates, language)
 
 
-def _ranked(candidates: Iterable[_Candidate]) -> list[_Candidate]:
+def _ranked(candidates: Iterable[_ScoredReply]) -> list[_ScoredReply]:
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
-def _enough(profile: Profile, question: Question) -> float:
+def _enough(profile: Profile, question: ParsedQuestion) -> float:
     if "whether" not in question.asks or "open" in question.asks or question.wants:
         return _ENOUGH
     indexes = store.derived(profile, ProductIndex).keywords, store.derived(profile, Statements).keywords
@@ -92,7 +92,7 @@ def _enough(profile: Profile, question: Question) -> float:
     return _ENOUGH_FOR_WHETHER + _UNKNOWN_WORDS * sum(unknown) / (len(unknown) or 1)
 
 
-def _chosen(candidates: list[_Candidate], enough: float, beside: list[Reply]) -> list[Reply]:
+def _chosen(candidates: list[_ScoredReply], enough: float, beside: list[ProfileReply]) -> list[ProfileReply]:
     """The best, and those of its kind that come close: two prices are better than the wrong one."""
     if not candidates or candidates[0].score < enough or not candidates[0].reply.text:
         return []
@@ -107,10 +107,10 @@ def _chosen(candidates: list[_Candidate], enough: float, beside: list[Reply]) ->
     return chosen[len(beside) :]
 
 
-def _facts(profile: Profile, question: Question, language: str) -> Iterator[Reply]:
+def _facts(profile: Profile, question: ParsedQuestion, language: str) -> Iterator[ProfileReply]:
     """The business's own details. "Where can I park?" does not ask for its address."""
     if "range" in question.asks and (text := range_sentence(profile.products, language)):
-        yield Reply(text, (profile.products[0].source,))
+        yield ProfileReply(text, (profile.products[0].source,))
     is_about_more = bool(question.subjects - _CONTACT - _TIMES)
     for subject in sorted(question.subjects & _CONTACT):
         if is_about_more and subject not in ("phone", "email"):
@@ -119,10 +119,10 @@ def _facts(profile: Profile, question: Question, language: str) -> Iterator[Repl
             continue
         text, source = contact_sentence(profile.business, subject, question.words, language)
         if text:
-            yield Reply(text, (source,))
+            yield ProfileReply(text, (source,))
 
 
-def _products(profile: Profile, question: Question, language: str, vector: Vectors) -> Iterator[_Candidate]:
+def _products(profile: Profile, question: ParsedQuestion, language: str, vector: Vectors) -> Iterator[_ScoredReply]:
     wants_price = "price" in question.wants
     for found in store.derived(profile, ProductIndex).candidates(question.words, vector):
         score = found.nearness + _COVERAGE * found.coverage + _NAMED * found.named
@@ -132,19 +132,19 @@ def _products(profile: Profile, question: Question, language: str, vector: Vecto
             text = product_sentence(found.variants, language, describing=describing)
             score += 0 if wants_price else _figure_fit(question, text)
             score += _subject_fit(question, _all_text(found.variants)) + 0.25 * ("contents" in question.asks)
-            yield _Candidate(score, Reply(text, (found.variants[0].source,)), is_product=True)
+            yield _ScoredReply(score, ProfileReply(text, (found.variants[0].source,)), is_product=True)
 
 
-def _statements(profile: Profile, question: Question, vector: Vectors) -> Iterator[_Candidate]:
+def _statements(profile: Profile, question: ParsedQuestion, vector: Vectors) -> Iterator[_ScoredReply]:
     for statement, nearness, coverage in store.derived(profile, Statements).candidates(question.words, vector):
         if not coverage and nearness < _NEAR:
             continue
         score = nearness + _COVERAGE * coverage + _IS_ANSWER * statement.is_answer
         score += _figure_fit(question, statement.text) + _subject_fit(question, statement.in_context)
-        yield _Candidate(score, Reply(statement.text, (statement.source,)), is_product=False)
+        yield _ScoredReply(score, ProfileReply(statement.text, (statement.source,)), is_product=False)
 
 
-def _figure_fit(question: Question, text: str) -> float:
+def _figure_fit(question: ParsedQuestion, text: str) -> float:
     if not question.wants:
         return 0
     if question.wants & (given := figures_given(text)):
@@ -152,7 +152,7 @@ def _figure_fit(question: Question, text: str) -> float:
     return 0 if given - {"price"} and question.wants - {"price"} else _LACKS_FIGURE  # "how late?" "A day ahead."
 
 
-def _subject_fit(question: Question, text: str) -> float:
+def _subject_fit(question: ParsedQuestion, text: str) -> float:
     """For it if it speaks of the question's subjects, and as much against it if it speaks of none."""
     if not (subjects := question.subjects):
         return 0
@@ -167,9 +167,9 @@ def _all_text(variants: list[Product]) -> str:
     return " | ".join([variants[0].category, variants[0].description[:400], *(one.title for one in variants[:12])])
 
 
-def _as_one(chosen: list[Reply], candidates: list[_Candidate], language: str) -> Reply:
+def _as_one(chosen: list[ProfileReply], candidates: list[_ScoredReply], language: str) -> ProfileReply:
     stop = translate("profile.replies.stop", language)
     text = joined(one.text + stop * (one.text[-1].isalnum() and "://" not in one.text.split()[-1]) for one in chosen)
     sources = tuple(dict.fromkeys(source for reply in chosen for source in reply.sources))
     others = [one.reply for one in candidates if one.reply.text and one.reply not in chosen and one.score > _ENOUGH / 2]
-    return Reply(text, sources, tuple(others[:3]))
+    return ProfileReply(text, sources, tuple(others[:3]))

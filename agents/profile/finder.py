@@ -7,7 +7,7 @@ import numpy as np
 from agents.core.encoder import DIMENSIONS, Vectors, encode
 from agents.core.text import unaccent
 from agents.profile import store
-from agents.profile.keywords import Keywords, Word, words_in
+from agents.profile.keywords import Keyword, KeywordIndex, words_in
 from agents.profile.records import Product, Profile
 
 _SHORT_LIST = 16  # by words, and as many by meaning
@@ -51,14 +51,14 @@ class ProductIndex:
         for product in profile.products:
             families.setdefault(product.name, []).append(product)
         self._families = list(families.values())
-        self.keywords = Keywords([_texts(family) for family in self._families])
+        self.keywords = KeywordIndex([_texts(family) for family in self._families])
         stored, nothing = store.shelf_of(profile).vectors, np.zeros(DIMENSIONS, np.float32)
         passages = [stored.get(family[0].source.passage, nothing) for family in self._families]
         self._passages = np.array([one if len(one) else nothing for one in passages]).reshape(-1, DIMENSIONS)
         self._names: dict[str, list[dict[str, float]]] = {}
         self._cards: dict[int, Vectors] = {}
 
-    def candidates(self, words: list[Word], vector: Vectors) -> list[ProductCandidate]:
+    def candidates(self, words: list[Keyword], vector: Vectors) -> list[ProductCandidate]:
         coverage = self.keywords.coverage(words)
         by_words = [at for at in np.argsort(-coverage, kind="stable")[:_SHORT_LIST].tolist() if coverage[at]]
         listed = sorted({*by_words, *np.argsort(-(self._passages @ vector))[:_SHORT_LIST].tolist()})

@@ -20,7 +20,7 @@ _NUMERALS = WORDS.merged("numerals")
 _LONE_SYLLABLE = 0.5  # most Vietnamese and Chinese words have two, so one says less without its neighbour
 
 
-class Word(NamedTuple):
+class Keyword(NamedTuple):
     """A telling word of a question, with the keys that can stand for it and how fully each does."""
 
     text: str
@@ -35,25 +35,25 @@ def keys_of(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=4096)
-def words_in(text: str) -> list[Word]:
+def words_in(text: str) -> list[Keyword]:
     """A subject is one word, however it is put: "call it off" and "cancel" match each other."""
     text, found = lower(text), []
     for subject, match in _subjects(text):
         parts = list(_words(match[0]))  # "cards" alone is only half of "gift cards"
         own = {key: share if " " in key else share / len(parts) for word in parts for key, share in word.keys.items()}
-        found.append(Word(f"#{subject}", own | {f"#{subject}": 1.0}))
+        found.append(Keyword(f"#{subject}", own | {f"#{subject}": 1.0}))
     rest = _words(_subject_pattern().sub("|", text))
     return list({word.text: word for word in (*found, *rest)}.values())
 
 
-def _words(text: str) -> Iterator[Word]:
+def _words(text: str) -> Iterator[Keyword]:
     in_syllables = not text.isascii()
     for run in runs(text):
         stems = [_NUMERALS.get(word) or stem(word) for word in run]
         for at, word in enumerate(stems):
             pairs = (" ".join(stems[start : start + 2]) for start in (at - 1, at) if 0 <= start < len(stems) - 1)
             is_syllable = in_syllables and len(run) > 1 and bool(CHINESE.match(word) or not "".join(run).isascii())
-            yield Word(word, {word: _LONE_SYLLABLE if is_syllable else 1.0} | dict.fromkeys(pairs, 1.0))
+            yield Keyword(word, {word: _LONE_SYLLABLE if is_syllable else 1.0} | dict.fromkeys(pairs, 1.0))
 
 
 def _subjects(text: str) -> Iterator[tuple[str, re.Match[str]]]:
@@ -68,7 +68,7 @@ def _subject_pattern() -> re.Pattern[str]:
     return re.compile(rf"(?=\w){edge(LETTER)}(?:{named}){edge(LETTER)}")  # edges are slow to compile, so all share two
 
 
-class Keywords:
+class KeywordIndex:
     def __init__(self, entries: Sequence[Iterable[tuple[str, float]]]) -> None:
         """Each entry has its texts, with how much a word counts in each. The last that has a word decides."""
         self._size = len(entries)
@@ -86,7 +86,7 @@ class Keywords:
         """From 1, for a key that one entry has or none, towards 0."""
         return math.log(1 + (self._size + 8) / len(self._places.get(key, "-"))) / math.log(self._size + 9)
 
-    def coverage(self, words: Sequence[Word]) -> Shares:
+    def coverage(self, words: Sequence[Keyword]) -> Shares:
         """The share of the words that each entry has."""
         total, weights = np.zeros(self._size, np.float32), 0.0
         for word in words:
@@ -95,7 +95,7 @@ class Keywords:
             weights += weight
         return total / (weights or 1)
 
-    def singled_out(self, words: Sequence[Word]) -> Shares:
+    def singled_out(self, words: Sequence[Keyword]) -> Shares:
         """For each entry, the rarity of the rarest word that it has in full."""
         best = np.zeros(self._size, np.float32)
         for word in words:
@@ -103,7 +103,7 @@ class Keywords:
                 best[has] = np.maximum(best[has], 1 / math.sqrt(has.sum()))
         return best
 
-    def knows(self, word: Word) -> float:
+    def knows(self, word: Keyword) -> float:
         """How fully any entry has a word."""
         return float(self._shares(tuple(word.keys.items())).max(initial=0))
 

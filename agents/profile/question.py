@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from agents.core.lexicon import lower
 from agents.core.prices import prices_in
-from agents.profile.keywords import Word, words_in
+from agents.profile.keywords import Keyword, words_in
 from agents.profile.terms import WORDS
 
 
-class Question(NamedTuple):
-    words: list[Word]
+class ParsedQuestion(NamedTuple):
+    words: list[Keyword]
     wants: set[str]  # price, length or clock
     asks: set[str]  # whether, open, contents or range
 
@@ -24,13 +24,13 @@ def is_question(text: str) -> bool:
     return "?" in text or "？" in text or WORDS.has("question", text)
 
 
-def read(text: str) -> Question:
+def parse(text: str) -> ParsedQuestion:
     asks, wants, rest = WORDS.found("asks", text), WORDS.found("wants", text), lower(text)
     subjects = [word for word in words_in(rest) if word.text.startswith("#")]
     for key in *(f"wants.{kind}" for kind in wants), *(["asks.contents"] if "contents" in asks else []):
         rest = WORDS.pattern(key).sub("|", rest)
     words = list({word.text: word for word in (*subjects, *words_in(rest))}.values())
-    return Question(words, wants, asks)
+    return ParsedQuestion(words, wants, asks)
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,7 @@ from agents.core.encoder import DIMENSIONS, Vectors, encode
 from agents.core.text import CHINESE
 from agents.profile import store
 from agents.profile.finding.sentences import is_aside, joined, sentences_of, source_of, thoughts
-from agents.profile.keywords import Keywords, Word, keys_of
+from agents.profile.keywords import Keyword, KeywordIndex, keys_of
 from agents.profile.records import AnyRecord, Point, Profile, Source
 from agents.profile.terms import WORDS, runs
 from agents.profile.wording import FIELDS
@@ -28,7 +28,7 @@ class Statement(NamedTuple):
         return f"{self.heading}\n{self.text}".strip()
 
 
-class Candidate(NamedTuple):
+class StatementMatch(NamedTuple):
     statement: Statement
     nearness: float  # a cosine
     coverage: float  # the share of the words that it has
@@ -42,7 +42,7 @@ class Statements:
         if corrected := {f"#{subject}" for subject, field in FIELDS.items() if field in profile.business.edited}:
             said = [one for one in said if not (one.source.document and corrected & keys_of(one.in_context))]
         self.all = list({one.text: one for one in reversed(said)}.values())[::-1]
-        self.keywords = Keywords(
+        self.keywords = KeywordIndex(
             [[(one.heading, 1.0 if one.is_answer else _HEADING), (one.text, 1.0)] for one in self.all]
         )
         stored = store.shelf_of(profile).vectors
@@ -57,7 +57,7 @@ class Statements:
         """The cosine of the nearest statement's passage: a quick look before the words are matched."""
         return float((self._passages @ vector).max(initial=0))
 
-    def candidates(self, words: list[Word], vector: Vectors) -> list[Candidate]:
+    def candidates(self, words: list[Keyword], vector: Vectors) -> list[StatementMatch]:
         coverage, nearness = self.keywords.coverage(words), self._passages @ vector
         by_words = [at for at in np.argsort(-coverage - nearness / 4)[:_SHORT_LIST] if coverage[at]]
         listed = sorted({*by_words, *np.argsort(-nearness - coverage / 4)[:_SHORT_LIST]})
@@ -65,7 +65,7 @@ class Statements:
             texts = [one.heading if one.is_answer else one.text for one in (self.all[at] for at in new)]
             self._own.update(zip(new, encode(texts), strict=True))
         return [
-            Candidate(self.all[at], float(max(self._own[at] @ vector, nearness[at])), float(coverage[at]))
+            StatementMatch(self.all[at], float(max(self._own[at] @ vector, nearness[at])), float(coverage[at]))
             for at in listed
         ]
 

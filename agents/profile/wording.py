@@ -11,7 +11,7 @@ from agents.core.locales import translate
 from agents.core.prices import format_price
 from agents.core.text import sentences
 from agents.profile.finding.sentences import joined
-from agents.profile.keywords import Word, keys_of
+from agents.profile.keywords import Keyword, keys_of
 from agents.profile.records import Business, Hours, Product, Source
 
 FIELDS = {"hours": "hours", "address": "addresses", "phone": "phones", "email": "emails", "booking": "booking_link"}
@@ -56,7 +56,7 @@ def range_sentence(products: Sequence[Product], language: str) -> str:
     )
 
 
-def contact_sentence(business: Business, subject: str, words: Sequence[Word], language: str) -> tuple[str, Source]:
+def contact_sentence(business: Business, subject: str, words: Sequence[Keyword], language: str) -> tuple[str, Source]:
     """One of the business's details. Of several addresses, those that have the question's words come first."""
     value = getattr(business, FIELDS[subject])
     if subject == "hours":

@@ -10,7 +10,7 @@ from langchain_core.runnables.config import ContextThreadPoolExecutor
 from agents.core.context import Context, Stopped
 from agents.profile.records import Profile
 from agents.sentiment import connected
-from agents.sentiment.classifier.verdicts import judge
+from agents.sentiment.classifier.readings import classify
 from agents.sentiment.state import Message, Reading
 
 BATCH_BYTES = 25_000  # a second or two of work, so that Stop is heard
@@ -25,19 +25,19 @@ def calls_needed(messages: Sequence[Message], context: Context) -> int:
 def read(messages: Sequence[Message], profile: Profile, context: Context) -> Iterator[dict[Message, Reading]]:
     """The readings, a group at a time, until all are done or the user stops the run."""
 
-    def classify(some: list[Message]) -> dict[Message, Reading]:
-        return dict(zip(some, judge(some, profile.language), strict=True))
+    def classified(some: list[Message]) -> dict[Message, Reading]:
+        return dict(zip(some, classify(some, profile.language), strict=True))
 
     for_model = _for_model(messages) if context.model else []
     taken = set(for_model)
     for batch in _batches([message for message in messages if message not in taken]):
         if context.stopping:
             return
-        yield classify(batch)
+        yield classified(batch)
     groups = connected.grouped(for_model, context)
     with ContextThreadPoolExecutor(context.parallel_calls) as pool:
         while not context.stopping and (some := list(islice(groups, _ROUNDS * context.parallel_calls))):
-            given = [connected.Group(profile, classify(group), room) for group, room in some]
+            given = [connected.Group(profile, classified(group), room) for group, room in some]
             for call in as_completed([pool.submit(connected.read, group, context) for group in given]):
                 with suppress(Stopped):  # the calls that had been answered by then still count
                     yield call.result()

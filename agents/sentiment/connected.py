@@ -18,7 +18,7 @@ from agents.sentiment import figures
 from agents.sentiment.answers import look_up, source_of
 from agents.sentiment.classifier.vectors import WHOLE, unpack
 from agents.sentiment.prompts import PROMPT, Verdict, Verdicts
-from agents.sentiment.state import Message, Reading, Source
+from agents.sentiment.state import Citation, Message, Reading
 
 ROWS_PER_CALL = 20
 ROWS_PER_SMALL_CALL = 3  # their replies must fit in what a small context keeps free for an answer
@@ -43,7 +43,7 @@ class Group:
         return briefing(self.profile, limit=min(self.room // 2, _MOST_BACKGROUND))
 
     @cached_property
-    def passages(self) -> list[dict[str, Source]]:
+    def passages(self) -> list[dict[str, Citation]]:
         """For each message, what bears on it and is not in the background, by id."""
         found = look_up(self.profile, readings := list(self.readings.values()))
         return [
@@ -65,7 +65,7 @@ class Group:
             rows.append({key: value for key, value in row.items() if value})
         return rows
 
-    def cited(self, verdict: Verdict) -> list[Source]:
+    def cited(self, verdict: Verdict) -> list[Citation]:
         shown = {**self._listed, **self.passages[verdict.id - 1]}
         return [shown[name] for name in dict.fromkeys(name.strip("[]") for name in verdict.sources) if name in shown]
 
@@ -74,7 +74,7 @@ class Group:
         return "\n".join([_LINE_ID.split(self.background)[0], *(source.text for source in self.cited(verdict))])
 
     @cached_property
-    def _listed(self) -> dict[str, Source]:
+    def _listed(self) -> dict[str, Citation]:
         usable = store.shelf_of(self.profile).usable
         places = {f"passage{entry.id}": (entry.document, entry.page) for entry in usable}
         places |= {record.id: (record.source.document, record.source.page) for record in self.profile.records}
@@ -82,9 +82,9 @@ class Group:
         lines: dict[str, str] = {}
         for name, line in zip(pieces[::2], pieces[1::2], strict=True):
             lines[name] = f"{lines.get(name, '')}\n{line.partition('## ')[0]}".strip()
-        return {name: Source(*places.get(name, ("", None)), line) for name, line in lines.items()}
+        return {name: Citation(*places.get(name, ("", None)), line) for name, line in lines.items()}
 
-    def _passages(self, number: int, read: Reading, nearest: list[Source]) -> Iterator[tuple[str, Source]]:
+    def _passages(self, number: int, read: Reading, nearest: list[Citation]) -> Iterator[tuple[str, Citation]]:
         if "not shown" not in self.background or not read.vectors:
             return
         matches = find_products(self.profile, read.gist, vector=unpack(read.vectors)[WHOLE])

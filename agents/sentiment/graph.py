@@ -17,7 +17,7 @@ from agents.core.locales import phrase
 from agents.core.runs import Agent, Graph, Run
 from agents.profile import store as profiles
 from agents.sentiment import analysis, replies, store
-from agents.sentiment.learning.experience import Experience
+from agents.sentiment.learning.adjustments import Adjustments
 from agents.sentiment.mail import sheets
 from agents.sentiment.state import ROUTES, Message, Reading, Route, State
 
@@ -29,13 +29,13 @@ def analyse(state: State, runtime: Runtime[Context]) -> State:
     if not stored:
         sheets.check(state["messages"])
     messages = list(dict.fromkeys(state["messages"]))
-    experience = Experience(context.company_id)
+    adjustments = Adjustments(context.company_id)
     first: dict[Message, Reading] = {}
     settled: dict[Message, Reading] = {}
     groups = analysis.read(messages, profiles.load(context.company_id), context)
     for group in chain([{}], groups):  # the empty group starts the progress bar
         first |= group
-        settled |= {message: experience.applied(message, reading) for message, reading in group.items()}
+        settled |= {message: adjustments.applied(message, reading) for message, reading in group.items()}
         rows = {row: (first[message], settled[message]) for message in group for row in stored.get(message, ())}
         store.save_readings(context.company_id, rows)
         if len(messages) > 1:

@@ -28,7 +28,7 @@ class Filter:
     among: Sequence[int] | None = None  # a theme's messages
 
 
-class Entry(NamedTuple):
+class InboxItem(NamedTuple):
     id: int
     upload_id: int
     message: Message
@@ -90,7 +90,7 @@ def matching(company_id: str, threshold: float, wanted: Filter) -> list[int]:
         return list(session.connection().scalars(query))
 
 
-def entries(company_id: str, numbers: Sequence[int]) -> list[Entry]:
+def entries(company_id: str, numbers: Sequence[int]) -> list[InboxItem]:
     """In the order given, less those that have been removed."""
     query = select(StoredMessage, MessageContent).join(MessageContent).where(store.among(numbers))
     with reading() as session:
@@ -100,7 +100,7 @@ def entries(company_id: str, numbers: Sequence[int]) -> list[Entry]:
     return [found[number] for number in numbers if number in found]
 
 
-def in_batches(company_id: str, numbers: Sequence[int] | None = None) -> Iterator[list[Entry]]:
+def in_batches(company_id: str, numbers: Sequence[int] | None = None) -> Iterator[list[InboxItem]]:
     """These messages, or all of them in the order of their files."""
     if numbers is None:
         with reading() as session:
@@ -137,11 +137,11 @@ def exported(company_id: str, file_name: str, language: str) -> bytes:
     return export.write(file_name, list(sheets.values()), language)
 
 
-def _entry(stored: StoredMessage, content: MessageContent) -> Entry:
+def _entry(stored: StoredMessage, content: MessageContent) -> InboxItem:
     first = store.loaded(content.first_reading, content.vectors) if content.first_reading else None
     settled = store.loaded(content.reading, content.vectors) if content.reading else first
     message, row = Message(**content.message), list(map(cells.from_json, content.cells))
-    return Entry(
+    return InboxItem(
         stored.id,
         stored.upload_id,
         message,

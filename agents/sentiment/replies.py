@@ -9,7 +9,7 @@ from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, translate, wording
 from agents.profile import store
 from agents.profile.names import ProductNames
 from agents.profile.records import Answer, Profile
-from agents.sentiment.answers import Found, look_up
+from agents.sentiment.answers import FoundAnswers, look_up
 from agents.sentiment.mail.names import form_of_address
 from agents.sentiment.mail.new_words import WORDS, is_reply_subject, new_words
 from agents.sentiment.state import Message, Reading, Route, Triaged
@@ -67,7 +67,7 @@ def mail_link(address: str, message: Message, reading: Reading, reply: str) -> s
 
 
 class _Draft:
-    def __init__(self, profile: Profile, message: Message, reading: Reading, found: Found) -> None:
+    def __init__(self, profile: Profile, message: Message, reading: Reading, found: FoundAnswers) -> None:
         self.profile, self.message, self.reading, self.found = profile, message, reading, found
 
     def text(self, route: Route) -> str:

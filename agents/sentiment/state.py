@@ -60,7 +60,7 @@ class Message:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class Citation:
     """Where in the company's material a reply comes from. What the owner typed in has no document."""
 
     document: str
@@ -86,7 +86,7 @@ class Reading:
     questions: tuple[str, ...] = ()
     asks: bool = False  # one of them is a real one, and not "How good is this?"
     draft: str = ""  # a model's, once checked
-    sources: tuple[Source, ...] = ()  # of that draft
+    sources: tuple[Citation, ...] = ()  # of that draft
     vectors: bytes = field(default=b"", repr=False)  # packed: of the whole, of the evidence, and of each question
 
     @property
@@ -115,8 +115,8 @@ class Triaged:
     reading: Reading
     route: Route
     reply: str = ""
-    sources: tuple[Source, ...] = ()
-    nearest: tuple[Source, ...] = ()  # answers that the owner may insert
+    sources: tuple[Citation, ...] = ()
+    nearest: tuple[Citation, ...] = ()  # answers that the owner may insert
 
     @property
     def written_by(self) -> str:

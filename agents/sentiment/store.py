@@ -16,7 +16,7 @@ from agents.core.locales import Problem
 from agents.core.schema import Company
 from agents.core.settings import now
 from agents.core.text import fold, unaccent
-from agents.sentiment.mail.sheets import Row, Sheet
+from agents.sentiment.mail.sheets import MessageRow, MessageSheet
 from agents.sentiment.schema import InboxSettings, MessageContent, StoredMessage, Upload
 from agents.sentiment.state import DEFAULT_THRESHOLD, Message, Reading
 
@@ -40,7 +40,7 @@ def set_topics(company_id: str, topics: list[str]) -> None:
         _changed(session, company_id).topics = topics
 
 
-def add(company_id: str, sheet: Sheet) -> int:
+def add(company_id: str, sheet: MessageSheet) -> int:
     """Store the messages that the inbox does not have yet, unread, and return their number."""
     rows = {digest: row for digest, row in zip(_digests(sheet), sheet.rows, strict=True) if row.message}
     searchable = {digest: _searchable(row, sheet.columns["message"]) for digest, row in rows.items()}
@@ -142,7 +142,7 @@ def search_form(text: str) -> str:
     return unaccent(fold(text))
 
 
-def _digests(sheet: Sheet) -> Iterator[str]:
+def _digests(sheet: MessageSheet) -> Iterator[str]:
     """A message is its words, its writer and its time, whatever else a later export says of it.
 
     Without a writer or a time its other cells tell it apart, and identical rows of one file are different customers.
@@ -158,13 +158,13 @@ def _digests(sheet: Sheet) -> Iterator[str]:
         yield hashlib.sha256(f"{seen[key]} {key}".encode(errors="replace")).hexdigest()[:32]
 
 
-def _searchable(row: Row, message_column: int) -> str:
+def _searchable(row: MessageRow, message_column: int) -> str:
     assert row.message
     others = (cell[:200] for at, cell in enumerate(row.cells) if at != message_column)
     return search_form(" ".join([row.message.body.text[:_SEARCHED], *others]))
 
 
-def _content(row: Row) -> dict[str, Any]:
+def _content(row: MessageRow) -> dict[str, Any]:
     message = {field.name: value for field in fields(Message) if (value := getattr(row.message, field.name))}
     given = {"message": {"text": ""} | message, "cells": list(map(cells.to_json, row.cells))}
     return {**given, "address": row.address, "vectors": b""}

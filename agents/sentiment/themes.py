@@ -17,7 +17,7 @@ from agents.core.locales import translate
 from agents.core.text import fold, stem
 from agents.sentiment import listing, store
 from agents.sentiment.classifier.vectors import EVIDENCE, unit, unpack
-from agents.sentiment.listing import Entry, Filter
+from agents.sentiment.listing import Filter, InboxItem
 from agents.sentiment.schema import MessageContent, StoredMessage
 from agents.sentiment.state import ROUTE_OF
 from agents.sentiment.theme_names import names
@@ -148,10 +148,10 @@ class _Inbox:
         rows = order[(worded | (nearness >= _ON_TOPIC))[order]]
         return self._theme(name, "own", rows, self._typical(rows))
 
-    def _typical(self, rows: Rows) -> list[Entry]:
+    def _typical(self, rows: Rows) -> list[InboxItem]:
         return listing.entries(self.company_id, self.ids[rows[:_READ]].tolist())
 
-    def _theme(self, name: str, mood: Mood, rows: Rows, typical: list[Entry]) -> Theme:
+    def _theme(self, name: str, mood: Mood, rows: Rows, typical: list[InboxItem]) -> Theme:
         said = {fold(_evidence(one)): Quotation(_evidence(one), one.message.sender, one.day) for one in typical}
         telling = sorted(said.values(), key=lambda one: not 30 < len(one.text.encode()) < 220)
         own, everyone = (
@@ -170,7 +170,7 @@ class _Inbox:
         return min(max(int(passed * PERIODS), 0), PERIODS - 1)
 
 
-def _evidence(entry: Entry) -> str:
+def _evidence(entry: InboxItem) -> str:
     """A model's evidence is a few words, which make a poor quotation."""
     read = entry.first_reading
     return (read.gist if read.read_by == "connected" else read.evidence) if read else ""

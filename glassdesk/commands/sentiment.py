@@ -12,7 +12,7 @@ from agents.core.tables import Table
 from agents.sentiment.mail import export, sheets
 from agents.sentiment.mail.columns import headings
 from agents.sentiment.mail.export import ExportedRow, ExportedSheet
-from agents.sentiment.mail.sheets import Row, Sheet
+from agents.sentiment.mail.sheets import MessageRow, MessageSheet
 from agents.sentiment.state import Message, Sentiment, State, Triaged
 from glassdesk import console
 
@@ -102,7 +102,7 @@ def _check_output(output: Path, file: Path) -> None:
 
 def _sheets(
     file: Path, column: str | None, header: bool | None, company: str, labels: str | None = None
-) -> list[Sheet]:
+) -> list[MessageSheet]:
     """The file's sheets of messages. Whatever is left out or guessed is said on standard error."""
     with file.open("rb") as opened:
         found, notes = sheets.read(file.name, opened.read(tables.MAX_BYTES + 1), column, labels)
@@ -140,7 +140,7 @@ def _no_column(file: Path, name: str, table: Table) -> Problem:
     return Problem("sentiment.problems.no_column", name=file.name, column=name, known=", ".join(table.header))
 
 
-def _exported(sheet: Sheet, results: dict[Message, Triaged]) -> ExportedSheet:
+def _exported(sheet: MessageSheet, results: dict[Message, Triaged]) -> ExportedSheet:
     rows = [
         ExportedRow(row.cells, results[row.message], "open") if row.message else ExportedRow(row.cells, None, "own")
         for row in sheet.rows
@@ -148,7 +148,7 @@ def _exported(sheet: Sheet, results: dict[Message, Triaged]) -> ExportedSheet:
     return ExportedSheet(sheet.table.sheet, sheet.table.header, rows)
 
 
-def _record(row: Row, message: Message, result: Triaged) -> dict[str, object]:
+def _record(row: MessageRow, message: Message, result: Triaged) -> dict[str, object]:
     reading = result.reading
     return {
         "text": message.text,

@@ -180,7 +180,7 @@ def test_the_sender_subject_date_and_stars_come_from_their_columns():
     [row] = sheet.rows
     assert (row.message, row.address) == (Message("Far too slow", "Slow", "Ana Reyes", 2), "ana@example.com")
     assert sheet.dates_are_ambiguous and row.day is None
-    assert sheets.Sheet("a", sheet.table, sheet.columns, day_first=False).rows[0].day == date(2027, 1, 2)
+    assert sheets.MessageSheet("a", sheet.table, sheet.columns, day_first=False).rows[0].day == date(2027, 1, 2)
 
 
 @pytest.mark.parametrize(

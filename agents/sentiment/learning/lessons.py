@@ -9,13 +9,13 @@ from sqlalchemy import delete, select
 from agents.core.database import reading, wipe_deleted, writing
 from agents.core.locales import DEFAULT_LANGUAGE, Phrase, Problem, phrase
 from agents.core.settings import now
+from agents.sentiment.classifier.readings import classify
 from agents.sentiment.classifier.vectors import WHOLE, packed_at, unpack
-from agents.sentiment.classifier.verdicts import judge
 from agents.sentiment.learning import adapter, corrections
 from agents.sentiment.learning.adapter import FEWEST_ROWS, Adapter, Labels, Sample, macro_f1
 from agents.sentiment.mail.columns import headings, stars_in
 from agents.sentiment.mail.new_words import WORDS
-from agents.sentiment.mail.sheets import Sheet
+from agents.sentiment.mail.sheets import MessageSheet
 from agents.sentiment.schema import Lesson, StoredAdapter
 from agents.sentiment.state import SENTIMENTS, Message, Sentiment
 
@@ -24,7 +24,7 @@ _FIELDS = Lesson.__table__.columns.keys()
 _NOISE = 0.02  # a change in the score that another split of the rows could have given
 
 
-class Outcome(NamedTuple):
+class LessonOutcome(NamedTuple):
     rows: int  # that were learnt from and tested on, earlier lessons included
     before: float  # macro-F1 on held-back rows
     after: float
@@ -36,12 +36,12 @@ class Outcome(NamedTuple):
         return phrase(key, count=self.rows, before=self.before, after=self.after)
 
 
-def label_column(sheet: Sheet) -> int | None:
+def label_column(sheet: MessageSheet) -> int | None:
     named = sheet.table.find(headings("label"))
     return sheet.columns.get("stars") if named is None else named
 
 
-def labelled(sheet: Sheet, column: int) -> tuple[dict[Message, Sentiment], int]:
+def labelled(sheet: MessageSheet, column: int) -> tuple[dict[Message, Sentiment], int]:
     """The messages whose cell in `column` is a sentiment or a rating, and how many others there are."""
     cells = [row.cells[column] for row in sheet.rows]
     if {cell for cell in cells if cell} <= {"-1", "0", "1", "2"} and "0" in cells:  # codes, which no two sets share
@@ -58,7 +58,7 @@ def labelled(sheet: Sheet, column: int) -> tuple[dict[Message, Sentiment], int]:
     return found, skipped
 
 
-def teach(company_id: str, labels: Mapping[Message, Sentiment]) -> Outcome:
+def teach(company_id: str, labels: Mapping[Message, Sentiment]) -> LessonOutcome:
     """A file that makes the classifier worse leaves no trace."""
     chosen = list(labels)[:: -(-len(labels) // MOST_ROWS) or 1]
     new = _lessons(company_id, {message: labels[message] for message in chosen})
@@ -100,12 +100,12 @@ def forget(company_id: str) -> None:
     wipe_deleted()
 
 
-def _learn(company_id: str, taught: dict[str, Lesson], new: Mapping[str, Lesson]) -> Outcome:
+def _learn(company_id: str, taught: dict[str, Lesson], new: Mapping[str, Lesson]) -> LessonOutcome:
     made = corrections.listed(company_id)
     corrected = {Message(one.text): one.sentiment for one in made[:500] if not (one.urgent or one.ignored)}
     lessons = list((taught | _lessons(company_id, corrected)).values())
     if len(lessons) < FEWEST_ROWS:
-        return Outcome(len(lessons), 0, 0, taken=False)
+        return LessonOutcome(len(lessons), 0, 0, taken=False)
     samples = [Sample(lesson.text, lesson.chances, unpack(lesson.vector)[0]) for lesson in lessons]
     labels: Labels = np.array([SENTIMENTS.index(lesson.sentiment) for lesson in lessons])
     learnt, guesses = adapter.train(samples, labels)
@@ -120,9 +120,9 @@ def _learn(company_id: str, taught: dict[str, Lesson], new: Mapping[str, Lesson]
         before = np.array([(adapter.log_odds(one.chances) + in_force.shift(one)).argmax() for one in samples])
         taken &= macro_f1(labels[~is_new], guesses[~is_new]) >= current.score - _NOISE
         taken &= macro_f1(labels[is_new], guesses[is_new]) >= macro_f1(labels[is_new], before[is_new]) - _NOISE
-        outcome = Outcome(len(lessons), current.score, score, taken)
+        outcome = LessonOutcome(len(lessons), current.score, score, taken)
     else:
-        outcome = Outcome(len(lessons), shipped_score, score, taken)
+        outcome = LessonOutcome(len(lessons), shipped_score, score, taken)
     if taken or not new:
         stored = StoredAdapter(company_id=company_id, rows=len(lessons), corrections_tried=len(made))
         stored.shipped_score, stored.score = shipped_score, score if taken else shipped_score
@@ -139,7 +139,7 @@ def _beats_chance(labels: Labels, guesses: Labels) -> bool:
 
 def _lessons(company_id: str, labels: Mapping[Message, str]) -> dict[str, Lesson]:
     lessons = {}
-    for (message, label), read in zip(labels.items(), judge(list(labels), DEFAULT_LANGUAGE), strict=True):
+    for (message, label), read in zip(labels.items(), classify(list(labels), DEFAULT_LANGUAGE), strict=True):
         if read.chances:
             key = corrections.digest(message.words)
             seen = {"chances": list(read.chances), "vector": packed_at(read.vectors, WHOLE), "taught_at": now()}

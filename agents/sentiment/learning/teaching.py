@@ -9,11 +9,11 @@ from agents.core.database import reading
 from agents.core.encoder import DIMENSIONS
 from agents.core.locales import DEFAULT_LANGUAGE
 from agents.sentiment import listing, store
+from agents.sentiment.classifier.readings import classify
 from agents.sentiment.classifier.vectors import WHOLE, unpack
-from agents.sentiment.classifier.verdicts import judge
 from agents.sentiment.learning import corrections, lessons
-from agents.sentiment.learning.experience import ALIKE, Experience
-from agents.sentiment.learning.lessons import Outcome
+from agents.sentiment.learning.adjustments import ALIKE, Adjustments
+from agents.sentiment.learning.lessons import LessonOutcome
 from agents.sentiment.schema import MessageContent, StoredMessage
 from agents.sentiment.state import Message, Sentiment, Topic
 
@@ -31,7 +31,7 @@ def remove_correction(company_id: str, text: str) -> None:
     _after_correction(company_id, text)
 
 
-def teach(company_id: str, labels: Mapping[Message, Sentiment]) -> tuple[Outcome, int]:
+def teach(company_id: str, labels: Mapping[Message, Sentiment]) -> tuple[LessonOutcome, int]:
     outcome = lessons.teach(company_id, labels)
     return outcome, _sort_again(company_id) if outcome.taken else 0
 
@@ -47,7 +47,7 @@ def _after_correction(company_id: str, text: str) -> int:
 
 def _near(company_id: str, text: str) -> list[int]:
     """The messages that one correction can reach: those like it, and those with no words to compare."""
-    [read] = judge([Message(text)], DEFAULT_LANGUAGE)
+    [read] = classify([Message(text)], DEFAULT_LANGUAGE)
     query = select(StoredMessage.id, func.substr(MessageContent.vectors, 1, DIMENSIONS)).join(MessageContent)
     with reading() as session:
         rows = session.connection().execute(query.where(StoredMessage.company_id == company_id)).all()
@@ -59,12 +59,12 @@ def _near(company_id: str, text: str) -> list[int]:
 
 
 def _sort_again(company_id: str, numbers: Sequence[int] | None = None) -> int:
-    experience, changed = Experience(company_id), 0
+    adjustments, changed = Adjustments(company_id), 0
     for batch in listing.in_batches(company_id, numbers):
         readings = {}
         for entry in batch:
             if entry.first_reading and entry.reading:
-                settled = experience.applied(entry.message, entry.first_reading)
+                settled = adjustments.applied(entry.message, entry.first_reading)
                 if settled != entry.reading:
                     readings[entry.id] = entry.first_reading, settled
                     changed += settled.leaning != entry.reading.leaning

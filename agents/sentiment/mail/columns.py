@@ -105,7 +105,7 @@ def _message_column(table: Table) -> int:
     others = set(map(column_key, headings("sender", "subject", "address")))
     rows = _sample(table)
 
-    def promise(column: int) -> float:
+    def likelihood(column: int) -> float:
         cells, name = [row[column][:300] for row in rows], table.header[column]
         prose = mean(len(_NOT_PROSE.sub("", cell).encode()) for cell in cells)
         named = column_key(name) in usual
@@ -114,7 +114,7 @@ def _message_column(table: Table) -> int:
         weight = 4 if named else 0.02 if WORDS.has("owner.column", name.replace("_", " ")) else 1
         return float(prose * (len(set(cells)) / len(cells)) ** 0.3 * weight / (3 if column_key(name) in others else 1))
 
-    return max(range(len(table.header)), key=promise)
+    return max(range(len(table.header)), key=likelihood)
 
 
 def _sample(table: Table) -> list[list[str]]:

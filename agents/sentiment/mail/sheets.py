@@ -23,7 +23,7 @@ LONGEST_MESSAGE = 30_000  # characters of new words: about what a cell of Excel 
 _LONGEST_SUBJECT = 300
 
 
-class Row(NamedTuple):
+class MessageRow(NamedTuple):
     cells: list[str]
     message: Message | None  # None for the company's own reply
     address: str
@@ -31,7 +31,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class MessageSheet:
     file: str
     table: Table
     columns: Columns
@@ -47,7 +47,7 @@ class Sheet:
         return self._dates[0] != self._dates[1]
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[MessageRow]:
         unknown = [None] * len(self.table.rows)
         days = unknown if self.dates_are_ambiguous and self.day_first is None else self._dates[not self.day_first]
         given: tuple[Sequence[Any], ...] = (
@@ -62,7 +62,7 @@ class Sheet:
             name = " ".join(plain_text(ADDRESS.sub("", (sender or address)[:300])).split()).strip(' <>"')
             is_own = WORDS.is_all("owner.author", author) or bool(name and fold(name) == fold(self.company))
             message = Message(str(text), subject[:_LONGEST_SUBJECT], name, stars, automatic == "yes", bool(files))
-            rows.append(Row(cells, None if is_own else message, found[0] if found else "", day))
+            rows.append(MessageRow(cells, None if is_own else message, found[0] if found else "", day))
         return rows
 
     @property
@@ -93,19 +93,19 @@ def read(name: str, data: bytes, *wanted: str | None) -> tuple[list[Table], list
     return found.tables, found.left_out
 
 
-def guessed(file: str, table: Table, company: str, language: str, *, header: bool | None = None) -> Sheet:
+def guessed(file: str, table: Table, company: str, language: str, *, header: bool | None = None) -> MessageSheet:
     """The table with our guess at its columns, and at whether its first row is a header unless `header` says."""
     if table.header == mailbox.HEADER:
-        return Sheet(file, table, mailbox.COLUMNS, company)
+        return MessageSheet(file, table, mailbox.COLUMNS, company)
     if not (columns.has_header(table) if header is None else header):
         table = table.headless()
         numbers = range(1, len(table.header) + 1)
         table = replace(table, header=[translate("sentiment.file.numbered", language, number=n) for n in numbers])
     table = _without_survey_headers(table)
-    return Sheet(file, table, columns.guess(table), company)
+    return MessageSheet(file, table, columns.guess(table), company)
 
 
-def holds_messages(sheet: Sheet) -> bool:
+def holds_messages(sheet: MessageSheet) -> bool:
     """False for a workbook's other sheets: totals, lists of branches, settings."""
     at = sheet.columns["message"]
     if column_key(sheet.table.header[at]) in map(column_key, headings("message")):
@@ -113,7 +113,7 @@ def holds_messages(sheet: Sheet) -> bool:
     return any(len(row[at].encode()) > 20 for row in sheet.table.rows[:300])
 
 
-def notes(sheet: Sheet) -> list[Phrase]:
+def notes(sheet: MessageSheet) -> list[Phrase]:
     """What the user should know was not taken for a message."""
     own = sum(row.message is None for row in sheet.rows)
     above = [phrase("sentiment.file.above", text=text[:200]) for text in sheet.table.above]
@@ -128,16 +128,16 @@ def check(messages: list[Message]) -> None:
             raise Problem("sentiment.problems.too_long", number=number, limit=LONGEST_MESSAGE)
 
 
-def sample(language: str) -> Sheet:
+def sample(language: str) -> MessageSheet:
     [table], _ = read(SAMPLE_NAME, (companies.sample_folder(language) / SAMPLE_NAME).read_bytes())
     return guessed(SAMPLE_NAME, table, "", language)
 
 
-def typed(name: str, texts: list[str], heading: str) -> Sheet:
+def typed(name: str, texts: list[str], heading: str) -> MessageSheet:
     rows = [[kept] for text in texts if (kept := text.replace("\0", "").strip())]
     if len(rows) > MAX_ROWS:
         raise Problem("core.tables.too_many_rows", name=name, limit=MAX_ROWS)
-    return Sheet(name, Table([heading], rows, list(range(1, len(rows) + 1)), []), {"message": 0})
+    return MessageSheet(name, Table([heading], rows, list(range(1, len(rows) + 1)), []), {"message": 0})
 
 
 def _without_survey_headers(table: Table) -> Table:

@@ -7,7 +7,7 @@ from agents.core.runs import Run
 from agents.sentiment import analysis, store
 from agents.sentiment.graph import sort_inbox
 from agents.sentiment.mail import sheets
-from agents.sentiment.mail.sheets import Sheet
+from agents.sentiment.mail.sheets import MessageSheet
 from agents.sentiment.state import Message
 from pages.components import live, safe, session
 from pages.components.session import t
@@ -70,7 +70,7 @@ def _paste() -> None:
         _add([sheet])
 
 
-def _add(chosen: list[Sheet], *, sort_now: bool = True) -> None:
+def _add(chosen: list[MessageSheet], *, sort_now: bool = True) -> None:
     messages = [message for sheet in chosen for message in sheet.messages]
     sheets.check(messages)
     with st.spinner(t("sentiment.file.adding")):

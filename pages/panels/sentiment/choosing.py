@@ -9,12 +9,12 @@ from agents.core.locales import Phrase
 from agents.core.tables import Table
 from agents.sentiment.mail import mailbox, sheets
 from agents.sentiment.mail.columns import ROLES, has_header
-from agents.sentiment.mail.sheets import Sheet
+from agents.sentiment.mail.sheets import MessageSheet
 from pages.components import safe, session
 from pages.components.session import t
 
 
-def uploaded(name: str, label: str) -> list[Sheet]:
+def uploaded(name: str, label: str) -> list[MessageSheet]:
     """The sheets of the chosen files, as the user has settled them."""
     key = session.key(f"sentiment.{name}.{times_cleared(name)}")
     files = st.file_uploader(label, type=sheets.FILE_TYPES, key=key, accept_multiple_files=True)
@@ -23,7 +23,7 @@ def uploaded(name: str, label: str) -> list[Sheet]:
     read = st.session_state[session.key(f"sentiment.{name}.read")] = {
         one.file_id: earlier.get(one.file_id) for one in files
     }
-    chosen: list[Sheet] = []
+    chosen: list[MessageSheet] = []
     mails = []
     for file in files:
         with safe.problems_shown():
@@ -41,7 +41,7 @@ def uploaded(name: str, label: str) -> list[Sheet]:
     if mails:
         title = mails[0][0] if len(mails) == 1 else t("sentiment.file.mails", count=len(mails))
         table = replace(mails[0][1], rows=[row for _, table in mails for row in table.rows])
-        chosen.append(Sheet(title, table, mailbox.COLUMNS, st.session_state.company.name))
+        chosen.append(MessageSheet(title, table, mailbox.COLUMNS, st.session_state.company.name))
         _tell(sheets.notes(chosen[-1]))
     return chosen
 
@@ -54,7 +54,9 @@ def times_cleared(name: str) -> int:
     return int(st.session_state.get(session.key(f"sentiment.{name}.cleared"), 0))
 
 
-def _settled(file: str, table: Table, key: str, made: dict[object, Sheet], *, alone: bool) -> Sheet | None:
+def _settled(
+    file: str, table: Table, key: str, made: dict[object, MessageSheet], *, alone: bool
+) -> MessageSheet | None:
     """`made` keeps each way of reading the file, as a large one takes a second."""
     key = session.key(f"sentiment.sheet.{key}")
     header = st.session_state.get(f"{key}.header", has_header(table))
@@ -83,7 +85,7 @@ def _settled(file: str, table: Table, key: str, made: dict[object, Sheet], *, al
     return sheet
 
 
-def _columns(guess: Sheet, key: str) -> dict[str, int]:
+def _columns(guess: MessageSheet, key: str) -> dict[str, int]:
     names = {-1: t("sentiment.file.no_column"), **dict(enumerate(guess.table.header))}
     chosen = {}
     with st.container(horizontal=True):
@@ -95,7 +97,7 @@ def _columns(guess: Sheet, key: str) -> dict[str, int]:
     return {role: at for role, at in chosen.items() if at >= 0} or guess.columns
 
 
-def _date_order(sheet: Sheet, key: str) -> bool | None:
+def _date_order(sheet: MessageSheet, key: str) -> bool | None:
     if not sheet.dates_are_ambiguous:
         return None
     names = {True: t("sentiment.charts.day_first"), False: t("sentiment.charts.month_first")}

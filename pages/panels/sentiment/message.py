@@ -9,7 +9,7 @@ from agents.profile import store as profiles
 from agents.profile import suggestions
 from agents.sentiment import replies, store
 from agents.sentiment.graph import AGENT, triage
-from agents.sentiment.learning.experience import Experience
+from agents.sentiment.learning.adjustments import Adjustments
 from agents.sentiment.mail import sheets
 from agents.sentiment.state import Message, Reading
 from pages.components import live, session
@@ -82,7 +82,7 @@ def _examples() -> dict[str, str]:
 def _result(message: Message, first: Reading, threshold: float) -> None:
     """A correction or a new threshold changes it at once: nothing is read twice, and no model is called."""
     company, edits = session.company_id(), st.session_state.setdefault(session.key("sentiment.edits"), {})
-    settled = Experience(company).applied(message, first)
+    settled = Adjustments(company).applied(message, first)
     result = replies.drafts(profiles.load(company), {message: settled}, threshold)[message]
 
     def add_to_inbox() -> None:

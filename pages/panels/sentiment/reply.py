@@ -7,7 +7,7 @@ import streamlit as st
 
 from agents.core.language import detect
 from agents.sentiment import replies
-from agents.sentiment.state import Message, Source, Triaged
+from agents.sentiment.state import Citation, Message, Triaged
 from pages.components import safe, session
 from pages.components.session import t
 
@@ -75,7 +75,7 @@ def _sources(result: Triaged) -> None:
         st.caption(t("sentiment.result.untranslated"))
 
 
-def _nearest(answers: list[Source], insert: Callable[[Source], None]) -> None:
+def _nearest(answers: list[Citation], insert: Callable[[Citation], None]) -> None:
     if not answers:
         return
     st.caption(t("sentiment.reply.nearest"))
@@ -86,7 +86,7 @@ def _nearest(answers: list[Source], insert: Callable[[Source], None]) -> None:
             st.button(label, icon=":material/add:", width="stretch", key=key, on_click=insert, args=(one,), wrap=True)
 
 
-def _place(source: Source) -> str:
+def _place(source: Citation) -> str:
     if source.page:
         return t("sentiment.result.page", document=source.document, page=source.page)
     return source.document or t("sentiment.result.own_source")

@@ -7,7 +7,7 @@ from babel.dates import format_date
 
 from agents.profile import store as profiles
 from agents.sentiment import listing, replies, store
-from agents.sentiment.listing import Entry, Filter
+from agents.sentiment.listing import Filter, InboxItem
 from agents.sentiment.schema import Upload
 from pages.components import clicks, paging, safe, session
 from pages.components.session import t
@@ -70,7 +70,7 @@ def undo_button() -> None:
         st.button(label, type="tertiary", icon=":material/undo:", on_click=_undo_done)
 
 
-def _summary(entry: Entry, uploads: dict[int, Upload], threshold: float) -> str:
+def _summary(entry: InboxItem, uploads: dict[int, Upload], threshold: float) -> str:
     assert entry.reading
     route, words = entry.reading.route(threshold), " ".join(entry.message.words[:400].split())
     marks = ":material/check: " * entry.done + ":material/warning: " * (entry.reading.read_by == "fallback")
@@ -83,7 +83,7 @@ def _summary(entry: Entry, uploads: dict[int, Upload], threshold: float) -> str:
     )
 
 
-def _open(entry: Entry, uploads: dict[int, Upload], threshold: float, following: object) -> None:
+def _open(entry: InboxItem, uploads: dict[int, Upload], threshold: float, following: object) -> None:
     assert entry.reading
     company, message = session.company_id(), entry.message
     result = replies.drafts(profiles.load(company), {message: entry.reading}, threshold)[message]
@@ -117,13 +117,13 @@ def _open(entry: Entry, uploads: dict[int, Upload], threshold: float, following:
     card.correction(message, entry.reading)
 
 
-def _when_and_stars(entry: Entry) -> list[str]:
+def _when_and_stars(entry: InboxItem) -> list[str]:
     stars = round(entry.message.stars or 0)
     day = format_date(entry.day, locale=session.language()) if entry.day else ""
     return list(filter(None, [day, "★" * stars + "☆" * (5 - stars) if stars else ""]))
 
 
-def _other_cells(entry: Entry, uploads: dict[int, Upload]) -> dict[str, str]:
+def _other_cells(entry: InboxItem, uploads: dict[int, Upload]) -> dict[str, str]:
     if (upload := uploads.get(entry.upload_id)) is None:
         return {}
     used = {at for role, at in upload.columns.items() if role != "date" or entry.day}

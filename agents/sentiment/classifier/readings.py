@@ -26,7 +26,7 @@ _POSITIVE, _NEUTRAL, _NEGATIVE = range(3)
 _CUSTOMER, _AUTOMATIC, _SPAM = range(len(KINDS))
 
 
-def judge(messages: Sequence[Message], usual_language: str) -> list[Reading]:
+def classify(messages: Sequence[Message], usual_language: str) -> list[Reading]:
     """`usual_language` is taken where nothing in a message tells: "ok", an emoji."""
     languages = [identify(message.words) or usual_language for message in messages]
     parted = [

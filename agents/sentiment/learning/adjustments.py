@@ -11,9 +11,9 @@ from cachetools import LRUCache
 from agents.core.encoder import Vectors
 from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES
 from agents.sentiment.classifier.cues import cues_for
+from agents.sentiment.classifier.readings import classify
 from agents.sentiment.classifier.spelling import tidy
 from agents.sentiment.classifier.vectors import WHOLE, unpack
-from agents.sentiment.classifier.verdicts import judge
 from agents.sentiment.learning import corrections, lessons
 from agents.sentiment.learning.adapter import Adapter, Sample, log_odds, softmax
 from agents.sentiment.schema import Correction
@@ -24,7 +24,7 @@ ALIKE = 0.82  # the cosine from which a message follows a corrected one
 _STAR_ODDS = np.array([(-2.2, -0.8, 1.5), (-1.6, -0.5, 1.1), (-0.3, 0.2, 0.1), (0.9, -0.5, -0.6), (1.5, -0.8, -1.4)])
 
 
-class Experience:
+class Adjustments:
     def __init__(self, company_id: str) -> None:
         stored = lessons.progress(company_id)
         self._adapter = Adapter.from_bytes(stored.weights) if stored and stored.weights else None
@@ -65,7 +65,7 @@ class Experience:
         with _lock:
             readings = {one.text: _READ.get(one.text) for one in made}
         unread = [text for text, read in readings.items() if read is None]
-        fresh = dict(zip(unread, judge([Message(text) for text in unread], DEFAULT_LANGUAGE), strict=True))
+        fresh = dict(zip(unread, classify([Message(text) for text in unread], DEFAULT_LANGUAGE), strict=True))
         with _lock:
             _READ.update(fresh)
         examples = [(one, read) for one in made if (read := readings[one.text] or fresh[one.text]).vectors]
