@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-from agents.core import companies
+from agents.core import companies, history
 from tests.model_server import Reply
+from tests.system import journeys
 
 
 def button(page, name):
@@ -93,6 +94,34 @@ def test_a_run_is_replayed_and_reset_spares_the_users_own_company(app, page, com
     page.get_by_role("link", name="Activity").click()
     expect(page.get_by_text("Nothing has run")).to_be_visible()
     assert companies.get(company.id).name == company.name
+
+
+def test_a_double_click_deletes_one_run_and_an_old_tab_deletes_no_other(app, page, new_page, company):
+    for _ in range(3):
+        journeys.sentiment(company_id=company.id)
+    older = [run.id for run in history.recent(company.id)][1:]
+    old_tab = new_page()
+    for tab in page, old_tab:
+        tab.goto(f"{app.url}/activity?company={company.id}")
+        button(tab, "Delete this run").click()
+        expect(tab.get_by_role("dialog")).to_be_visible()
+    for tab in page, old_tab:
+        button(tab.get_by_role("dialog"), "Delete this run").dblclick(delay=60)
+        expect(tab.get_by_role("dialog")).to_have_count(0)
+        expect(tab.locator(".totals dd").first).to_have_text("2")
+    assert [run.id for run in history.recent(company.id)] == older
+
+
+def test_an_old_tab_of_a_deleted_company_deletes_no_other(app, page, company):
+    other = companies.named("Other Ltd", create=True)
+    page.goto(f"{app.url}/settings?company={company.id}")
+    expect(button(page, "Delete this company")).to_be_visible()
+    companies.erase(company.id)
+    companies.remember(other)
+    button(page, "Delete this company").click()
+    expect(page.get_by_text("This is a sample")).to_be_visible()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert companies.get(other.id).name == "Other Ltd"
 
 
 def test_guests_get_a_private_copy_and_nothing_else(start_app, new_page, company):
