@@ -1,7 +1,7 @@
 """Puts a profile together from what the sources say and what the owner has decided."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import TypeVar
 
@@ -38,7 +38,7 @@ def assembled(
     choices = {decision.subject: decision.value["choice"] for decision in decisions if decision.kind == "doubt"}
     languages = Counter(entry.language for entry in shelf.usable)
     language = max(languages, key=languages.__getitem__, default=DEFAULT_LANGUAGE)
-    business = _overruled(_one_business([findings.business for findings in found]), decided.get("business"))
+    business = _business([findings.business for findings in found], decided.get("business"))
     usable = {entry.id for entry in shelf.usable}
     found = _preferring_the_model(found)
 
@@ -55,49 +55,66 @@ def assembled(
     records: dict[str, AnyRecord] = {}
     for product, doubt in merged(products, choices):
         records[product.id] = product
-        decision = decided.get(product.id)
-        if doubt and not (decision and ("price" in decision.fields or decision.value["status"] == "hidden")):
+        if doubt and not _settles_price(decided.get(product.id)):
             doubts.append(doubt)
-    doubts += library_doubts(shelf)
-    names = ProductNames(product.name for product in products)
-    for findings in found:
-        linked = [_linked(offer, names) for offer in findings.offers] + [_linked(one, names) for one in findings.points]
-        for record in map(with_id, [*findings.answers, *linked]):
-            records.setdefault(record.id, record)
-    for decision in decisions:
-        if decision.subject in records:
-            records[decision.subject] = _overruled(records[decision.subject], decision)
-        elif decision.kind in KINDS and set(decision.fields) - {"status"}:
-            # The owner's own record, or one that they edited and its source no longer lists.
-            records[decision.subject] = KINDS[decision.kind].model_validate(decision.value)
+    for record in _other_records(found, ProductNames(product.name for product in products)):
+        records.setdefault(record.id, record)
+    _apply(decisions, records)
 
-    def is_current(record: AnyRecord) -> bool:
-        if record.status == "hidden" or (isinstance(record, Product) and not record.available):
-            return False
-        if isinstance(record, Offer) and record.last_day and record.status == "edited":
-            return record.last_day >= today
-        return record.status == "edited" or record.source.passage in usable
-
-    shown = [record for record in records.values() if is_current(record)]
+    shown = [record for record in records.values() if _is_shown(record, usable, today)]
     defaults = {"name": business.name or company_name, "currency": currency or only_currency(products)}
-    edited = frozenset(decided["business"].fields if "business" in decided else ())
-    sources = {field: source for field, source in business.sources.items() if field not in edited}
     return Profile.model_construct(
         company_id=shelf.company_id,
         revision=revision,
         language=language,
-        business=business.model_copy(update=defaults | {"edited": edited, "sources": sources}),
+        business=business.model_copy(update=defaults),
         products=tuple(record for record in shown if isinstance(record, Product)),
         offers=tuple(record for record in shown if isinstance(record, Offer)),
         answers=tuple(record for record in shown if isinstance(record, Answer)),
         points=tuple(record for record in shown if isinstance(record, Point)),
-        doubts=tuple({doubt.id: doubt for doubt in doubts}.values()),
-        withheld=tuple(record for record in records.values() if not is_current(record)),
+        doubts=tuple({doubt.id: doubt for doubt in [*doubts, *library_doubts(shelf)]}.values()),
+        withheld=tuple(record for record in records.values() if not _is_shown(record, usable, today)),
     )
 
 
+def _settles_price(decision: Decision | None) -> bool:
+    """Whether the owner has set the product's price or hidden it, which leaves nothing to ask."""
+    return decision is not None and ("price" in decision.fields or decision.value["status"] == "hidden")
+
+
+def _other_records(found: list[Findings], names: ProductNames) -> Iterator[AnyRecord]:
+    for findings in found:
+        yield from map(with_id, findings.answers)
+        yield from (with_id(_with_products_named(offer, names)) for offer in findings.offers)
+        yield from (with_id(_with_products_named(point, names)) for point in findings.points)
+
+
+def _apply(decisions: Sequence[Decision], records: dict[str, AnyRecord]) -> None:
+    for decision in decisions:
+        if decision.subject in records:
+            records[decision.subject] = _with_decision(records[decision.subject], decision)
+        elif decision.kind in KINDS and set(decision.fields) - {"status"}:
+            # The owner's own record, or one that they edited and its source no longer lists.
+            records[decision.subject] = KINDS[decision.kind].model_validate(decision.value)
+
+
+def _is_shown(record: AnyRecord, usable_passages: set[int], today: date) -> bool:
+    if record.status == "hidden" or (isinstance(record, Product) and not record.available):
+        return False
+    if isinstance(record, Offer) and record.last_day and record.status == "edited":
+        return record.last_day >= today
+    return record.status == "edited" or record.source.passage in usable_passages
+
+
+def _business(found: list[Business], decision: Decision | None) -> Business:
+    business = _with_decision(_merged_business(found), decision)
+    edited = frozenset(decision.fields if decision else ())
+    sources = {field: source for field, source in business.sources.items() if field not in edited}
+    return business.model_copy(update={"edited": edited, "sources": sources})
+
+
 def _preferring_the_model(found: list[Findings]) -> list[Findings]:
-    """Where a model found records of a kind in a passage, they stand in place of the built-in engine's."""
+    """Drop the built-in engine's records of a kind from each passage in which a model found that kind."""
     for kind in "products", "offers", "answers", "points":
         records = (record for findings in found for record in getattr(findings, kind))
         if read := {record.source.passage for record in records if record.author == "connected"}:
@@ -109,15 +126,17 @@ def _preferring_the_model(found: list[Findings]) -> list[Findings]:
     return found
 
 
-def _linked(record: Offer | Point, names: ProductNames) -> Offer | Point:
-    """An offer often stands in one source, and its product in another."""
+def _with_products_named(record: Offer | Point, names: ProductNames) -> Offer | Point:
+    """Link a record to the products that it names, which may come from another source."""
     named = names.found_in(record.terms if isinstance(record, Offer) else record.text)
     return record.model_copy(update={"products": named}) if named else record
 
 
-def _one_business(told: Iterable[Business]) -> Business:
-    """A site speaks first, then the source that tells most. Phones, emails and addresses add up."""
-    ranked = sorted(told, key=lambda business: (not business.site, -len(business.model_dump(exclude_defaults=True))))
+def _merged_business(businesses: Iterable[Business]) -> Business:
+    """Each field comes from a site if one has it, and else from the fullest source. Lists are joined."""
+    ranked = sorted(
+        businesses, key=lambda business: (not business.site, -len(business.model_dump(exclude_defaults=True)))
+    )
     values: dict[str, object] = {}
     for name in Business.model_fields:
         if given := [value for business in ranked if (value := getattr(business, name))]:
@@ -130,7 +149,7 @@ def _one_business(told: Iterable[Business]) -> Business:
     return Business.model_validate(values)
 
 
-def _overruled(found: Model, decision: Decision | None) -> Model:
+def _with_decision(found: Model, decision: Decision | None) -> Model:
     if decision is None:
         return found
     owners = type(found).model_validate(decision.value)

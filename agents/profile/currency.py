@@ -21,7 +21,7 @@ _LIKELY = {"en": ("USD", "GBP", "EUR", "AUD", "CAD"), "vi": ("VND", "USD"), "zh"
 
 
 def local_currency(business: Business) -> str:
-    """That of the country which the business's postcode, phone number or domain shows."""
+    """The currency of the country that the business's postcode, phone number or domain points to."""
     signs = "\n".join([*business.addresses, *business.phones, urlsplit(business.site).hostname or ""])
     return next((currency for currency, sign in _COUNTRIES.items() if re.search(sign, signs, re.MULTILINE)), "")
 
@@ -35,7 +35,7 @@ def only_currency(products: list[Product]) -> str:
 def with_currency(
     products: list[Product], known: str, language: str, choices: Mapping[str, str]
 ) -> tuple[list[Product], list[Doubt]]:
-    """For the products of one source. `known` is the business's currency, if anything has settled it."""
+    """One source's products with a currency, or else a doubt. `known` is the business's currency, if any."""
     bare = [product for product in products if product.price and not product.price.currency]
     if not bare:
         return products, []

@@ -1,4 +1,4 @@
-"""Finds the products that loose words mean, in any language: by the words that they share, and by meaning."""
+"""Finds the products that a customer's words refer to, in any language, by shared words and by meaning."""
 
 from typing import NamedTuple
 
@@ -10,9 +10,9 @@ from agents.profile import store
 from agents.profile.keywords import Keyword, KeywordIndex, words_in
 from agents.profile.records import Product, Profile
 
-_SHORT_LIST = 16  # by words, and as many by meaning
-_RARE_WORD = 0.65  # a word that one name alone has ("Vision") says this much of that name
-_VARIANT, _CATEGORY, _DESCRIPTION = 0.8, 0.9, 0.55  # how much a word counts there, beside one in the name
+_SHORT_LIST = 16  # candidates taken by shared words, and as many again by meaning
+_RARE_WORD = 0.65  # the share of a name that one word covers, if no other name has that word
+_VARIANT, _CATEGORY, _DESCRIPTION = 0.8, 0.9, 0.55  # a word's weight there, where one in the name has 1
 
 
 class Match(NamedTuple):
@@ -26,8 +26,8 @@ class ProductCandidate(NamedTuple):
 
     variants: list[Product]
     nearness: float  # a cosine
-    coverage: float  # the share of the words that it has
-    named: float  # the share of its name that the words have
+    coverage: float  # the share of the customer's words that the product has
+    named: float  # the share of its name that the customer's words have
 
 
 def find_products(profile: Profile, text: str, *, vector: Vectors | None = None) -> list[Match]:
@@ -46,6 +46,8 @@ def find_products(profile: Profile, text: str, *, vector: Vectors | None = None)
 
 
 class ProductIndex:
+    """A profile's products, grouped by name and indexed by their words and vectors."""
+
     def __init__(self, profile: Profile) -> None:
         families: dict[str, list[Product]] = {}
         for product in profile.products:
@@ -54,17 +56,19 @@ class ProductIndex:
         self.keywords = KeywordIndex([_texts(family) for family in self._families])
         stored, nothing = store.shelf_of(profile).vectors, np.zeros(DIMENSIONS, np.float32)
         passages = [stored.get(family[0].source.passage, nothing) for family in self._families]
-        self._passages = np.array([one if len(one) else nothing for one in passages]).reshape(-1, DIMENSIONS)
-        self._names: dict[str, list[dict[str, float]]] = {}
-        self._cards: dict[int, Vectors] = {}
+        self._passage_vectors = np.array([one if len(one) else nothing for one in passages]).reshape(-1, DIMENSIONS)
+        self._name_weights: dict[str, list[dict[str, float]]] = {}
+        self._summary_vectors: dict[int, Vectors] = {}
 
     def candidates(self, words: list[Keyword], vector: Vectors) -> list[ProductCandidate]:
         coverage = self.keywords.coverage(words)
         by_words = [at for at in np.argsort(-coverage, kind="stable")[:_SHORT_LIST].tolist() if coverage[at]]
-        listed = sorted({*by_words, *np.argsort(-(self._passages @ vector))[:_SHORT_LIST].tolist()})
-        # A name with a few words on it is understood better than its row, and is encoded when first needed.
-        if new := [at for at in listed if at not in self._cards]:
-            self._cards.update(zip(new, encode([_card(self._families[at][0]) for at in new]), strict=True))
+        listed = sorted({*by_words, *np.argsort(-(self._passage_vectors @ vector))[:_SHORT_LIST].tolist()})
+        # The encoder understands a short summary better than a table's row. Each is encoded when first needed.
+        if new := [at for at in listed if at not in self._summary_vectors]:
+            self._summary_vectors.update(
+                zip(new, encode([_summary_of(self._families[at][0]) for at in new]), strict=True)
+            )
         keys = {self.keywords.respelled(key) for word in words for key in word.keys}
         singled_out = self.keywords.singled_out(words)
         found = []
@@ -73,13 +77,15 @@ class ProductIndex:
             if coverage[at]:
                 variants = sorted(variants, key=lambda product: -self.share_named(product.variant, keys))
                 named = max(self.share_named(variants[0].name, keys), _RARE_WORD * float(singled_out[at]))
-            found.append(ProductCandidate(variants, float(self._cards[at] @ vector), float(coverage[at]), named))
+            found.append(
+                ProductCandidate(variants, float(self._summary_vectors[at] @ vector), float(coverage[at]), named)
+            )
         return found
 
     def share_named(self, name: str, keys: set[str]) -> float:
-        """How much of a name the keys have, by the rarity of its words."""
-        if (words := self._names.get(name)) is None:
-            words = self._names[name] = self._weighted(name)
+        """The share of a name that the keys cover, with rare words counting more."""
+        if (words := self._name_weights.get(name)) is None:
+            words = self._name_weights[name] = self._weighted(name)
         return sum(max(shares[key] for key in shared) for shares in words if (shared := keys & shares.keys()))
 
     def _weighted(self, name: str) -> list[dict[str, float]]:
@@ -95,7 +101,7 @@ class ProductIndex:
         ]
 
 
-def _card(product: Product) -> str:
+def _summary_of(product: Product) -> str:
     return ", ".join(filter(None, (product.name, product.category, product.description[:100]))).lower()
 
 

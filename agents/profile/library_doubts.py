@@ -1,4 +1,4 @@
-"""What waits for the owner in the library, as doubts."""
+"""Turns the library's open questions (unknown columns, unclear dates, notes to staff) into the profile's doubts."""
 
 from datetime import date
 

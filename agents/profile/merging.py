@@ -12,14 +12,17 @@ Merged = tuple[Product, Doubt | None]
 
 
 def merged(products: Iterable[Product], choices: Mapping[str, str]) -> Iterator[Merged]:
-    """Each product with its id, and the doubt that keeps its price back. `choices` are the owner's, by doubt."""
-    namesakes: dict[str, list[Product]] = {}
+    """Each product with its id, and the doubt about its price if there is one.
+
+    `choices` are the owner's answers, by the id of the doubt.
+    """
+    by_id: dict[str, list[Product]] = {}
     for product in products:
-        namesakes.setdefault(record_id("product", product.name, product.variant), []).append(product)
-    with_variants = {group[0].name for group in namesakes.values() if group[0].variant}
-    for product_id, group in namesakes.items():
+        by_id.setdefault(record_id("product", product.name, product.variant), []).append(product)
+    with_variants = {group[0].name for group in by_id.values() if group[0].variant}
+    for product_id, group in by_id.items():
         if any(product.price or product.variant for product in group) or group[0].name not in with_variants:
-            yield from _settled(product_id, _by_price(group), choices)
+            yield from _resolved(product_id, _by_price(group), choices)
 
 
 def _by_price(group: list[Product]) -> list[Product]:
@@ -41,46 +44,47 @@ def _combined(same: list[Product]) -> Product:
     return first.model_copy(update={name: value for name, value in filled.items() if value} | {"available": available})
 
 
-def _settled(product_id: str, rivals: list[Product], choices: Mapping[str, str]) -> Iterator[Merged]:
-    if len(rivals) > 1 and (apart := _told_apart(rivals)):
+def _resolved(product_id: str, namesakes: list[Product], choices: Mapping[str, str]) -> Iterator[Merged]:
+    """Products of one name and variant at different prices: kept separate, settled by the owner, or in doubt."""
+    if len(namesakes) > 1 and (apart := _as_separate_products(namesakes)):
         yield from ((product, None) for product in apart)
         return
-    first = rivals[0].model_copy(update={"id": product_id})
-    if len(rivals) == 1 and not (first.unsure and first.price):
+    first = namesakes[0].model_copy(update={"id": product_id})
+    if len(namesakes) == 1 and not (first.unsure and first.price):
         yield first, None
         return
-    doubt = _doubt(first, rivals)
+    doubt = _doubt(first, namesakes)
     if (choice := choices.get(doubt.id)) is None:
         yield first.model_copy(update={"price": None}), doubt
     elif choice == ALL_ARE_RIGHT:
-        yield from ((_named_apart(product, _amount(product), status="confirmed"), None) for product in rivals)
+        yield from ((_with_own_id(product, _amount(product), status="confirmed"), None) for product in namesakes)
     else:
-        chosen = next((product for product in rivals if _amount(product) == choice), None)
+        chosen = next((product for product in namesakes if _amount(product) == choice), None)
         taken = {"price": chosen and chosen.price, "source": (chosen or first).source}
         yield first.model_copy(update=taken | {"status": "confirmed", "unsure": False}), None
 
 
-def _told_apart(rivals: list[Product]) -> list[Product]:
-    """Namesakes are different things if they differ in unit or currency, or in their place in one source."""
+def _as_separate_products(namesakes: list[Product]) -> list[Product]:
+    """The namesakes with ids of their own, if they differ in unit, currency, or place in one source; else none."""
 
     def differ(values: list[str]) -> bool:
-        return len(set(values)) == len(rivals) and all(values)
+        return len(set(values)) == len(namesakes) and all(values)
 
-    prices = [product.price for product in rivals if product.price]
+    prices = [product.price for product in namesakes if product.price]
     for values in [price.unit for price in prices], [price.currency for price in prices]:
         if differ(values):
-            return [_named_apart(product, value) for product, value in zip(rivals, values, strict=True)]
-    if len({product.source.document for product in rivals}) == 1:
-        if differ([product.category for product in rivals]):
-            variants = (", ".join(filter(None, (product.variant, product.category))) for product in rivals)
-            return [_named_apart(one, "", variant=variant) for one, variant in zip(rivals, variants, strict=True)]
+            return [_with_own_id(product, value) for product, value in zip(namesakes, values, strict=True)]
+    if len({product.source.document for product in namesakes}) == 1:
+        if differ([product.category for product in namesakes]):
+            variants = (", ".join(filter(None, (product.variant, product.category))) for product in namesakes)
+            return [_with_own_id(one, "", variant=variant) for one, variant in zip(namesakes, variants, strict=True)]
         for field in "link", "description", "picture":
-            if differ([getattr(product, field) for product in rivals]):
-                return [_named_apart(product, getattr(product, field)) for product in rivals]
+            if differ([getattr(product, field) for product in namesakes]):
+                return [_with_own_id(product, getattr(product, field)) for product in namesakes]
     return []
 
 
-def _named_apart(product: Product, difference: str, **changes: str) -> Product:
+def _with_own_id(product: Product, difference: str, **changes: str) -> Product:
     product_id = record_id("product", product.name, changes.get("variant", product.variant), difference)
     return product.model_copy(update={"id": product_id, **changes})
 
@@ -89,11 +93,11 @@ def _amount(product: Product) -> str:
     return f"{product.price.amount.normalize():f}" if product.price else ""
 
 
-def _doubt(product: Product, rivals: list[Product]) -> Doubt:
-    """Its id holds the prices, so that a new price is asked about anew."""
-    shown = {_amount(one): format_price(one.price, DEFAULT_LANGUAGE) for one in rivals if one.price}
-    doubt_id, sources = record_id("doubt", product.id, *sorted(shown)), tuple(one.source for one in rivals)
-    if len(rivals) == 1:
+def _doubt(product: Product, namesakes: list[Product]) -> Doubt:
+    """The doubt's id includes the prices, so that the owner is asked again when one changes."""
+    shown = {_amount(one): format_price(one.price, DEFAULT_LANGUAGE) for one in namesakes if one.price}
+    doubt_id, sources = record_id("doubt", product.id, *sorted(shown)), tuple(one.source for one in namesakes)
+    if len(namesakes) == 1:
         question = phrase("profile.doubts.unsure_price", product=product.title, price=shown[_amount(product)])
         yes, no = phrase("profile.doubts.yes"), phrase("profile.doubts.no_price")
         answers = Choice(label=yes, value=_amount(product)), Choice(label=no, value="none")

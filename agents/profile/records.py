@@ -19,7 +19,7 @@ Hours = dict[int, tuple[tuple[time, time], ...]]  # by weekday from Monday as 0;
 
 
 class Source(BaseModel, frozen=True):
-    """Where a record stands. What the owner typed in has an empty one."""
+    """Where a record was found. It is empty for a record that the owner typed in."""
 
     document: str = ""
     page: int | None = None
@@ -101,7 +101,7 @@ class Answer(Record, frozen=True):
 
 
 class Point(Record, frozen=True):
-    """Something to tell customers, whole enough to stand alone."""
+    """A selling point or a story, worded so that it can be quoted alone."""
 
     text: str
     kind: Literal["strength", "story", "payment", "service"] = "strength"
@@ -154,7 +154,7 @@ class Profile(BaseModel, frozen=True):
     answers: tuple[Answer, ...] = ()
     points: tuple[Point, ...] = ()
     doubts: tuple[Doubt, ...] = ()
-    withheld: tuple[AnyRecord, ...] = ()  # hidden, withdrawn or expired: for the owner's eyes alone
+    withheld: tuple[AnyRecord, ...] = ()  # hidden, unavailable or expired; shown only to the owner
 
     @property
     def records(self) -> tuple[AnyRecord, ...]:
@@ -173,7 +173,7 @@ class Profile(BaseModel, frozen=True):
 
 
 def record_id(kind: str, *parts: str) -> str:
-    """Short enough for a model to cite, and blind to case and punctuation."""
+    """A hash that ignores case and punctuation, and is short enough for a model to cite."""
     plain = "\n".join(" ".join(words_of(fold(part.replace("+", " plus ")))) for part in parts if part)
     return kind[0] + sha1(plain.encode(), usedforsecurity=False).hexdigest()[:10]
 

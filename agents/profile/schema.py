@@ -1,4 +1,4 @@
-"""The profile's tables: what was found in each source, and what the owner has said of it."""
+"""The profile's tables: what was found in each source, and the owner's decisions."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ class StoredFindings(Base):
 
 
 class Decision(Base):
-    """The owner's word on one record, on the business, or on one doubt. It outlives any reading."""
+    """The owner's edit of a record or the business, or their answer to a doubt. It survives a new reading."""
 
     __tablename__ = "decisions"
     __table_args__ = (UniqueConstraint("company_id", "subject"), {"sqlite_autoincrement": True})

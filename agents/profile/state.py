@@ -7,10 +7,8 @@ from typing import NamedTuple, TypedDict
 from agents.core.context import Context
 from agents.core.locales import Phrase
 from agents.library.uploads import Result
+from agents.library.web import DEFAULT_PAGES
 from agents.profile.records import Profile
-
-DEFAULT_PAGES = 50
-MAX_PAGES = 2000
 
 
 class File(NamedTuple):

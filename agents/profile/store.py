@@ -1,4 +1,4 @@
-"""Loads a company's profile, and keeps the owner's word on it."""
+"""Loads a company's profile, and stores the owner's edits and answers."""
 
 import threading
 from collections.abc import Callable
@@ -25,7 +25,7 @@ from agents.profile.schema import Decision, StoredFindings
 T = TypeVar("T")
 _profiles: LRUCache[str, Profile] = LRUCache(shelf.KEPT_SHELVES)
 _lock = threading.Lock()
-_BOOKKEEPING = {"id", "source", "sources", "status", "author"}
+_NOT_EDITABLE = {"id", "source", "sources", "status", "author"}
 
 
 def load(company_id: str) -> Profile:
@@ -35,7 +35,7 @@ def load(company_id: str) -> Profile:
     with _lock:
         profile = _profiles.get(company_id)
     if profile is None or profile.revision != revision:
-        profile = _built(company_id, sources)
+        profile = _build(company_id, sources)
         with _lock:
             _profiles[company_id] = profile
     return profile
@@ -47,7 +47,7 @@ def shelf_of(profile: Profile) -> shelf.Shelf:
 
 
 def derived(profile: Profile, build: Callable[[Profile], T]) -> T:
-    """Whatever `build` makes of a profile, made once, and forgotten along with it."""
+    """`build(profile)`, cached for as long as the profile is."""
     if build not in profile.derived:
         profile.derived[build] = build(profile)
     made: T = profile.derived[build]
@@ -55,31 +55,31 @@ def derived(profile: Profile, build: Callable[[Profile], T]) -> T:
 
 
 def save(company_id: str, *records: AnyRecord) -> list[AnyRecord]:
-    """Take records as the owner gives them, and return them with their ids.
+    """Store the owner's version of these records, and return them with their ids.
 
-    Only the fields that differ from the profile's are kept against later readings. A record saved unchanged is
-    confirmed, and one whose status is `hidden` is hidden.
+    Only the fields that differ from the profile's override later readings. A record saved unchanged becomes confirmed,
+    and one whose status is `hidden` is hidden.
     """
     profile = load(company_id)
-    standing = {record.id: record for record in (*profile.records, *profile.withheld)}
+    current = {record.id: record for record in (*profile.records, *profile.withheld)}
     saved: list[AnyRecord] = []
     with writing() as session:
         earlier = _locked_decisions(session, company_id)
         for given in records:
             record = given if given.id else with_id(given)
-            if (old := standing.get(record.id)) is None:
+            if (old := current.get(record.id)) is None:
                 record, fields = record.model_copy(update={"author": "owner"}), set(type(record).model_fields)
             else:
                 named = set(type(record).model_fields) if given.id else given.model_fields_set
-                fields = {name for name in named - _BOOKKEEPING if getattr(record, name) != getattr(old, name)}
+                fields = {name for name in named - _NOT_EDITABLE if getattr(record, name) != getattr(old, name)}
                 record = old.model_copy(update={name: getattr(record, name) for name in fields})
-            fields = (fields | set(earlier.get(record.id, ()))) - _BOOKKEEPING
+            fields = (fields | set(earlier.get(record.id, ()))) - _NOT_EDITABLE
             status = "hidden" if given.status == "hidden" else "edited" if fields else "confirmed"
             saved.append(record := record.model_copy(update={"status": status}))
             earlier[record.id] = [*fields, "status"]
         kinds = {kind: name for name, kind in KINDS.items()}
         rows = {one.id: (kinds[type(one)], one.model_dump(mode="json"), earlier[one.id]) for one in saved}
-        _decide(session, company_id, rows)
+        _replace_decisions(session, company_id, rows)
     return saved
 
 
@@ -88,7 +88,7 @@ def save_business(company_id: str, **changes: Any) -> None:
     with writing() as session:
         fields = {*_locked_decisions(session, company_id).get("business", ()), *changes}
         value = business.model_dump(mode="json", include=fields)
-        _decide(session, company_id, {"business": ("business", value, sorted(fields))})
+        _replace_decisions(session, company_id, {"business": ("business", value, sorted(fields))})
 
 
 def settle(company_id: str, doubt_id: str, choice: str) -> None:
@@ -96,13 +96,13 @@ def settle(company_id: str, doubt_id: str, choice: str) -> None:
         return
     with writing() as session:
         _locked_decisions(session, company_id)
-        _decide(session, company_id, {doubt_id: ("doubt", {"choice": choice}, [])})
+        _replace_decisions(session, company_id, {doubt_id: ("doubt", {"choice": choice}, [])})
 
 
 def revert(company_id: str, *subjects: str) -> None:
-    """Forget the owner's word on these: a found record goes back to its source's, and one of their own is deleted."""
+    """Undo the owner's decisions: a found record returns to what its source says, and an added one is deleted."""
     with writing() as session:
-        _delete(session, company_id, list(subjects))
+        _delete_decisions(session, company_id, list(subjects))
     wipe_deleted()
 
 
@@ -141,12 +141,12 @@ def _revision(company_id: str, sources: list[Document]) -> str:
     found = select(func.max(StoredFindings.id)).join(Document).where(Document.company_id == company_id)
     query = select(func.count(), func.max(Decision.id), found.scalar_subquery())
     with reading() as session:
-        marks = tuple(session.execute(query.where(Decision.company_id == company_id)).one())
-    state = now().date(), marks, [(document.id, document.revision, document.digest) for document in sources]
+        versions = tuple(session.execute(query.where(Decision.company_id == company_id)).one())
+    state = now().date(), versions, [(document.id, document.revision, document.digest) for document in sources]
     return sha1(repr(state).encode(), usedforsecurity=False).hexdigest()
 
 
-def _built(company_id: str, sources: list[Document]) -> Profile:
+def _build(company_id: str, sources: list[Document]) -> Profile:
     opened = shelf.of(company_id, sources)
     fresh = _find_what_is_missing(opened, sources)
     revision = _revision(company_id, sources)  # before the rows are read, so that a change meanwhile is noticed
@@ -162,7 +162,7 @@ def _built(company_id: str, sources: list[Document]) -> Profile:
 
 
 def _find_what_is_missing(opened: shelf.Shelf, sources: list[Document]) -> dict[tuple[int, str], Findings]:
-    """Read the sources that are new, that an older release stored, or whose held passages the owner has allowed."""
+    """Find the records of sources that have none stored yet, or that have changed since."""
     query = select(StoredFindings.document_id, StoredFindings.revision).filter_by(author="builtin").join(Document)
     with reading() as session:
         done = set(session.execute(query.where(Document.company_id == opened.company_id)))
@@ -182,22 +182,24 @@ def _find_what_is_missing(opened: shelf.Shelf, sources: list[Document]) -> dict[
 
 
 def _locked_decisions(session: Session, company_id: str) -> dict[str, list[str]]:
-    """The fields that the owner has set so far, by subject. Other writers wait here."""
+    """Lock the company against other writers, and return the fields that the owner has set, by subject."""
     if session.get(Company, company_id, with_for_update=True) is None:
         raise Problem("core.companies.gone")
     query = select(Decision.subject, Decision.fields).filter_by(company_id=company_id)
     return dict(session.execute(query).all())
 
 
-def _decide(session: Session, company_id: str, rows: dict[str, tuple[str, dict[str, Any], list[str]]]) -> None:
-    _delete(session, company_id, list(rows))
+def _replace_decisions(
+    session: Session, company_id: str, rows: dict[str, tuple[str, dict[str, Any], list[str]]]
+) -> None:
+    _delete_decisions(session, company_id, list(rows))
     session.add_all(
         Decision(company_id=company_id, subject=subject, kind=kind, value=value, fields=fields)
         for subject, (kind, value, fields) in rows.items()
     )
 
 
-def _delete(session: Session, company_id: str, subjects: list[str]) -> None:
+def _delete_decisions(session: Session, company_id: str, subjects: list[str]) -> None:
     for start in range(0, len(subjects), 5000):  # a statement holds only so many values
         some = Decision.subject.in_(subjects[start : start + 5000])
         session.execute(delete(Decision).where(Decision.company_id == company_id, some))

@@ -1,4 +1,4 @@
-"""Something to try each agent on, from the company's own profile."""
+"""Suggests what to try the agents on, from the company's own profile."""
 
 from agents.core.encoder import encode
 from agents.core.locales import grammar, translate
@@ -24,7 +24,7 @@ def question(profile: Profile, language: str) -> str:
 
 
 def sells_food(profile: Profile) -> bool:
-    """Whether a fair share of what it has a price for is nearer in meaning to food and drink than to anything else."""
+    """Whether enough of the priced products are close in meaning to food and drink."""
     return store.derived(profile, _sells_food)
 
 

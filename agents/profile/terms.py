@@ -1,4 +1,4 @@
-"""The profile's grammar, and the terms by which loose words are matched with records and passages."""
+"""The profile's word lists, and the search terms of a text."""
 
 import re
 from functools import lru_cache
@@ -13,7 +13,7 @@ _RUN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+(?:[ -][^\W_{HAN}]+)*")
 
 @lru_cache(maxsize=20_000)
 def terms(text: str) -> tuple[str, ...]:
-    """The telling words, without accents or endings, and each pair of neighbours.
+    """The content words without accents or endings, and each pair of neighbouring words.
 
     Most Vietnamese and Chinese words are two syllables, so a pair says more than its halves.
     """
@@ -25,7 +25,7 @@ def terms(text: str) -> tuple[str, ...]:
 
 
 def runs(text: str) -> list[list[str]]:
-    """The unbroken runs of telling words, in lower case."""
+    """The unbroken runs of content words, in lower case."""
     found = _RUN.findall(WORDS.pattern("common").sub("|", lower(text)))
     return [list(run) if CHINESE.match(run) else re.split("[ -]", run) for run in found]
 

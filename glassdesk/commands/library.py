@@ -12,8 +12,9 @@ from agents.core import companies, encoder
 from agents.core.locales import DEFAULT_LANGUAGE, translate
 from agents.core.tables import MAX_BYTES
 from agents.library import documents
+from agents.library.web import DEFAULT_PAGES, MAX_PAGES
 from agents.profile import store
-from agents.profile.state import DEFAULT_PAGES, MAX_PAGES, File, ReadingContext, SiteAddress
+from agents.profile.state import File, ReadingContext, SiteAddress
 from glassdesk import console
 
 

@@ -9,10 +9,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 from agents.library.web.layout import Layout
 from agents.library.web.links import picture_in
-from agents.library.web.structured import Item, each, text_of, types_of
-from agents.library.web.words import WORDS, plain
+from agents.library.web.short_texts import WORDS, without_icons
+from agents.library.web.structured import Item, as_list, text_of, types_of
 
 Details = dict[str, list[str]]
+_BUSINESS_PROPERTIES = {"telephone", "address", "logo", "openingHours"}
 _NOT_THE_BUSINESS = {
     "Person",
     "PostalAddress",
@@ -31,17 +32,17 @@ _BRAND_COLOUR = re.compile(
 
 
 def details_in(tree: LexborHTMLParser, layout: Layout, items: list[Item], meta: dict[str, str]) -> Details:
-    """Each kind's values, the likeliest first. Addresses are as the page writes them."""
+    """The values of each kind (names, phones, logos and so on), the likeliest first. Links are not yet resolved."""
     title = tree.css_first("title")
     found = [
-        *_stated(items),
+        *_from_structured_data(items),
         ("titles", title.text() if title else ""),
         ("site_names", meta.get("og:site_name") or meta.get("application-name", "")),
         ("descriptions", meta.get("description") or meta.get("og:description", "")),
         ("colours", meta.get("theme-color", "")),
         *(("colours", colour) for node in tree.tags("style") for colour in colours_in(node.text())),
         *_logos(tree),
-        *_linked(tree),
+        *_from_links(tree),
         *(
             ("copyrights", line.text)
             for line in layout.lines[-40:]
@@ -49,14 +50,14 @@ def details_in(tree: LexborHTMLParser, layout: Layout, items: list[Item], meta: 
         ),
     ]
     details: Details = {}
-    for kind, value in dict.fromkeys((kind, plain(" ".join(value.split()))[:500]) for kind, value in found):
+    for kind, value in dict.fromkeys((kind, without_icons(" ".join(value.split()))[:500]) for kind, value in found):
         if value:
             details.setdefault(kind, []).append(value)
     return details
 
 
 def colours_in(css: str) -> list[str]:
-    """Those that a style sheet calls its main ones, but for the stock colours of Bootstrap and WordPress."""
+    """The colours that a style sheet calls primary or the like, except the defaults of Bootstrap and WordPress."""
     return [
         match[1]
         for match in _BRAND_COLOUR.finditer(css)
@@ -64,13 +65,10 @@ def colours_in(css: str) -> list[str]:
     ][:3]
 
 
-def _stated(items: list[Item]) -> Iterator[tuple[str, str]]:
+def _from_structured_data(items: list[Item]) -> Iterator[tuple[str, str]]:
     for item in items:
         kinds = types_of(item)
-        is_business = item.keys() & {"telephone", "address", "logo", "openingHours"} or kinds & {
-            "Organization",
-            "LocalBusiness",
-        }
+        is_business = item.keys() & _BUSINESS_PROPERTIES or kinds & {"Organization", "LocalBusiness"}
         if "WebSite" in kinds:
             yield "site_names", text_of(item.get("name"))
         if "ContactPoint" in kinds or (is_business and not kinds & _NOT_THE_BUSINESS):
@@ -79,9 +77,9 @@ def _stated(items: list[Item]) -> Iterator[tuple[str, str]]:
             yield "phones", text_of(item.get("telephone"))
             yield "emails", text_of(item.get("email")).removeprefix("mailto:")
             yield "logos", text_of(item.get("logo"), "url")
-            yield from (("addresses", _address(address)) for address in each(item.get("address")))
-            yield from (("hours", text_of(hours)) for hours in each(item.get("openingHours")))
-            yield from (("hours", _hours(hours)) for hours in each(item.get("openingHoursSpecification")))
+            yield from (("addresses", _address(address)) for address in as_list(item.get("address")))
+            yield from (("hours", text_of(hours)) for hours in as_list(item.get("openingHours")))
+            yield from (("hours", _hours(hours)) for hours in as_list(item.get("openingHoursSpecification")))
         yield "currencies", text_of(item.get("currenciesAccepted"))[:3]
 
 
@@ -97,13 +95,13 @@ def _address(address: Any) -> str:
 def _hours(hours: Any) -> str:
     if not isinstance(hours, dict) or "validThrough" in hours:
         return ""
-    days = ", ".join(text_of(day, "@id").rpartition("/")[2] for day in each(hours.get("dayOfWeek")))
+    days = ", ".join(text_of(day, "@id").rpartition("/")[2] for day in as_list(hours.get("dayOfWeek")))
     opens, closes = text_of(hours.get("opens"))[:5], text_of(hours.get("closes"))[:5]
     return f"{days} {'closed' if opens == closes else f'{opens}-{closes}'}" if days and opens else ""
 
 
 def _logos(tree: LexborHTMLParser) -> Iterator[tuple[str, str]]:
-    """The first is the site's own; later ones may be its partners'."""
+    """The text and picture of the first two logos only, as later ones may be partners'."""
     for node in [node for node in tree.css(_LOGO) if node.tag not in ("html", "body", "link", "style")][:2]:
         if len(text := " ".join(node.text(separator=" ").split())) < 60:
             picture = node if node.tag == "img" else node.css_first("img")
@@ -112,7 +110,7 @@ def _logos(tree: LexborHTMLParser) -> Iterator[tuple[str, str]]:
             yield "logos", picture_in(picture.attributes) if picture else ""
 
 
-def _linked(tree: LexborHTMLParser) -> Iterator[tuple[str, str]]:
+def _from_links(tree: LexborHTMLParser) -> Iterator[tuple[str, str]]:
     for link in tree.css("a[href]"):
         href = (link.attributes["href"] or "").strip()
         if href.lower().startswith(("tel:", "mailto:")):
@@ -124,10 +122,10 @@ def _linked(tree: LexborHTMLParser) -> Iterator[tuple[str, str]]:
             href
             and not href.startswith(("#", "javascript:"))
             and len(text := link.text().strip()) < 40
-            and WORDS.opens("booking", plain(text))
+            and WORDS.opens("booking", without_icons(text))
         ):
             yield "booking_links", href
-    for node in tree.css("[data-cfemail]"):  # Cloudflare's disguise: each byte is combined with the first
+    for node in tree.css("[data-cfemail]"):  # Cloudflare hides addresses by XOR with the first byte
         if re.fullmatch(r"(?:[0-9a-f]{2})+", code := node.attributes["data-cfemail"] or ""):
             mask, *rest = bytes.fromhex(code)
             yield "emails", bytes(byte ^ mask for byte in rest).decode(errors="ignore")

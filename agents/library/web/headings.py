@@ -5,35 +5,35 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from agents.library.web.layout import PLAIN, Layout, Line, common_box
-from agents.library.web.listing import Listing
-from agents.library.web.words import (
+from agents.library.web.listing import ProductListing
+from agents.library.web.short_texts import (
     WORDS,
-    is_furniture,
+    is_interface_text,
     is_name,
     is_variant,
-    key,
-    length,
+    match_key,
     reads_as_description,
     trimmed,
+    word_count,
 )
 
 _MOST_BESIDE_HEADING = 7  # lines: a subtitle, or a row of tabs
 
 
-def placed(layout: Layout, listings: list[Listing], page_title: str) -> list[Listing]:
-    """In the page's order, and without those that nothing names."""
-    listings = sorted(listings, key=lambda listing: listing.lines[0].at)
+def with_headings(layout: Layout, listings: list[ProductListing], page_title: str) -> list[ProductListing]:
+    """The listings in the page's order, each with its category. Those that have no name are dropped."""
+    listings = sorted(listings, match_key=lambda listing: listing.lines[0].at)
     headings = _headings_above(layout, listings)
     in_cards = _under_card_titles(headings)
     for listing in listings:
         above = [*listing.headings, *(trimmed(line.text) for line in headings[listing])]
-        listing.headings = [heading for heading in above if heading and key(heading) != key(listing.name)]
+        listing.headings = [heading for heading in above if heading and match_key(heading) != match_key(listing.name)]
     variants = _repeated_labels(listings)
     for listing in listings:
         above, listing.headings = listing.headings, [*listing.headings, page_title]
         if not listing.name and not listing.variant:
             listing.name = page_title if len(listings) == 1 and listing.lines[0].level <= 3 else ""
-        elif not listing.name or key(listing.name) in variants or listing in in_cards:
+        elif not listing.name or match_key(listing.name) in variants or listing in in_cards:
             label = ", ".join(filter(None, [listing.name, listing.variant]))
             name = next((heading for heading in above if is_name(heading) and not is_variant(heading)), "")
             listing.name, listing.variant = (name, label) if name else (label, "")
@@ -43,13 +43,13 @@ def placed(layout: Layout, listings: list[Listing], page_title: str) -> list[Lis
     return [one for one in named if not (WORDS.has("promotion", one.name) or WORDS.has("filler", one.name))]
 
 
-def _title_of(listing: Listing) -> Line | None:
-    """The line of its name, if that stands out and holds nothing else."""
+def _title_of(listing: ProductListing) -> Line | None:
+    """The line of the listing's name, if that line is prominent and holds nothing else."""
     return next((line for line in listing.lines if line.level < PLAIN and trimmed(line.text) == listing.name), None)
 
 
-def _under_card_titles(headings: dict[Listing, list[Line]]) -> set[Listing]:
-    """A few prices under a title like those of the other cards are that card's variants: "Bride $150"."""
+def _under_card_titles(headings: dict[ProductListing, list[Line]]) -> set[ProductListing]:
+    """The listings that are really variants ("Bride $150"), as their heading is styled like other cards' titles."""
     titles = Counter(title.style for listing in headings if not listing.variant and (title := _title_of(listing)))
     under = defaultdict(list)
     for listing, above in headings.items():
@@ -63,41 +63,46 @@ def _category(headings: list[str]) -> str:
     for heading in headings:
         is_amount = is_variant(heading) and any(map(str.isdigit, heading))
         if not (is_amount or WORDS.is_all("generic", heading) or WORDS.is_all("price_label", heading)):
-            return heading if is_name(heading) and length(heading) <= 7 and not WORDS.has("sentence", heading) else ""
+            return (
+                heading if is_name(heading) and word_count(heading) <= 7 and not WORDS.has("sentence", heading) else ""
+            )
     return ""
 
 
 def _is_heading(line: Line, following: Line | None) -> bool:
-    """A plain line is one by its capitals, its colon, or its place directly above the `following` list."""
+    """A line in plain type is a heading if it is in capitals, ends in a colon, or directly precedes `following`."""
     if (
         line.zone
         or (line.is_control and line.level > 6)
-        or is_furniture(line.text)
+        or is_interface_text(line.text)
         or WORDS.is_all("price_label", trimmed(line.text))
     ):
         return False
     if line.level < PLAIN:
         return line.is_title
-    if line.is_item or length(line.text) > 8 or not is_name(trimmed(line.text)):
+    if line.is_item or word_count(line.text) > 8 or not is_name(trimmed(line.text)):
         return False
     opens_list = following and not reads_as_description(line.text) and common_box(line, following).end - line.at > 3
     return line.text.isupper() or line.text.endswith((":", "：")) or bool(opens_list)
 
 
 def _heads_other_text(heading: Line, product: Line) -> bool:
-    """It stands in a box of its own with much else, as in a drawer or a row of features."""
+    """Whether the heading shares a box with much other text and not with the product, as in a row of features."""
     own = [box for box in heading.box.outwards() if not box.holds(product)]
     return bool(own) and own[-1].end - own[-1].start > _MOST_BESIDE_HEADING and heading.level > 1
 
 
-def _headings_above(layout: Layout, listings: list[Listing]) -> dict[Listing, list[Line]]:
-    """A heading reaches to the next as strong, and no further than the box that it shares with its first product."""
+def _headings_above(layout: Layout, listings: list[ProductListing]) -> dict[ProductListing, list[Line]]:
+    """The headings over each listing, nearest first.
+
+    A heading ends at the next one of its level, or with the box that it shares with its first product.
+    """
     starts = [listing.lines[0].at for listing in listings]
     used = {line for listing in listings for line in listing.lines}
     beginning = defaultdict(list)
     for listing in listings:
         beginning[listing.lines[0]].append(listing)
-    found: dict[Listing, list[Line]] = {}
+    found: dict[ProductListing, list[Line]] = {}
     above: list[tuple[Line, int]] = []  # each with the end of its reach
     for line in layout.lines[: starts[-1] + 1] if starts else ():
         above = [(heading, end) for heading, end in above if line.at < end]
@@ -125,10 +130,10 @@ def _headings_above(layout: Layout, listings: list[Listing]) -> dict[Listing, li
     }
 
 
-def _repeated_labels(listings: list[Listing]) -> set[str]:
-    """A name that comes back under several headings at several prices is a variant: "Chicken", "With tofu"."""
+def _repeated_labels(listings: list[ProductListing]) -> set[str]:
+    """Names that recur under several headings at several prices, and so are variants: "Chicken", "With tofu"."""
     headings, amounts = defaultdict(set), defaultdict(set)
     for listing in (listing for listing in listings if not (listing.link or listing.picture)):
-        headings[key(listing.name)].add(next(filter(None, listing.headings), ""))
-        amounts[key(listing.name), listing.variant].add(listing.amount)
+        headings[match_key(listing.name)].add(next(filter(None, listing.headings), ""))
+        amounts[match_key(listing.name), listing.variant].add(listing.amount)
     return {name for (name, _), found in amounts.items() if len(found) >= 2 and len(headings[name]) >= 3}

@@ -9,15 +9,15 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser
 
 from agents.crawler import urls
-from agents.library.web.words import WORDS
+from agents.library.web.short_texts import WORDS
 
-Kind = Literal["page", "pdf", "picture", "sheet", "translation", "other"]
+Kind = Literal["page", "pdf", "picture", "translation", "other"]
 _KINDS: dict[Kind, str] = {
     "pdf": "pdf",
     "picture": "jpe?g|png|webp|heic",
     "other": "gif|svg|ico|avif|css|js|json|xml|rss|atom|txt|zip|rar|gz|mp[34]|mov|webm|docx?|xlsx?|pptx?|ics|vcf",
 }
-# Addresses that act, or that show the same things in another order.
+# Never requested: addresses that do something (cart, sign-in), and sorted or filtered copies of a list.
 _NEVER = re.compile(
     r"/(?:(?:shopping-)?carts?(?:-page)?|checkout|basket|gio-hang|(?:my-)?account|log-?(?:in|out)|sign-?(?:in|up|out)|register|dang-(?:nhap|ky)|"
     r"wishlist|compare|search|tim-kiem|feed|wp-(?:admin|json|login)|xmlrpc|cdn-cgi|admin|customer_authentication)(?:[/.?]|$)|"
@@ -46,13 +46,13 @@ def base_of(tree: LexborHTMLParser, url: str) -> str:
 
 
 def absolute(base: str, reference: str) -> str:
-    """A web address, or nothing."""
+    """The absolute http(s) address of a reference, or "" if it is of another kind."""
     url = urls.resolve(base or "about:blank", reference) if reference and reference[0] != "#" else None
     return url if url and urls.is_web(url) and len(url) <= urls.MAX_LENGTH else ""
 
 
 def picture_in(attributes: Mapping[str, str | None]) -> str:
-    """A lazily loaded picture keeps its address in another attribute."""
+    """An <img>'s address. A lazily loaded picture keeps it in a data attribute."""
     for name in ("data-src", "data-lazy-src", "data-original", "data-lazyload", "src", "srcset", "data-srcset"):
         if (address := (attributes.get(name) or "").strip()) and not address.startswith("data:"):
             return (address.split()[0].rstrip(",") if "srcset" in name else address).replace("{width}", "600")
@@ -61,14 +61,10 @@ def picture_in(attributes: Mapping[str, str | None]) -> str:
 
 def links_in(tree: LexborHTMLParser, base: str) -> list[Link]:
     written: dict[tuple[str, Kind | None], str] = {}
-    for node in tree.css(
-        "link[hreflang], link[rel~=stylesheet], meta[http-equiv=refresh i], a, area, frame, iframe, embed, object, img"
-    ):
+    for node in tree.css("link[hreflang], meta[http-equiv=refresh i], a, area, frame, iframe, embed, object, img"):
         attributes = node.attributes
         if node.tag == "link":
-            written[attributes.get("href") or "", "translation" if "hreflang" in attributes else "sheet"] = (
-                attributes.get("hreflang") or ""
-            )
+            written[attributes.get("href") or "", "translation"] = attributes.get("hreflang") or ""
         elif node.tag == "meta":
             written[(attributes.get("content") or "").partition("=")[2].strip("'\" "), None] = ""
         elif node.tag == "img":
@@ -92,7 +88,7 @@ def link_to(url: str, text: str = "") -> Link:
 
 
 def rank(link: Link) -> int:
-    """Lower is sooner: prices, questions and contact; services and terms; anything else; articles and legal pages."""
+    """Priority, lowest first: prices, FAQ and contact; services and shop; other pages; articles and legal pages."""
     path = urls.path(link.url)
     words = f"{link.text if len(link.text) < 40 else ''} / {as_words(path.rstrip('/').rpartition('/')[2])}"
     if is_article(link.url) or WORDS.has("last_page", words):
@@ -110,16 +106,16 @@ def is_article(url: str) -> bool:
 
 def language_of(url: str) -> str:
     """The language that an address names, as in /en/menu."""
-    named = _LANGUAGE.search(urls.path(url))
-    code = (
-        named[1].lower()
-        if named and (named[0][0] not in "-_" or named[1].lower() not in ("it", "de", "es", "th", "vn"))
-        else ""
-    )
-    if named and re.fullmatch(r"/(?:en|fr|de|es)-[a-z]{2}", named[0], re.IGNORECASE):
+    if not (named := _LANGUAGE.search(urls.path(url))):
+        return ""
+    code = named[1].lower()
+    if named[0][0] in "-_" and code in ("it", "de", "es", "th", "vn"):  # an ordinary word, as in /book-it
+        return ""
+    if re.fullmatch(r"/(?:en|fr|de|es)-[a-z]{2}", named[0], re.IGNORECASE):
         return named[0][1:].lower()  # a shop's copy for another country, in its currency
     return {"vn": "vi", "cn": "zh", "tw": "zh", "jp": "ja", "kr": "ko"}.get(code, code)
 
 
 def as_words(address: str) -> str:
+    """An address with its punctuation and digits turned to spaces, to be matched against word lists."""
     return re.sub(r"[-_/.+=?\d]+", " ", unquote(address))

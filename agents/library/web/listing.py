@@ -11,7 +11,7 @@ LONGEST_DESCRIPTION = 500
 
 
 @dataclass(eq=False)
-class Listing:
+class ProductListing:
     name: str
     variant: str = ""
     price: str = ""  # as shown; a service may have none
@@ -22,9 +22,9 @@ class Listing:
     picture: str = ""
     is_sold_out: bool = False
     category: str = ""
-    headings: list[str] = field(default_factory=list)  # above it, the nearest first
+    headings: list[str] = field(default_factory=list)  # those above it, the nearest first
     url: str = ""  # of the page
-    lines: list[Line] = field(default_factory=list)  # that it was read from, while its page is being read
+    lines: list[Line] = field(default_factory=list)  # its source; emptied once the page is read
 
     def as_block(self) -> Block:
         cells = {
@@ -41,8 +41,8 @@ class Listing:
         return Block(row_text(worded), cells=worded + addresses, url=self.url)
 
 
-def described(parts: list[str]) -> str:
-    """Lines and bullets as one text."""
+def as_one_text(parts: list[str]) -> str:
+    """Join lines and bullets into one text, with punctuation between them."""
     text = ""
     for part in dict.fromkeys(filter(None, parts)):
         is_chinese = text[-1:] > "\u2fff"

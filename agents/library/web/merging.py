@@ -7,25 +7,25 @@ from decimal import Decimal
 from typing import Any
 
 from agents.library.blocks import Block
-from agents.library.web.listing import Listing
-from agents.library.web.page import Page
-from agents.library.web.words import WORDS, is_name, key, length
+from agents.library.web.listing import ProductListing
+from agents.library.web.page import WebPage
+from agents.library.web.short_texts import WORDS, is_name, match_key, word_count
 
 _MOST_DETAILS = 12  # values of one kind
 
 
-def blocks_of(pages: list[Page]) -> list[Block]:
-    kept = _products(pages)
+def blocks_of(pages: list[WebPage]) -> list[Block]:
+    kept = _distinct_products(pages)
     seen: set[tuple[str, str]] = set()
     blocks: list[Block] = []
     for page in pages:
-        parts = [part for part in [*page.content, *page.stated] if isinstance(part, Block) or part in kept]
-        blocks += _without_empty_headings(_unseen(parts, seen))
+        parts = [part for part in [*page.content, *page.marked_up] if isinstance(part, Block) or part in kept]
+        blocks += _without_empty_headings(_not_yet_seen(parts, seen))
     return blocks
 
 
-def details_of(pages: list[Page]) -> dict[str, Any]:
-    """Each kind's values with the page that first has each: the home page's, then the commonest."""
+def details_of(pages: list[WebPage]) -> dict[str, Any]:
+    """Each kind's values with the first page that has each. The home page's come first, the commonest on top."""
     counts = Counter((kind, value) for page in pages for kind, values in page.details.items() for value in values)
     found: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for page in pages:
@@ -36,18 +36,18 @@ def details_of(pages: list[Page]) -> dict[str, Any]:
     return {kind: [list(pair) for pair in values.items()] for kind, values in found.items() if values}
 
 
-def _unseen(parts: list[Block | Listing], seen: set[tuple[str, str]]) -> Iterator[Block]:
-    """A few words may mean something else under another heading."""
+def _not_yet_seen(parts: list[Block | ProductListing], seen: set[tuple[str, str]]) -> Iterator[Block]:
+    """The blocks that no earlier page has. A very short item counts as seen only under the same heading."""
     heading = ""
     for part in parts:
-        if isinstance(part, Listing):
+        if isinstance(part, ProductListing):
             yield part.as_block()
         elif part.level or part.grid:
-            heading = key(part.text)
+            heading = match_key(part.text)
             yield part
         else:
-            is_vague = part.item and length(part.text) < 4 and not re.search(r"[\d@]", part.text)
-            mark = heading if is_vague else part.hold, key(part.cells[0][1] if part.cells else part.text)
+            is_vague = part.item and word_count(part.text) < 4 and not re.search(r"[\d@]", part.text)
+            mark = heading if is_vague else part.hold, match_key(part.cells[0][1] if part.cells else part.text)
             if mark not in seen and ("", mark[1]) not in seen:
                 seen.add(mark)
                 yield part
@@ -55,7 +55,7 @@ def _unseen(parts: list[Block | Listing], seen: set[tuple[str, str]]) -> Iterato
 
 def _without_empty_headings(blocks: Iterator[Block]) -> list[Block]:
     kept: list[Block] = []
-    below = 0  # the level of what follows: 0 at the end, and above any heading's for text
+    below = 0  # the level of the next block kept: 0 at the page's end, 99 for text
     for block in reversed(list(blocks)):
         if not block.level or block.level < below or not block.url:
             kept.append(block)
@@ -63,85 +63,96 @@ def _without_empty_headings(blocks: Iterator[Block]) -> list[Block]:
     return kept[::-1]
 
 
-def _products(pages: list[Page]) -> set[Listing]:
-    """The listings that stand for their product, completed from the others."""
+def _distinct_products(pages: list[WebPage]) -> set[ProductListing]:
+    """One listing for each product, with its blanks filled in from its other listings."""
     by_name = defaultdict(list)
     first_pages: dict[tuple[str, ...], str] = {}
     for page in pages:
-        shown = [part for part in page.content if isinstance(part, Listing)]
-        for listing in shown + [stated for stated in page.stated if _adds_to(stated, shown)]:
-            # One card, on a page for each town, would take each page's heading for its name.
+        shown = page.listings
+        for listing in shown + [marked_up for marked_up in page.marked_up if _adds_to(marked_up, shown)]:
+            # A site with a page for each town repeats one card, which would take each town's name. Keep the first.
             card = listing.variant, listing.price, listing.description
             if not all(card) or listing.picture or first_pages.setdefault(card, page.url) == page.url:
-                by_name[key(listing.name)].append(listing)
-    return _without_teasers([kept for listings in by_name.values() for kept in _distinct(listings)], by_name)
+                by_name[match_key(listing.name)].append(listing)
+    return _without_shortened_names(
+        [kept for listings in by_name.values() for kept in _distinct_variants(listings)], by_name
+    )
 
 
-def _without_teasers(listings: list[Listing], by_name: dict[str, list[Listing]]) -> set[Listing]:
-    """A home page may show "Garden Room" at the price that the price list gives for "Garden Room (Superior)"."""
+def _without_shortened_names(
+    listings: list[ProductListing], by_name: dict[str, list[ProductListing]]
+) -> set[ProductListing]:
+    """Drop a home page's "Garden Room" if the price list has "Garden Room (Superior)" at the same price."""
     alike = defaultdict(list)
     for listing in listings:
-        alike[key(re.split(r" ?[(（]| [-–—|] ", listing.name)[0]).removesuffix("s"), listing.amount].append(listing)
+        alike[match_key(re.split(r" ?[(（]| [-–—|] ", listing.name)[0]).removesuffix("s"), listing.amount].append(
+            listing
+        )
     kept = set(listings)
-    for rivals in (rivals for rivals in alike.values() if 1 < len(rivals) < 5):
-        fullest = max(rivals, key=lambda listing: len(listing.name))
-        pages = {listing.url for listing in by_name[key(fullest.name)]}
-        for listing in rivals:
-            is_shortened = key(fullest.name).startswith(key(listing.name))
-            if is_shortened and pages.isdisjoint(one.url for one in by_name[key(listing.name)]):
-                _complete(fullest, listing)
+    for namesakes in (namesakes for namesakes in alike.values() if 1 < len(namesakes) < 5):
+        fullest = max(namesakes, key=lambda listing: len(listing.name))
+        pages = {listing.url for listing in by_name[match_key(fullest.name)]}
+        for listing in namesakes:
+            is_shortened = match_key(fullest.name).startswith(match_key(listing.name))
+            if is_shortened and pages.isdisjoint(one.url for one in by_name[match_key(listing.name)]):
+                _fill_blanks(fullest, listing)
                 kept.remove(listing)
     return kept
 
 
-def _adds_to(stated: Listing, shown: list[Listing]) -> bool:
-    """What a visitor sees outranks the markup, which is often stale or worded for search engines."""
-    name = key(stated.name)
-    same = [listing for listing in shown if key(listing.name) == name]
+def _adds_to(marked_up: ProductListing, shown: list[ProductListing]) -> bool:
+    """Whether a product in the markup is new, after filling in the visible listings that match it.
+
+    Those outrank the markup, which is often stale or worded for search engines.
+    """
+    name = match_key(marked_up.name)
+    same = [listing for listing in shown if match_key(listing.name) == name]
     if not same:
         same = [
-            one for one in shown if one.amount == stated.amount and (key(one.name) in name or name in key(one.name))
+            one
+            for one in shown
+            if one.amount == marked_up.amount and (match_key(one.name) in name or name in match_key(one.name))
         ]
     for listing in same:
-        _complete(listing, stated)
-        listing.description = stated.description or listing.description
-        listing.is_sold_out = stated.is_sold_out and not stated.variant
+        _fill_blanks(listing, marked_up)
+        listing.description = marked_up.description or listing.description
+        listing.is_sold_out = marked_up.is_sold_out and not marked_up.variant
     priced = [listing for listing in same if listing.price]
     return not same or (
-        bool(stated.price) and (not priced or (bool(stated.variant) and not any(one.variant for one in priced)))
+        bool(marked_up.price) and (not priced or (bool(marked_up.variant) and not any(one.variant for one in priced)))
     )
 
 
-def _distinct(listings: list[Listing]) -> list[Listing]:
-    """Of listings with one name: one for each variant and price."""
-    kept: list[Listing] = []
-    by_amount: defaultdict[Decimal | None, list[Listing]] = defaultdict(list)
+def _distinct_variants(listings: list[ProductListing]) -> list[ProductListing]:
+    """One listing for each variant and price, from listings that share a name."""
+    kept: list[ProductListing] = []
+    by_amount: defaultdict[Decimal | None, list[ProductListing]] = defaultdict(list)
     for listing in sorted(listings, key=lambda listing: (not listing.price, not listing.variant)):
         alike = by_amount.get(listing.amount, []) if listing.price else kept
-        same = [one for one in alike if _says_no_more(listing, one)]
+        same = [one for one in alike if _is_covered_by(listing, one)]
         for one in same:
-            _complete(one, listing)
+            _fill_blanks(one, listing)
         if not same:
             kept.append(listing)
             by_amount[listing.amount].append(listing)
-    if len(kept) > 2 and len(by_amount) == 1:  # colours, say
+    if len(kept) > 2 and len(by_amount) == 1:  # variants that all cost the same, such as colours
         kept[0].variant = ""
         return kept[:1]
     by_variant = defaultdict(list)
     for listing in kept:
-        by_variant[key(listing.variant)].append(listing)
-    for rivals in by_variant.values():
-        if len(rivals) > 1:
-            _tell_apart(rivals)
+        by_variant[match_key(listing.variant)].append(listing)
+    for namesakes in by_variant.values():
+        if len(namesakes) > 1:
+            _label_by_heading(namesakes)
     return kept
 
 
-def _says_no_more(listing: Listing, other: Listing) -> bool:
+def _is_covered_by(listing: ProductListing, other: ProductListing) -> bool:
     is_on_request = other.price and not listing.price
-    return bool(is_on_request) or not listing.variant or key(listing.variant) == key(other.variant)
+    return bool(is_on_request) or not listing.variant or match_key(listing.variant) == match_key(other.variant)
 
 
-def _complete(listing: Listing, other: Listing) -> None:
+def _fill_blanks(listing: ProductListing, other: ProductListing) -> None:
     listing.description = listing.description or other.description
     listing.link = listing.link or other.link
     listing.picture = listing.picture or other.picture
@@ -149,11 +160,11 @@ def _complete(listing: Listing, other: Listing) -> None:
     listing.currency = listing.currency or (other.currency if listing.price else "")
 
 
-def _tell_apart(rivals: list[Listing]) -> None:
-    """Two prices under "Lunch" and "Dinner", or under two headings of a page, are variants. Others stay in doubt."""
-    on_one_page = len({listing.url for listing in rivals}) == 1
-    counts = Counter(heading for listing in rivals for heading in set(listing.headings))
-    for listing in rivals:
+def _label_by_heading(namesakes: list[ProductListing]) -> None:
+    """Make variants of prices under different headings, such as "Lunch" and "Dinner". Others remain in doubt."""
+    on_one_page = len({listing.url for listing in namesakes}) == 1
+    counts = Counter(heading for listing in namesakes for heading in set(listing.headings))
+    for listing in namesakes:
         own = [heading for heading in listing.headings if counts[heading] == 1]
         occasions = [found[0] for heading in own if (found := WORDS.pattern("occasion").search(heading.lower()))]
         label = next(iter(occasions), "").capitalize() or next(

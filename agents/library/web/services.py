@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from agents.core.prices import prices_in
 from agents.library.columns import role_of
 from agents.library.web.layout import NAMED, PLAIN, Layout, Line
-from agents.library.web.listing import LONGEST_DESCRIPTION, Listing, described
-from agents.library.web.words import WORDS, is_furniture, is_name, is_variant, length, trimmed
+from agents.library.web.listing import LONGEST_DESCRIPTION, ProductListing, as_one_text
+from agents.library.web.short_texts import WORDS, is_interface_text, is_name, is_variant, trimmed, word_count
 
 _FEWEST = 3
 
 
-def listings_in(layout: Layout, taken: set[Line]) -> list[Listing]:
+def listings_in(layout: Layout, taken: set[Line]) -> list[ProductListing]:
     lines = [line for line in layout.lines if not line.zone]
-    found: list[Listing] = []
+    found: list[ProductListing] = []
     taken = set(taken)
     for at, line in enumerate(lines):
         if (
@@ -30,7 +30,7 @@ def listings_in(layout: Layout, taken: set[Line]) -> list[Listing]:
 
 
 def _section(lines: list[Line], at: int) -> list[Line]:
-    """A small label may stand over the section's real heading."""
+    """The lines under a heading. If it is a small label above a larger heading, those under the larger."""
     heading, following = lines[at], lines[at + 1 : at + 300]
     if following and following[0].level < min(heading.level, 4):
         heading, *following = following
@@ -45,10 +45,11 @@ def _section(lines: list[Line], at: int) -> list[Line]:
     return section
 
 
-def _listed(section: list[Line], taken: set[Line]) -> Iterator[Listing]:
+def _listed(section: list[Line], taken: set[Line]) -> Iterator[ProductListing]:
+    """The most prominent titles that share a style, if most of them could name a service."""
     styles = defaultdict(list)
     for line in section:
-        if line.is_title or (line.is_item and length(line.text) <= 6):
+        if line.is_title or (line.is_item and word_count(line.text) <= 6):
             styles[line.level, line.box.style].append(line)
     alike = [
         titles
@@ -68,7 +69,9 @@ def _listed(section: list[Line], taken: set[Line]) -> Iterator[Listing]:
         end = card.end if card.end > title.at + 1 or title.level > NAMED else stop
         if _names_a_service(title):
             details = _details([line for line in section if title.at < line.at < min(end, stop)], title)
-            listing = Listing(trimmed(title.text), description=described([trimmed(line.text) for line in details]))
+            listing = ProductListing(
+                trimmed(title.text), description=as_one_text([trimmed(line.text) for line in details])
+            )
             listing.link, listing.picture, listing.lines = title.link or card.link, card.picture, [title, *details]
             yield _with_stated_price(listing)
 
@@ -78,7 +81,7 @@ def _names_a_service(line: Line) -> bool:
     is_praise = WORDS.has("sentence", name) or WORDS.has("other_section", name) or WORDS.has("praise", name)
     return (
         is_name(name)
-        and length(name) <= 9
+        and word_count(name) <= 9
         and not (is_praise or is_variant(name) or role_of(name) in ("detail", "variant", "category"))
     )
 
@@ -90,7 +93,7 @@ def _details(lines: list[Line], title: Line) -> list[Line]:
         if (found and (room := room - len(line.text)) < 0) or line.level <= min(title.level, NAMED):
             break
         if (
-            not is_furniture(line.text)
+            not is_interface_text(line.text)
             and not (line.is_control and line.link != title.link)
             and not line.text.isdigit()
         ):
@@ -98,8 +101,8 @@ def _details(lines: list[Line], title: Line) -> list[Line]:
     return found
 
 
-def _with_stated_price(listing: Listing) -> Listing:
-    """Its description may say "from $80"."""
+def _with_stated_price(listing: ProductListing) -> ProductListing:
+    """Take the price from a description that says "from $80"."""
     text = listing.description
     if len(spans := prices_in(text)) == 1 and (
         spans[0].price.is_from or WORDS.has("costs", text[: spans[0].start][-25:])

@@ -12,12 +12,11 @@ from agents.crawler.client import TOKEN
 from agents.crawler.replies import trail
 from agents.crawler.visit import Options, Visit
 from agents.library.readers import ParsedSource
+from agents.library.web import DEFAULT_PAGES, MAX_PAGES
 from agents.library.web.crawl import Crawl
-from agents.library.web.linked import linked_blocks
+from agents.library.web.linked_files import linked_blocks
 from agents.library.web.merging import blocks_of, details_of
 
-DEFAULT_PAGES = 50
-MAX_PAGES = 2000
 _BASE_SECONDS, _SECONDS_A_PAGE = 15.0, 0.4  # a slow site gives what it can in this time
 _MOST_NAMED = 3  # addresses for each reason
 
@@ -25,7 +24,11 @@ _MOST_NAMED = 3  # addresses for each reason
 def read_site(
     url: str, context: Context, *, pages: int = DEFAULT_PAGES, local: bool = False, trusted: Iterable[str] = ()
 ) -> ParsedSource:
-    """`local` lets the typed address be a private one. `trusted` names others that may be, such as the demo site."""
+    """Crawl a site and read it.
+
+    `local` lets the typed address be a private one; `trusted` names other private addresses that are allowed, such as
+    the demo site.
+    """
     if not 1 <= pages <= MAX_PAGES:
         raise Problem("web.refused.page_limit", limit=MAX_PAGES)
     visit = Visit(url, Options(pages=pages, local=local), trusted)
@@ -51,6 +54,7 @@ def read_site(
 
 
 def _why_unread(crawl: Crawl) -> Problem:
+    """The refusal that explains why not even the first page was read."""
     visit, first = crawl.visit, crawl.first
     arrived = trail(visit.replies, visit.start)
     url = urls.readable(visit.start)
@@ -70,6 +74,7 @@ def _why_unread(crawl: Crawl) -> Problem:
 
 
 def _by_reason(left_out: dict[str, str], home: str) -> list[Phrase]:
+    """One note for each reason that addresses were left out."""
     found = defaultdict(list)
     for url, reason in left_out.items():
         found[reason].append(urls.readable(url, home)[:80])

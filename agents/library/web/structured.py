@@ -1,4 +1,4 @@
-"""What a page states for machines: schema.org's JSON-LD and microdata, and Open Graph."""
+"""A page's structured data: schema.org's JSON-LD and microdata, and Open Graph."""
 
 import html
 import json
@@ -11,9 +11,9 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from agents.library.web.listing import LONGEST_DESCRIPTION, Listing
-from agents.library.web.questions import Question
-from agents.library.web.words import is_name, plain
+from agents.library.web.faq import FaqEntry
+from agents.library.web.listing import LONGEST_DESCRIPTION, ProductListing
+from agents.library.web.short_texts import is_name, without_icons
 
 Item = dict[str, Any]
 _PRODUCTS = {"Product", "ProductGroup", "MenuItem", "Service", "Course", "HotelRoom", "TouristTrip", "Vehicle", "Car"}
@@ -39,25 +39,25 @@ def meta_in(tree: LexborHTMLParser) -> dict[str, str]:
 
 
 def types_of(item: Item) -> set[str]:
-    return {str(kind).rpartition("/")[2] for kind in each(item.get("@type"))}
+    return {str(kind).rpartition("/")[2] for kind in as_list(item.get("@type"))}
 
 
-def each(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def text_of(value: Any, field: str = "name") -> str:
-    """A value may be text, markup, an item, or a list of any of these."""
-    first = next(iter(each(value)), "")
+    """The plain text of a value, which may be text, HTML, an item (whose `field` is taken) or a list of these."""
+    first = next(iter(as_list(value)), "")
     if isinstance(first, dict):
         first = first.get(field) or first.get("@value") or ""
     if not isinstance(first, str | int | float):
         return ""
-    return plain(" ".join(re.sub(r"<[^<>]*>", " ", html.unescape(html.unescape(str(first)))).split()))
+    return without_icons(" ".join(re.sub(r"<[^<>]*>", " ", html.unescape(html.unescape(str(first)))).split()))
 
 
-def listings_in(items: list[Item], meta: dict[str, str], site_names: list[str]) -> list[Listing]:
-    """Plug-ins for search engines name a product by its page's title, and the business itself as a service."""
+def listings_in(items: list[Item], meta: dict[str, str], site_names: list[str]) -> list[ProductListing]:
+    """The products. The site's name is cut from each, as SEO plug-ins use page titles ("Tart | Mill Lane")."""
     found = [listing for item in items for listing in _listings(item)]
     amount = meta.get("product:price:amount") or meta.get("og:price:amount")
     if amount and not found:
@@ -73,17 +73,17 @@ def listings_in(items: list[Item], meta: dict[str, str], site_names: list[str]) 
     return [listing for listing in found if is_name(listing.name)]
 
 
-def questions_in(items: list[Item]) -> list[Question]:
+def questions_in(items: list[Item]) -> list[FaqEntry]:
     pairs = (
         (text_of(item.get("name")), text_of(item.get("acceptedAnswer"), "text"))
         for item in items
         if "Question" in types_of(item)
     )
-    return [Question(question, answer) for question, answer in pairs if question and answer]
+    return [FaqEntry(question, answer) for question, answer in pairs if question and answer]
 
 
 def _flattened(value: Any, category: str, depth: int) -> Iterator[Item]:
-    for item in each(value) if depth < _DEEPEST else ():
+    for item in as_list(value) if depth < _DEEPEST else ():
         if isinstance(item, list):
             yield from _flattened(item, category, depth + 1)
         elif isinstance(item, dict):
@@ -120,16 +120,16 @@ def _microdata(node: LexborNode, depth: int) -> Item:
     return item
 
 
-def _listings(item: Item) -> Iterator[Listing]:
+def _listings(item: Item) -> Iterator[ProductListing]:
     kinds = types_of(item)
     if not (kinds & _PRODUCTS or ("Offer" in kinds and item.get("name"))):
         return
     name = text_of(item.get("name"))
-    variants = [variant for variant in each(item.get("hasVariant")) if isinstance(variant, dict)] or [item]
+    variants = [variant for variant in as_list(item.get("hasVariant")) if isinstance(variant, dict)] or [item]
     offers = [
         (variant, offer)
         for variant in variants
-        for offer in each(variant.get("offers", variant))
+        for offer in as_list(variant.get("offers", variant))
         if isinstance(offer, dict)
     ]
     prices = [_price(offer) for _, offer in offers]
@@ -144,7 +144,7 @@ def _listings(item: Item) -> Iterator[Listing]:
         lowest = min(range(len(offers)), key=lambda at: prices[at][0] or Decimal("Infinity"))
         offers, prices, labels, in_stock = [offers[lowest]], [prices[lowest]], [""], [any(in_stock)]
     for (_, offer), (amount, price), label, available in zip(offers, prices, labels, in_stock, strict=True):
-        yield Listing(
+        yield ProductListing(
             name,
             label,
             price,
@@ -159,11 +159,14 @@ def _listings(item: Item) -> Iterator[Listing]:
 
 
 def _price(offer: Item) -> tuple[Decimal | None, str]:
-    stated = next(
-        (one for one in each(offer.get("priceSpecification")) if isinstance(one, dict) and "priceType" not in one), {}
+    specification = next(
+        (one for one in as_list(offer.get("priceSpecification")) if isinstance(one, dict) and "priceType" not in one),
+        {},
     )
-    low = _amount(offer.get("price") or offer.get("lowPrice") or stated.get("price") or stated.get("minPrice"))
-    high = _amount(offer.get("highPrice") or stated.get("maxPrice"))
+    low = _amount(
+        offer.get("price") or offer.get("lowPrice") or specification.get("price") or specification.get("minPrice")
+    )
+    high = _amount(offer.get("highPrice") or specification.get("maxPrice"))
     if not low:
         return None, ""
     figures = [f"{end:,.0f}" if end == int(end) else f"{end:,.2f}" for end in (low, high) if end]
@@ -171,7 +174,7 @@ def _price(offer: Item) -> tuple[Decimal | None, str]:
 
 
 def _amount(value: Any) -> Decimal | None:
-    """schema.org has a point before the cents, but shops fill it with whatever they show."""
+    """Accepts thousands separators and a decimal comma, which schema.org forbids but shops use."""
     text = re.sub(r"[^\d.,]", "", text_of(value))[:20]
     try:
         return Decimal(re.sub(r"[.,](?=\d{3}(?!\d))", "", text).replace(",", "."))

@@ -1,10 +1,11 @@
-"""What a page's styles and class names say of an element: whether it is seen, struck out, or part of the frame."""
+"""What a page's CSS and class names say of an element: whether it is hidden, struck out, or clutter."""
 
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
@@ -39,15 +40,14 @@ _HINT_PATTERNS = {hint: re.compile(rf"\b(?:{words})\b") for hint, words in _HINT
 @lru_cache(maxsize=8192)
 def hints_in(names: str) -> frozenset[str]:
     """What an element's classes and id suggest that it is."""
-    own = re.sub(
-        r"\S*(?:\b(?:has|no|with|product_(?:cat|tag))-|^tag-| tag-)\S*", " ", names
-    )  # these describe its contents
+    # Classes such as "has-price" describe the element's contents, not the element.
+    own = re.sub(r"\S*(?:\b(?:has|no|with|product_(?:cat|tag))-|^tag-| tag-)\S*", " ", names)
     words = re.sub(r"[\W_\d]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", own)).lower()
     return frozenset(hint for hint, pattern in _HINT_PATTERNS.items() if pattern.search(words))
 
 
 def is_clutter(node: LexborNode, hints: frozenset[str]) -> bool:
-    """A cart, a cookie bar or the like; but not a wrapper that is named after one, nor a bakery's "cookie-bar"."""
+    """Whether it is a cart, a cookie notice or the like. A wrapper of the page, or a priced "cookie-bar", is not."""
     if hints.isdisjoint(("notice", "widget")) or node.css_first("main, h1"):
         return False
     text = node.text(separator=" ")
@@ -55,8 +55,8 @@ def is_clutter(node: LexborNode, hints: frozenset[str]) -> bool:
 
 
 @dataclass
-class Rules:
-    """The selectors of a style sheet that matter to a reader."""
+class SheetRules:
+    """The selectors of a style sheet that hide or strike out text."""
 
     hiding: list[str] = field(default_factory=list)
     striking: list[str] = field(default_factory=list)
@@ -64,8 +64,8 @@ class Rules:
 
 
 @lru_cache(maxsize=64)
-def rules_in(css: str) -> Rules:
-    rules = Rules()
+def rules_in(css: str) -> SheetRules:
+    rules = SheetRules()
     for selectors, declarations, conditional in _rule_sets(css):
         hides, shows, strikes = (pattern.search(declarations) for pattern in (_HIDES, _SHOWS, _STRIKES))
         for selector in map(str.strip, selectors.split(",")) if hides or shows or strikes else ():
@@ -89,21 +89,21 @@ def _rule_sets(css: str) -> Iterator[tuple[str, str, bool]]:
             yield opened.pop(), text, bool(opened)
 
 
-class Styles:
-    """Of one page. Text that a tab, an accordion or a slider would show is not hidden."""
+class PageStyles:
+    """Applies a page's styles to its elements. Text that a tab, an accordion or a slider can show is not hidden."""
 
-    def __init__(self, tree: LexborHTMLParser, sheets: Iterable[Rules] = ()) -> None:
+    def __init__(self, tree: LexborHTMLParser, sheets: Iterable[SheetRules] = ()) -> None:
         self._tree = tree
         rules = [*sheets, *(rules_in(node.text()) for node in tree.tags("style"))]
         self._revealed = {name for sheet in rules for name in sheet.revealed}
         hiding = self._matching(selector for sheet in rules for selector in sheet.hiding)
-        self._unseen = {node.mem_id for node in (*hiding, *tree.css("[hidden], .d-none, .hidden"))}
+        self._hidden = {node.mem_id for node in (*hiding, *tree.css("[hidden], .d-none, .hidden"))}
         striking = self._matching(selector for sheet in rules for selector in sheet.striking)
         self._struck = {node.mem_id for node in (*striking, *tree.css("del, s, strike"))}
         for node in tree.css("[style]"):
             style = node.attributes["style"] or ""
             if _HIDES.search(style):
-                self._unseen.add(node.mem_id)
+                self._hidden.add(node.mem_id)
             elif _STRIKES.search(style):
                 self._struck.add(node.mem_id)
 
@@ -111,7 +111,7 @@ class Styles:
         return node.mem_id in self._struck or ("old" in hints and len(re.findall(r"\d[\d.,]*", node.text())) == 1)
 
     def is_hidden(self, node: LexborNode) -> bool:
-        return node.mem_id in self._unseen and not self._can_be_shown(node)
+        return node.mem_id in self._hidden and not self._can_be_shown(node)
 
     @cached_property
     def tab_titles(self) -> dict[str, str]:
@@ -139,16 +139,16 @@ class Styles:
         if node.prev and (before := _element_before(node)) and (before.tag in ("button", "dt") or _is_panel(before)):
             return True
         holds_page = node.css_first("main, h1") is not None  # hidden until it has loaded
-        return holds_page or bool(names & self._scripted) or (node.id or "") in self._targets
+        return holds_page or bool(names & self._named_by_scripts) or (node.id or "") in self._named_by_controls
 
     @cached_property
-    def _scripted(self) -> set[str]:
+    def _named_by_scripts(self) -> set[str]:
         """Classes and ids that the page's own scripts name."""
         code = " ".join(node.text()[:100_000] for node in self._tree.tags("script"))
         return set(re.findall(r"""(?:["'][.#]|(?:ById|ByClassName)\(["'])([\w-]+)""", code))
 
     @cached_property
-    def _targets(self) -> set[str]:
+    def _named_by_controls(self) -> set[str]:
         """Ids that a link or a button may open."""
         controls = self._tree.css("a, button, li, [onclick], [aria-controls]")
         values = (value for node in controls for name, value in node.attributes.items() if name not in ("id", "class"))
@@ -156,15 +156,14 @@ class Styles:
 
     def _matching(self, selectors: Iterable[str]) -> list[LexborNode]:
         found: list[LexborNode] = []
-        for selector in [selector for selector in selectors if self._names.issuperset(_NAME.findall(selector))][
-            :_MOST_RULES
-        ]:
+        applicable = (selector for selector in selectors if self._names_in_page.issuperset(_NAME.findall(selector)))
+        for selector in islice(applicable, _MOST_RULES):
             with suppress(SelectolaxError):
                 found += self._tree.css(selector)
         return found
 
     @cached_property
-    def _names(self) -> set[str]:
+    def _names_in_page(self) -> set[str]:
         written = re.findall(r' (?:class|id)="([^"]*)', self._tree.html or "")
         return set(" ".join(written).split())
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from agents.library.web.layout import BOLD, NAMED, Box, Layout, Line
-from agents.library.web.lines import SEAM, LineWriter, Style, tidy
+from agents.library.web.lines import SEAM, Inherited, LineWriter, clean_text
 from agents.library.web.links import picture_in
-from agents.library.web.styles import Styles, hints_in, is_clutter
+from agents.library.web.styles import PageStyles, hints_in, is_clutter
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)} | dict.fromkeys(("dt", "summary", "caption", "legend"), NAMED)
 _INLINE = frozenset(
@@ -19,9 +19,11 @@ _UNREAD = frozenset(
     "script style noscript template svg select textarea input iframe canvas video audio object title head rt".split()  # noqa: SIM905
 )
 _ROLES = frozenset(("name", "price", "description", "badge"))
-_DEEPEST = 60  # boxes below this depth are not told apart
+_DEEPEST = 60  # deeper elements get no box of their own
 _BOLD = re.compile(r"font-weight: ?(?:bold|[6-9])|\b(?:font|fw|weight)-(?:semi|extra)?bold")
-_CONTACT = re.compile(r"^(?:tel|mailto):|/maps?\b|maps\.|goo\.gl|g\.page")  # the words of such a link are a fact
+_CONTACT = re.compile(
+    r"^(?:tel|mailto):|/maps?\b|maps\.|goo\.gl|g\.page"
+)  # such a link's text is content, not navigation
 _ADDRESS = re.compile(r",[^,]{2,60},[^,]{0,60}(?:\d{5}|\d[A-Z]{2})\b")
 _CARD_FOOTER = re.compile(r"(?:card|panel|item|product|plan|pric\w+|modal|box|entry|table)[-_]*footer")
 
@@ -36,20 +38,20 @@ class _Element(NamedTuple):
         return (self.attributes.get(name) or "").strip()
 
 
-def lay_out(body: LexborNode, styles: Styles) -> Layout:
-    return _Walk(styles).through(body)
+def lay_out(body: LexborNode, styles: PageStyles) -> Layout:
+    return _Walker(styles).through(body)
 
 
-class _Walk:
-    def __init__(self, styles: Styles) -> None:
+class _Walker:
+    def __init__(self, styles: PageStyles) -> None:
         self.styles = styles
         self.layout = Layout()
         self.writer = LineWriter(self.layout.lines)
-        # A stack, as pages nest very deep: nodes to visit, boxes to close, and seams to write.
-        self.waiting: list[tuple[LexborNode, Style, bool] | Box | str] = []
+        # Pages nest too deep for recursion. The stack holds nodes to visit, boxes to close and seams to write.
+        self.waiting: list[tuple[LexborNode, Inherited, bool] | Box | str] = []
 
     def through(self, body: LexborNode) -> Layout:
-        self._open(_Element(body, "body", {}, frozenset()), Style(Box("html", None, 0, end=2**31)), apart=True)
+        self._open(_Element(body, "body", {}, frozenset()), Inherited(Box("html", None, 0, end=2**31)), starts_box=True)
         while self.waiting:
             step = self.waiting.pop()
             if isinstance(step, tuple):
@@ -61,15 +63,15 @@ class _Walk:
                 self.writer.append(step)
         return self.layout
 
-    def _visit(self, node: LexborNode, style: Style, among_elements: bool) -> None:
-        """`among_elements`: no bare text stands beside it, so its styles may well set it apart."""
+    def _visit(self, node: LexborNode, style: Inherited, among_elements: bool) -> None:
+        """`among_elements` says that the node has no bare text beside it, so CSS may well show it as a block."""
         tag = node.tag or "-"
         if tag == "-text":
             self.writer.write(node.text_content or "", style)
         elif tag in ("br", "hr"):
             self.writer.end_line()
         elif tag == "img":
-            _hand_up(style.box, "picture", picture_in(node.attributes))
+            _record_first(style.box, "picture", picture_in(node.attributes))
         elif node.first_child is None and tag not in ("td", "th"):
             self.writer.append(" " if tag in _INLINE else "")
         elif node.is_element_node and tag not in _UNREAD:
@@ -77,34 +79,36 @@ class _Walk:
             hints = hints_in(f"{attributes.get('class') or ''} {attributes.get('id') or ''}")
             self._read(_Element(node, tag, attributes, hints), style, among_elements)
 
-    def _read(self, element: _Element, style: Style, among_elements: bool) -> None:
+    def _read(self, element: _Element, style: Inherited, among_elements: bool) -> None:
         node, tag, attributes, hints = element
         if self.styles.is_struck(node, hints) or is_clutter(node, hints):
             self.writer.append(" ")
         elif self.styles.is_hidden(node):
-            self.layout.hidden.append(tidy(node.text(separator=" ")))
+            self.layout.hidden.append(clean_text(node.text(separator=" ")))
         elif not ((tag == "sup" or "cents" in hints) and self.writer.write_raised(node.text().strip())):
-            is_styled_apart = bool(hints & _ROLES) or ("class" in attributes and not style.in_paragraph)
+            looks_like_block = bool(hints & _ROLES) or ("class" in attributes and not style.in_paragraph)
             self._open(
-                element, style, apart=tag not in _INLINE or (among_elements and is_styled_apart and not style.in_price)
+                element,
+                style,
+                starts_box=tag not in _INLINE or (among_elements and looks_like_block and not style.in_price),
             )
 
-    def _open(self, element: _Element, above: Style, *, apart: bool) -> None:
+    def _open(self, element: _Element, above: Inherited, *, starts_box: bool) -> None:
         box = above.box
-        if apart:
+        if starts_box:
             self.writer.end_line()
             box = self._new_box(element, box) if box.depth < _DEEPEST else box
         else:
             self.writer.append(" " if element.get("href").startswith(("tel:", "mailto:")) else SEAM)
-        self.waiting.append(box if apart else SEAM)
-        style = _style_of(element, above, box)
+        self.waiting.append(box if starts_box else SEAM)
+        style = _inherited_from(element, above, box)
         if element.tag == "a":
-            _hand_up(box, "link", style.link)
-        if apart and (title := self.styles.tab_titles.get(element.get("id") or " ")):
-            self.layout.lines.append(Line(tidy(title), len(self.layout.lines), box, level=2))
+            _record_first(box, "link", style.link)
+        if starts_box and (title := self.styles.tab_titles.get(element.get("id") or " ")):
+            self.layout.lines.append(Line(clean_text(title), len(self.layout.lines), box, level=2))
         children = [child for child in element.node.iter(include_text=True) if not child.is_comment_node]
         has_words = any(child.is_text_node and (child.text_content or "").strip() for child in children)
-        among_elements = not has_words and (apart or len(children) > 1)
+        among_elements = not has_words and (starts_box or len(children) > 1)
         self.waiting += [(child, style, among_elements) for child in reversed(children)]
 
     def _new_box(self, element: _Element, parent: Box) -> Box:
@@ -124,13 +128,13 @@ class _Walk:
         return box
 
 
-def _style_of(element: _Element, above: Style, box: Box) -> Style:
+def _inherited_from(element: _Element, above: Inherited, box: Box) -> Inherited:
     node, tag, _, hints = element
     # A class such as "price-list" or "title-bar" on a wrapper says nothing of each line in it.
     own = hints if hints and (tag in _INLINE or tag in _HEADINGS or _is_one_line(node)) else frozenset()
     href = element.get("href") if tag == "a" else ""
     leads_away = bool(href) and not _CONTACT.search(href) and not _ADDRESS.search(node.text()[:300])
-    return Style(
+    return Inherited(
         box,
         level=_HEADINGS.get(tag) or _level(element, own, above.level),
         link=href or above.link,
@@ -157,7 +161,7 @@ def _is_one_line(node: LexborNode) -> bool:
 
 
 def _zone(element: _Element, box: Box) -> str:
-    """Navigation is mostly links, whatever it is called; and a card may have a footer of its own."""
+    """ "nav" only if it is mostly links, and "footer" only if it is the page's and not a card's."""
     node, tag, _, hints = element
     if tag == "nav" or "nav" in hints or element.get("role") == "navigation":
         linked = sum(len(link.text(strip=True)) for link in node.css("a"))
@@ -170,8 +174,8 @@ def _zone(element: _Element, box: Box) -> str:
     return ""
 
 
-def _hand_up(box: Box, name: str, address: str) -> None:
-    """Each box has the first link and the first picture inside it."""
+def _record_first(box: Box, name: str, address: str) -> None:
+    """Set the `link` or `picture` of this box and those around it, where they have none yet."""
     if address and not address.startswith(("#", "javascript:")):
         for outer in box.outwards():
             if getattr(outer, name):

@@ -23,7 +23,7 @@ def name_from(places: dict[str, list[str]], site: str, text: str) -> str:
             for name in _candidates(place, written):
                 if place == "titles" and at and sum(name in title for title in places[place]) < 2:
                     continue  # the subject of one page
-                spellings[_key(name)] = max(spellings.get(_key(name), name), name, key=_care)
+                spellings[_key(name)] = max(spellings.get(_key(name), name), name, key=_spelling_quality)
                 found[_key(name)].setdefault(place, weight if not at else weight / 2)
     domain = _key((urlsplit(site).hostname or "").removeprefix("www.").partition(".")[0])
     keys = {place: [_key(written) for written in places.get(place, ())] for place in _WEIGHTS}
@@ -44,18 +44,18 @@ def name_from(places: dict[str, list[str]], site: str, text: str) -> str:
         return ""
     best = max(found, key=support)
     fuller = [
-        key for key in found if _completes(spellings[best], spellings[key]) and support(key) > support(best) * 0.3
+        key for key in found if _is_fuller_name(spellings[best], spellings[key]) and support(key) > support(best) * 0.3
     ]
     return spellings[max(fuller, key=support, default=best)]
 
 
-def _care(spelling: str) -> tuple[bool, ...]:
-    """ "Oak Barn" is a better spelling than a logo's "oakbarn" or "OAK BARN"."""
+def _spelling_quality(spelling: str) -> tuple[bool, ...]:
+    """Ranks "Oak Barn" above a logo's "oakbarn" or "OAK BARN"."""
     return " " in spelling, not spelling.islower(), not spelling.isupper()
 
 
-def _completes(short: str, long: str) -> bool:
-    """A logo may say "Mario's" where the title says "Mario's Pizza & Tap House"; a slogan completes nothing."""
+def _is_fuller_name(short: str, long: str) -> bool:
+    """Whether `long` extends `short` as "Mario's Pizza & Tap House" does "Mario's", and not with a slogan."""
     if not fold(long).startswith(fold(short)) or not (rest := long[len(short) :].strip()) or _length(long) > 6:
         return False
     return len(rest) <= 3 if CHINESE.search(rest) else all(not word[0].islower() for word in rest.split())

@@ -28,7 +28,7 @@ _SAMPLE_EMAIL = re.compile(
 
 
 def phones_in(text: str) -> list[str]:
-    """As written. A number counts by its shape, or by a word such as "Tel" before it."""
+    """The numbers as written. One counts by its shape, or by a word such as "Tel" before it."""
     text = _BETWEEN_NUMBERS.sub(r"\1 ; ", text.translate({0xFF08: "(", 0xFF09: ")", 0x2011: "-"}))
     found = []
     for match in _NUMBER.finditer(text):
@@ -48,7 +48,7 @@ def emails_in(text: str) -> list[str]:
 
 
 def addresses_in(text: str) -> Iterator[str]:
-    """By the shape of a street address, or after a label such as "Address:"."""
+    """Addresses count by their shape, or by a label such as "Address:" before them."""
     lines = text.split("\n")
     for at, line in enumerate(lines):
         has_house_number = re.match(r"\d{1,5}\w? [A-Z]", line) and len(line) < 50
@@ -78,7 +78,7 @@ def _start_of_address(line: str) -> int | None:
 
 
 def _without_ending(address: str) -> str:
-    """What follows it on its line: a phone number, or the rest of a sentence."""
+    """Cut off what follows an address on its line, such as a phone number or the rest of a sentence."""
     lowered = lower(address)
     street = WORDS.pattern("street").search(lowered)
     after = WORDS.pattern("after_address").search(lowered, street.end() if street else 0)

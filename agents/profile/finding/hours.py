@@ -14,8 +14,8 @@ _WEEK = list(range(7))
 _SETS = {"every_day": _WEEK, "weekdays": _WEEK[:5], "weekend": _WEEK[5:]}
 
 
-class _Run(NamedTuple):
-    """Days that stand together in a line, or times. "Closed" is a time with no spans."""
+class _Part(NamedTuple):
+    """Consecutive days in a line, or consecutive times. "Closed" is a time with no spans."""
 
     days: list[int]
     spans: list[Span]
@@ -27,50 +27,50 @@ def hours_in(text: str, *, announced: bool = False) -> Hours:
     hours: Hours = {}
     days = _WEEK if announced else []
     for line in lower(text).split("\n"):
-        runs = _runs(line)
-        last = runs[-1] if runs else None
-        if len(runs) == 1 and last and last.spans and last.ends_closed:  # a break for lunch
+        parts = _parts(line)
+        last = parts[-1] if parts else None
+        if len(parts) == 1 and last and last.spans and last.ends_closed:  # a break for lunch
             continue
-        if len(runs) > 1 and last and last.days and runs[-2].spans and runs[-2].ends_closed:  # "9-5, closed Monday"
-            runs = [*runs[:-1], last, _Run([], [])] if len(runs) % 2 else [_Run(_WEEK, []), *runs, _Run([], [])]
-        elif len(runs) % 2 and not runs[0].days:
-            is_closed_at_some_time = days is _WEEK and not runs[0].spans
-            runs.insert(0, _Run([] if is_closed_at_some_time else days, []))
-        for first, second in zip(runs[::2], runs[1::2], strict=False):
+        if len(parts) > 1 and last and last.days and parts[-2].spans and parts[-2].ends_closed:  # "9-5, closed Monday"
+            parts = [*parts[:-1], last, _Part([], [])] if len(parts) % 2 else [_Part(_WEEK, []), *parts, _Part([], [])]
+        elif len(parts) % 2 and not parts[0].days:
+            is_closed_at_some_time = days is _WEEK and not parts[0].spans
+            parts.insert(0, _Part([] if is_closed_at_some_time else days, []))
+        for first, second in zip(parts[::2], parts[1::2], strict=False):
             for day in first.days or second.days:
-                hours[day] = _with(hours.get(day, ()), first.spans or second.spans)
-        if runs:
-            days = next((run.days for run in reversed(runs) if run.days), [])
+                hours[day] = _combined(hours.get(day, ()), first.spans or second.spans)
+        if parts:
+            days = next((part.days for part in reversed(parts) if part.days), [])
         elif hours:
             days = []
     return hours
 
 
-def _with(known: tuple[Span, ...], spans: list[Span]) -> tuple[Span, ...]:
-    """Lunch and dinner add up; other times for the same day replace the earlier ones."""
+def _combined(known: tuple[Span, ...], spans: list[Span]) -> tuple[Span, ...]:
+    """Later spans (dinner after lunch) are added; any others replace the known ones."""
     is_later = known and spans and known[-1][0] < known[-1][1] <= spans[0][0]
     return tuple(dict.fromkeys([*(known if is_later else ()), *spans]))
 
 
-def _runs(line: str) -> list[_Run]:
-    runs: list[_Run] = []
-    for token in filter(None, map(_read, _token().finditer(line))):
-        if runs and bool(runs[-1].days) == bool(token.days):
-            runs[-1] = _Run(runs[-1].days + token.days, runs[-1].spans + token.spans, token.ends_closed)
+def _parts(line: str) -> list[_Part]:
+    parts: list[_Part] = []
+    for token in filter(None, map(_part_of, _token().finditer(line))):
+        if parts and bool(parts[-1].days) == bool(token.days):
+            parts[-1] = _Part(parts[-1].days + token.days, parts[-1].spans + token.spans, token.ends_closed)
         else:
-            runs.append(token)
-    return runs
+            parts.append(token)
+    return parts
 
 
-def _read(match: re.Match[str]) -> _Run | None:
+def _part_of(match: re.Match[str]) -> _Part | None:
     if match["first"]:
         first, last = _day(match["first"]), _day(match["last"] or match["first"])
-        return _Run([(first + step) % 7 for step in range((last - first) % 7 + 1)], [])
+        return _Part([(first + step) % 7 for step in range((last - first) % 7 + 1)], [])
     if match["opens"]:
-        return _Run([], [span]) if (span := _span(match["opens"], match["closes"])) else None
+        return _Part([], [span]) if (span := _span(match["opens"], match["closes"])) else None
     if match["all_day"]:
-        return _Run([], [(time(0), time(23, 59))])
-    return _Run([], [], ends_closed=True) if match["closed"] else _Run(_SETS[str(match.lastgroup)], [])
+        return _Part([], [(time(0), time(23, 59))])
+    return _Part([], [], ends_closed=True) if match["closed"] else _Part(_SETS[str(match.lastgroup)], [])
 
 
 @cache
@@ -104,9 +104,8 @@ def _span(opens: str, closes: str) -> Span | None:
         start += 12  # "5-9pm"
     if max(start, end) > 24 or max(start_minute, end_minute) > 59:
         return None
-    return time(start % 24, start_minute), time(23, 59) if (end % 24, end_minute) == (0, 0) else time(
-        end % 24, end_minute
-    )
+    closes_at_midnight = (end % 24, end_minute) == (0, 0)
+    return time(start % 24, start_minute), time(23, 59) if closes_at_midnight else time(end % 24, end_minute)
 
 
 def _clock(written: str) -> tuple[int, int, str]:

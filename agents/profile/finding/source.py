@@ -27,11 +27,11 @@ def findings_in(details: dict[str, Any], entries: list[Entry], vectors: dict[int
     ]
     # Where a site has cards or tables for its products, the prices in its sentences are fees and examples.
     has_cards = sum(bool(product.source.url and product.price) for product in listed) >= _ENOUGH_CARDS
-    mentioned = [] if has_cards else _new(list(prose.products_in(sentences)), listed)
+    mentioned = [] if has_cards else _not_listed(list(prose.products_in(sentences)), listed)
     products = list(with_surcharged_variants([*listed, *mentioned], sentences, entries))
     return Findings(
         business=business_in(details, [entry for entry in entries if entry.usable]),
-        products=tuple(_without_titles_as_categories(products, entries)),
+        products=tuple(_without_empty_categories(products, entries)),
         offers=tuple(offers_in(grouped, entries)),
         answers=(*rows.answers_in(entries), *questions.answers_in(sentences)),
         points=tuple(points_in(grouped, products, vectors)),
@@ -39,12 +39,12 @@ def findings_in(details: dict[str, Any], entries: list[Entry], vectors: dict[int
 
 
 def _is_fragment(name: str) -> bool:
-    """The end of a wrapped line ("or sausage"), which a price happens to follow."""
+    """Whether a name is only the end of a wrapped line ("or sausage") that a price happens to follow."""
     return name[0].islower() and WORDS.opens("joins", name)
 
 
-def _new(mentioned: list[Product], listed: list[Product]) -> list[Product]:
-    """A sentence that repeats a table's price in other words ("a bag of Highland Ember") names no new product."""
+def _not_listed(mentioned: list[Product], listed: list[Product]) -> list[Product]:
+    """The products from sentences, except those that repeat a listed product at its price."""
     if not mentioned:
         return []
     names = ProductNames(product.name for product in listed)
@@ -56,8 +56,8 @@ def _new(mentioned: list[Product], listed: list[Product]) -> list[Product]:
     ]
 
 
-def _without_titles_as_categories(products: list[Product], entries: list[Entry]) -> list[Product]:
-    """Neither a file's title nor a heading such as "Price list" or "You may also like" says what a thing is."""
+def _without_empty_categories(products: list[Product], entries: list[Entry]) -> list[Product]:
+    """Clear categories that say nothing: the file's title, or a heading such as "Price list"."""
     tops = {entry.heading.partition("\n")[0] for entry in entries[1:]}
     categories = {product.category for product in products} - {""}
     empty = {

@@ -9,9 +9,10 @@ from agents.core.schema import Company
 from agents.core.settings import now
 from agents.core.tables import MAX_BYTES
 from agents.library import documents, uploads
+from agents.library.web import DEFAULT_PAGES, MAX_PAGES
 from agents.profile import store
 from agents.profile.graph import AGENT
-from agents.profile.state import DEFAULT_PAGES, MAX_PAGES, File, ReadingContext, SiteAddress
+from agents.profile.state import File, ReadingContext, SiteAddress
 from pages.components import erasing, live, safe, server, session, sidebar
 from pages.components.session import key, t
 

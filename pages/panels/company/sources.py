@@ -13,8 +13,9 @@ from agents.core.locales import Phrase
 from agents.library import documents
 from agents.library.schema import Document
 from agents.library.shelf import Entry
+from agents.library.web import DEFAULT_PAGES
 from agents.profile import answerer, store
-from agents.profile.state import DEFAULT_PAGES, SiteAddress
+from agents.profile.state import SiteAddress
 from pages.components import safe, session
 from pages.components.paging import shown_part
 from pages.components.session import key, t

@@ -1,4 +1,4 @@
-"""What a short text on a page is: a name, the label of a variant, or mere furniture."""
+"""Classifies a short text on a page: a product's name, a variant's label, or interface text such as "Add to cart"."""
 
 import re
 from functools import lru_cache
@@ -19,39 +19,46 @@ _BRACKETED = re.compile(r"[(（\[【].*?[)）\]】]")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
-def plain(text: str) -> str:
-    """Without emoji, arrows and icons."""
+def without_icons(text: str) -> str:
+    """Remove emoji, arrows and icon-font characters."""
     return text if text.isascii() else " ".join(_ORNAMENT.sub(" ", text).split())
 
 
 def trimmed(text: str) -> str:
-    """Without the bullet, number, leader dots or dash that ties it to its neighbours."""
-    return _EDGES.sub("", re.sub(r"(?:\. ?){2,}|…+|_{2,}|-{3,}", " – ", plain(text))).replace("  ", " ")
+    """Remove the bullet, numbering, leader dots and dashes around a text."""
+    return _EDGES.sub("", re.sub(r"(?:\. ?){2,}|…+|_{2,}|-{3,}", " – ", without_icons(text))).replace("  ", " ")
 
 
-def key(text: str) -> str:
-    """The same for two spellings that differ only in case, spacing or punctuation."""
+def match_key(text: str) -> str:
+    """A key that ignores case, spacing and punctuation."""
     return "".join(words_of(fold(text).replace("+", "plus")))
 
 
-def length(text: str) -> float:
-    """In words. Two Chinese characters make about one."""
+def word_count(text: str) -> float:
+    """Two Chinese characters count as one word."""
     chinese = len(CHINESE.findall(text))
     return len(CHINESE.sub(" ", text).split()) + chinese / 2
 
 
 @lru_cache(maxsize=8192)
 def is_short_phrase(text: str) -> bool:
-    """It could be a title: it has letters, and is neither long nor a sentence."""
+    """Whether it could be a title: it has letters, and is neither long nor a sentence."""
     core = _BRACKETED.sub("", text).strip() or text
-    if len(text) > 120 or length(core) > 16 or not _LETTER.search(core) or len(core) < 2 - bool(CHINESE.search(core)):
+    if (
+        len(text) > 120
+        or word_count(core) > 16
+        or not _LETTER.search(core)
+        or len(core) < 2 - bool(CHINESE.search(core))
+    ):
         return False
-    return not re.search(r"[。！？?；]|[^\W\d]{4}[.!] \w+ \w+ \w", core) and not (core[-1] in ".!" and length(core) > 4)
+    return not re.search(r"[。！？?；]|[^\W\d]{4}[.!] \w+ \w+ \w", core) and not (
+        core[-1] in ".!" and word_count(core) > 4
+    )
 
 
 @lru_cache(maxsize=8192)
 def is_name(text: str) -> bool:
-    """It could name a product."""
+    """Whether it could be a product's name."""
     core = _BRACKETED.sub("", text).strip()
     if not (core and is_short_phrase(text)) or len(re.findall("[,，、]", core)) > 2:
         return False
@@ -59,17 +66,17 @@ def is_name(text: str) -> bool:
         return False
     if re.search(r"(?<![\w/-])0\d{2,4}[ .-]\d{3}[ .-]?\d{3}|\(\d{3}\) ?\d{3}", text):  # a phone number
         return False
-    return not (is_furniture(text) or WORDS.opens("not_a_name", core) or (len(core) == 3 and currency_in(core)))
+    return not (is_interface_text(text) or WORDS.opens("not_a_name", core) or (len(core) == 3 and currency_in(core)))
 
 
 def reads_as_description(text: str) -> bool:
     has_clauses = re.search("[,，、:：‧・]", text[:-1])
-    return text[0].islower() or text[0] in "(（" or text[-1] in ".。" or bool(has_clauses) or length(text) > 8
+    return text[0].islower() or text[0] in "(（" or text[-1] in ".。" or bool(has_clauses) or word_count(text) > 8
 
 
 @lru_cache(maxsize=8192)
 def is_variant(text: str) -> bool:
-    """A size, a length of time or a kind of customer, which names nothing by itself."""
+    """Whether it is only a size, a duration or a kind of customer, such as "Large" or "60 min"."""
     parts = [part for part in re.split(r"\s*(?:[,|()（）]|/(?!\d)|\s[-–&]\s(?!\d))\s*", text) if part]
     if len(text) > 50 or not parts or WORDS.is_all("not_a_variant", parts[0]):
         return False
@@ -77,7 +84,7 @@ def is_variant(text: str) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def is_furniture(text: str) -> bool:
-    """A button's words, a badge, or an ornament."""
+def is_interface_text(text: str) -> bool:
+    """Whether it is a button's label, a badge or an ornament."""
     bare = trimmed(text).strip("!.+()[]")
-    return not re.search(r"[^\W_]", bare) or (len(bare) < 70 and WORDS.is_all("furniture", bare))
+    return not re.search(r"[^\W_]", bare) or (len(bare) < 70 and WORDS.is_all("interface_text", bare))

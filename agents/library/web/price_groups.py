@@ -1,4 +1,4 @@
-"""Which lines of a page are prices, and which of those belong together, as the sizes of one drink do."""
+"""Finds the lines of a page that hold prices, and groups those of one product, such as a drink's sizes."""
 
 import re
 from bisect import bisect_left
@@ -8,36 +8,42 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from agents.library.web.layout import Box, Line, common_box
-from agents.library.web.quotes import Quote, ends_in_figure, quotes_in, unpriced_quote
-from agents.library.web.words import WORDS, is_furniture, is_variant, trimmed
+from agents.library.web.price_quotes import PriceQuote, ends_in_figure, quotes_in, unpriced_quote
+from agents.library.web.short_texts import WORDS, is_interface_text, is_variant, trimmed
 
-Quoted = dict[Line, tuple[Quote, ...]]
+QuotesByLine = dict[Line, tuple[PriceQuote, ...]]
 _FEWEST_BARE = 4  # lines of one style that end in a plain figure, before those are taken for prices
 _MOST_VARIANTS = 40
 _AS_MONEY = re.compile(r"\d(?:\.\d\d|[.,]\d00)\b")
 
 
 @dataclass(eq=False)
-class Group:
+class PriceGroup:
+    """The prices of one product."""
+
     lines: list[Line]
-    quotes: list[Quote]
-    room: range = range(0)  # the lines between its neighbours' prices
-    title: Line | None = None  # its name, where its own lines have none
+    quotes: list[PriceQuote]
+    free_lines: range = range(0)  # from the previous group's prices to the next's
+    title: Line | None = None  # the line with its name, if its own lines have none
 
     @property
     def first(self) -> Line:
         return min(self.lines[0], self.title or self.lines[0], key=lambda line: line.at)
 
     def is_alone_in(self, box: Box) -> bool:
-        return self.room.start <= box.start and box.end <= self.room.stop
+        return self.free_lines.start <= box.start and box.end <= self.free_lines.stop
 
-    def boxes(self) -> Iterator[Box]:
-        """Those that hold no other group, from the inside out."""
+    def own_boxes(self) -> Iterator[Box]:
+        """The boxes that hold this group and no other, from the inside out."""
         return filter(self.is_alone_in, common_box(self.lines[0], self.lines[-1]).outwards())
 
 
-def quoted_lines(lines: list[Line], *, is_price_list: bool) -> Quoted:
-    """A plain figure is a price by its class, or among others like it. So is "On request" among prices."""
+def quoted_lines(lines: list[Line], *, is_price_list: bool) -> QuotesByLine:
+    """The lines with a price.
+
+    A bare figure counts if its class says "price" or it is one of several alike, and "On request" counts if it stands
+    among prices.
+    """
     lines = [line for line in lines if not re.search(r"/(?:cart|checkout|basket)\b(?!/add|.*add-to)", line.link)]
     quoted = {line: quotes for line in lines if (quotes := quotes_in(line.text, line.lead))}
     if not (is_price_list or any("đ" in line.text.lower() for line in lines)):  # elsewhere "15k" counts customers
@@ -45,7 +51,7 @@ def quoted_lines(lines: list[Line], *, is_price_list: bool) -> Quoted:
             line: quotes for line, quotes in quoted.items() if not re.fullmatch(r"[\d.,-]+[kK]\+?", quotes[0].price)
         }
     signed = len(quoted)
-    by_style: defaultdict[int, Quoted] = defaultdict(dict)
+    by_style: defaultdict[int, QuotesByLine] = defaultdict(dict)
     for line in lines:
         if line not in quoted and ends_in_figure(line.text) and (quotes := quotes_in(line.text, line.lead, bare=True)):
             by_style[line.box.style][line] = quotes
@@ -68,8 +74,8 @@ def quoted_lines(lines: list[Line], *, is_price_list: bool) -> Quoted:
     }
 
 
-def _look_like_prices(bare: Quoted, is_expected: bool) -> bool:
-    """And not like steps, years, ratings, times, page numbers or statistics."""
+def _look_like_prices(bare: QuotesByLine, is_expected: bool) -> bool:
+    """Whether bare figures look like prices, and not like steps, years, ratings, times or statistics."""
     quotes = [found[0] for found in bare.values()]
     counting = sum(second.amount - first.amount == 1 for first, second in pairwise(quotes))
     unlikely = sum(bool(re.fullmatch(r"(?:19|20)\d\d|0\d+|[45]\.\d|.*\d\+", quote.price)) for quote in quotes)
@@ -79,12 +85,12 @@ def _look_like_prices(bare: Quoted, is_expected: bool) -> bool:
     return as_money * 2 > len(quotes) or (is_expected and not any(line.link for line in bare))
 
 
-def groups_in(lines: list[Line], quoted: Quoted, taken: set[Line], line_count: int) -> list[Group]:
-    groups: list[Group] = []
+def groups_in(lines: list[Line], quoted: QuotesByLine, taken: set[Line], line_count: int) -> list[PriceGroup]:
+    groups: list[PriceGroup] = []
     between: list[Line] = []  # worded lines since the last price
     for line in lines:
         if line not in quoted:
-            if not (is_furniture(line.text) or WORDS.is_all("price_label", trimmed(line.text))):
+            if not (is_interface_text(line.text) or WORDS.is_all("price_label", trimmed(line.text))):
                 between.append(line)
             continue
         own, quotes = [line], list(quoted[line])
@@ -94,21 +100,23 @@ def groups_in(lines: list[Line], quoted: Quoted, taken: set[Line], line_count: i
         if label and not (quotes[0].name or quotes[0].variant) and is_variant(label):
             own.insert(0, between.pop())
             quotes = [replace(quote, variant=label) for quote in quotes]
-        if groups and not between and _continues(groups[-1], own[0], quotes[0]):
+        if groups and not between and _adds_variant_to(groups[-1], own[0], quotes[0]):
             name = groups[-1].quotes[-1].name
             groups[-1].lines += own
             groups[-1].quotes += [replace(one, name=name, variant=one.name or one.variant) for one in quotes]
         else:
-            groups.append(Group(own, quotes))
+            groups.append(PriceGroup(own, quotes))
         between = []
-    walls = sorted([-1, *(line.at for line in taken), *(line.at for one in groups for line in one.lines), line_count])
+    boundaries = sorted(
+        [-1, *(line.at for line in taken), *(line.at for one in groups for line in one.lines), line_count]
+    )
     for group in groups:
-        before, after = bisect_left(walls, group.lines[0].at), bisect_left(walls, group.lines[-1].at + 1)
-        group.room = range(walls[before - 1] + 1, walls[after])
+        before, after = bisect_left(boundaries, group.lines[0].at), bisect_left(boundaries, group.lines[-1].at + 1)
+        group.free_lines = range(boundaries[before - 1] + 1, boundaries[after])
     return groups
 
 
-def _continues(group: Group, line: Line, quote: Quote) -> bool:
+def _adds_variant_to(group: PriceGroup, line: Line, quote: PriceQuote) -> bool:
     """Whether a price that directly follows a group is one more of its variants."""
     last, opening = group.lines[-1], group.quotes[0]
     if len(group.quotes) >= _MOST_VARIANTS:

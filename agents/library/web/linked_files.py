@@ -15,8 +15,7 @@ from agents.library.blocks import Block
 from agents.library.web import links
 from agents.library.web.crawl import Crawl
 from agents.library.web.links import Link
-from agents.library.web.listing import Listing
-from agents.library.web.words import WORDS
+from agents.library.web.short_texts import WORDS
 
 _MOST_PDFS, _MOST_PICTURES = 8, 4
 _MOST_PDF_PAGES = 40  # a longer one is a manual or a report, unless its link says that it holds prices
@@ -24,10 +23,10 @@ _FETCH_SECONDS, _READ_SECONDS = 15.0, 30.0
 
 
 def linked_blocks(crawl: Crawl, context: Context) -> list[Block]:
-    """What cannot be read is added to the crawl's `left_out`."""
+    """The blocks of the linked files. Files that cannot be read are added to the crawl's `left_out`."""
     pdfs = sorted((link for link in crawl.files.values() if link.kind == "pdf"), key=links.rank)
     blocks = _read(crawl, pdfs, _MOST_PDFS, context)
-    has_prices = any(isinstance(part, Listing) and part.price for page in crawl.pages for part in page.content)
+    has_prices = any(listing.price for page in crawl.pages for listing in page.listings)
     if has_prices or _is_price_list(blocks):
         return blocks
     pictures = [link for link in crawl.files.values() if link.kind == "picture" and _may_show_prices(link)]
@@ -36,7 +35,7 @@ def linked_blocks(crawl: Crawl, context: Context) -> list[Block]:
 
 
 def _may_show_prices(picture: Link) -> bool:
-    """By its name, its description, or the page that it stands on."""
+    """Judged by the picture's file name, its alt text and the address of its page."""
     words = links.as_words(f"{picture.text} {_name(picture)}")
     return WORDS.has("price_page", words) and not WORDS.has("decoration", words)
 

@@ -9,16 +9,16 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from agents.library.columns import role_of
-from agents.library.web.groups import Group
 from agents.library.web.layout import BOLD, NAMED, PLAIN, Layout, Line, common_box
-from agents.library.web.quotes import quotes_in
-from agents.library.web.words import WORDS, is_name, is_variant, length, reads_as_description, trimmed
+from agents.library.web.price_groups import PriceGroup
+from agents.library.web.price_quotes import quotes_in
+from agents.library.web.short_texts import WORDS, is_name, is_variant, reads_as_description, trimmed, word_count
 
 _BEFORE, _AFTER = 40, 8  # lines between a price and its name, at most
 
 
-def find_titles(layout: Layout, groups: list[Group]) -> None:
-    _unname_descriptions(layout, groups)
+def find_titles(layout: Layout, groups: list[PriceGroup]) -> None:
+    _demote_descriptions(layout, groups)
     templates = defaultdict(list)
     for group in groups:
         if not group.quotes[0].name:
@@ -37,19 +37,19 @@ def find_titles(layout: Layout, groups: list[Group]) -> None:
                 lines = [
                     line for line in lines if line.at < group.lines[0].at or line.level <= 3 or "name" in line.hints
                 ]
-            group.title = _likeliest(group, lines)
+            group.title = _likeliest_title(group, lines)
     lone = [alike[0] for alike in templates.values() if len(alike) == 1]
     for heading in (line for line in layout.lines if line.level == 1 and not line.link and _could_be_name(line)):
         if headed := next((group for group in lone if _is_headed_by(group, heading)), None):
             headed.title = heading
 
 
-def _unname_descriptions(layout: Layout, groups: list[Group]) -> None:
-    """Many words before a price describe the dish whose title stands above them, unless that title heads a list."""
+def _demote_descriptions(layout: Layout, groups: list[PriceGroup]) -> None:
+    """Treat a long "name" before a price as a description, if a title stands above it and heads no list."""
 
-    def has_title(group: Group) -> bool:
+    def has_title(group: PriceGroup) -> bool:
         line = group.lines[0]
-        above = layout.lines[max(group.room.start, line.at - 4) : line.at]
+        above = layout.lines[max(group.free_lines.start, line.at - 4) : line.at]
         opens_box = layout.lines[line.box.start] if group.is_alone_in(line.box) else None  # as in <p>Name<br>words</p>
         return any((one.level < line.level or one is opens_box) and _could_be_name(one) for one in above)
 
@@ -59,32 +59,39 @@ def _unname_descriptions(layout: Layout, groups: list[Group]) -> None:
             following and following.lines[0].box.style == line.box.style and following.lines[0].at == line.at + 1
         )
         is_sentence_case = sum(word.islower() for word in words.split()) > len(words.split()) / 2
-        if length(words) > 5 and is_sentence_case and not (line.lead or line.link or heads_a_list) and has_title(group):
+        if (
+            word_count(words) > 5
+            and is_sentence_case
+            and not (line.lead or line.link or heads_a_list)
+            and has_title(group)
+        ):
             group.quotes = [replace(one, name="", note=words) if one.name == words else one for one in group.quotes]
 
 
-def _is_headed_by(group: Group, heading: Line) -> bool:
-    """On a product's own page, the main heading names the price, whatever labels stand between them."""
+def _is_headed_by(group: PriceGroup, heading: Line) -> bool:
+    """Whether this is a product's own page, where the main heading names the price despite labels between them."""
     price, title = group.lines[0], group.title
     has_own = title and title.level <= NAMED and heading.at < title.at < price.at and not title.is_control
-    return heading.at in group.room and abs(price.at - heading.at) < _BEFORE / 2 and not has_own
+    return heading.at in group.free_lines and abs(price.at - heading.at) < _BEFORE / 2 and not has_own
 
 
-def _price_comes_first(alike: list[Group]) -> bool:
-    """In a list without boxes, the first price has nothing before it."""
+def _price_comes_first(alike: list[PriceGroup]) -> bool:
+    """Whether a list without boxes puts each price before its name: nothing stands before its first price."""
     first, last = alike[0].lines[0], alike[-1].lines[-1]
     outer = common_box(first, last)
     return len(alike) > 1 and outer.start == first.at and outer.end > last.at + 1
 
 
-def _candidates(layout: Layout, group: Group, price_comes_first: bool) -> list[Line]:
+def _candidates(layout: Layout, group: PriceGroup, price_comes_first: bool) -> list[Line]:
+    """The lines that could be the group's name, from the smallest box that has a prominent one."""
+
     def names(start: int, stop: int) -> list[Line]:
         return list(filter(_could_be_name, layout.lines[start:stop]))
 
     first, after = group.lines[0].at, group.lines[-1].at + 1
     is_labelled = bool(group.quotes[0].variant) and group.lines[0].is_title  # a card for "Adults" needs no other name
     found: list[Line] = []
-    for box in group.boxes():
+    for box in group.own_boxes():
         found = names(max(box.start, first - _BEFORE), first)
         if not is_labelled and (not found or box.end - after < _AFTER):
             found += names(after, min(box.end, after + _AFTER))
@@ -92,11 +99,11 @@ def _candidates(layout: Layout, group: Group, price_comes_first: bool) -> list[L
             return found
     if found and (found[0].at < first or price_comes_first or group.lines[0].level == PLAIN):
         return found
-    if is_labelled and any(box.end > after for box in group.boxes()):
+    if is_labelled and any(box.end > after for box in group.own_boxes()):
         return []
     if price_comes_first:
-        return names(after, min(group.room.stop, after + 2))
-    return names(max(group.room.start, first - _BEFORE), first) or found
+        return names(after, min(group.free_lines.stop, after + 2))
+    return names(max(group.free_lines.start, first - _BEFORE), first) or found
 
 
 def _could_be_name(line: Line) -> bool:
@@ -106,7 +113,7 @@ def _could_be_name(line: Line) -> bool:
     return not (quotes_in(line.text) or WORDS.has("sum_named", text))
 
 
-def _likeliest(group: Group, candidates: list[Line]) -> Line | None:
+def _likeliest_title(group: PriceGroup, candidates: list[Line]) -> Line | None:
     price, quote = group.lines[0], group.quotes[0]
 
     def unlikeliness(line: Line) -> tuple[int, ...]:
