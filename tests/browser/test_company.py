@@ -11,6 +11,7 @@ from agents.core.runs import Run
 from agents.library import documents
 from agents.profile import store
 from agents.profile.graph import AGENT
+from agents.profile.records import Product
 from agents.profile.state import ReadingContext
 from tests.support import Server, free_port
 
@@ -82,7 +83,7 @@ def test_the_business_form_keeps_what_was_typed_when_it_is_refused(app, page, co
     page.get_by_role("textbox", name="Monday").fill("nine to five")
     button(page, "Save").click()
     expect(page.get_by_text("is not understood")).to_be_visible()
-    page.get_by_role("textbox", name="Monday").fill("9-17:30")
+    page.get_by_role("textbox", name="Monday").fill("9-5:30")
     button(page, "Save").click()
     expect(page.get_by_role("textbox", name="Monday")).to_have_value("09:00-17:30")
     assert store.load(company.id).business.name == "Oak & Ash"
@@ -127,6 +128,37 @@ def test_an_address_on_home_becomes_a_company_and_one_that_fails_changes_nothing
         expect(page.locator(".business h2")).to_have_text("Mill Lane Bakery")
         expect(page.locator(".business li")).to_have_text(["Carrot cake$24", "Lemon tart$18", "Rye bread$6"])
         expect(page.get_by_role("combobox", name="Company")).to_have_value("Mill Lane Bakery")
+        page.get_by_role("tab", name="Sources").click()
+        home = Path("site/index.html")
+        home.write_text(home.read_text().replace("$18", "$19"))
+        button(page, "Read again").dblclick(delay=120)
+        expect(page.get_by_text("Lemon tart: $18 is now $19")).to_be_visible()
         button(page, "Answer a customer").click()
         expect(page.get_by_text("The price of Carrot cake is $24.").first).to_be_visible()
     assert own_company().name == "Mill Lane Bakery"
+
+
+def test_nothing_that_the_owner_typed_is_lost_without_a_question(app, page, company):
+    documents.add(company.id, "Notes.txt", b"We deliver on Fridays.")
+    store.save(company.id, Product(name="Stool"))
+    page.goto(f"{app.url}/company?company={company.id}")
+    button(page, "Add a product").click()
+    page.get_by_role("textbox", name="Name", exact=True).fill("stool")
+    button(page, "Save").click()
+    expect(page.get_by_text("The table has this row already")).to_be_visible()
+    page.keyboard.press("Escape")
+
+    page.get_by_text("Add a source").click()
+    page.get_by_text("Paste text instead").click()
+    page.get_by_role("textbox", name="Title").fill("Notes")
+    page.get_by_role("textbox", name="Text", exact=True).fill("We are closed in August.")
+    page.get_by_role("textbox", name="Title").click()
+    button(page, "Add this text").click()
+    expect(page.get_by_role("alert").filter(has_text="Notes (2).txt")).to_be_visible()
+
+    click_cell(page, 0, 520)
+    button(page, "Delete it").click()
+    expect(page.get_by_text("deleted for good")).to_be_visible()
+    assert store.load(company.id).products
+    button(page, "Yes").click()
+    expect(page.get_by_text("Nothing here yet")).to_be_visible()

@@ -6,14 +6,13 @@ from agents.core import companies
 from agents.core.locales import Problem
 from agents.core.runs import Run
 from agents.core.schema import Company
-from agents.core.settings import now
 from agents.core.tables import MAX_BYTES
-from agents.library import documents, uploads
+from agents.library import documents, file_names, uploads
 from agents.library.web import DEFAULT_PAGES, MAX_PAGES
 from agents.profile import store
 from agents.profile.graph import AGENT
 from agents.profile.state import File, ReadingContext, SiteAddress
-from pages.components import erasing, live, safe, server, session, sidebar
+from pages.components import clicks, erasing, live, safe, server, session, sidebar
 from pages.components.session import key, t
 
 _CHANGES_SHOWN = 40
@@ -49,6 +48,11 @@ def request(*sources: File | SiteAddress) -> None:
     st.session_state["company.requested"] = [*st.session_state.get("company.requested", []), *sources]
 
 
+def request_site(address: str, pages: int) -> None:
+    if not clicks.is_repeated("read_site"):  # a second reading would report "unchanged" over the first one's news
+        request(SiteAddress(address, pages))
+
+
 def start_requested() -> None:
     """Start what Home or this page has asked for. A client's address typed on Home is a company of its own."""
     if address := st.session_state.pop("client_address", ""):
@@ -58,7 +62,7 @@ def start_requested() -> None:
             st.rerun()
     run = live.current(AGENT)
     if run and not run.running and _CAME_FROM in st.session_state:
-        _settle_new_company(run)
+        _name_or_erase_new_company(run)
     if (run and run.running) or not (sources := st.session_state.get("company.requested")):
         return
     if not documents.takes_documents(st.session_state.company):
@@ -81,8 +85,8 @@ def report(run: Run | None) -> None:
         live.follow(run)
         return
     results: list[uploads.Result] = run.state.get("results", [])
-    if whole := [safe.markdown(result.message) for result in results if result.status != "refused"]:
-        st.success("  \n".join(whole), icon=":material/check_circle:")
+    if successes := [safe.markdown(result.message) for result in results if result.status != "refused"]:
+        st.success("  \n".join(successes), icon=":material/check_circle:")
     for result in results:
         if result.status == "refused":
             st.warning(safe.markdown(result.message), icon=":material/warning:")
@@ -99,7 +103,7 @@ def report(run: Run | None) -> None:
 
 def _take_site() -> None:
     if address := st.session_state[key("company.address")].strip():
-        request(SiteAddress(address, st.session_state[key("company.pages")]))
+        request_site(address, st.session_state[key("company.pages")])
 
 
 def _take_files(chooser: str) -> None:
@@ -108,18 +112,17 @@ def _take_files(chooser: str) -> None:
 
 
 def _take_text() -> None:
-    """Text under a title that the library has replaces that text. Untitled text never replaces anything."""
+    """Pasted text has no other copy, so it never replaces a source: a title that is taken gets a number."""
     if text := st.session_state[key("company.text")].strip():
         title = st.session_state[key("company.paste_name")].strip().replace("/", "-")
-        name = (
-            title
-            or f"{t('profile.adding.pasted')} {now():%Y-%m-%d} ({len(documents.listed(session.company_id())) + 1})"
-        )
-        request(File(f"{name}.txt", lambda: text.encode("utf-8-sig")))
+        name = file_names.clean_name(f"{title or t('profile.adding.pasted')}.txt")
+        taken = {document.name for document in documents.listed(session.company_id())}
+        request(File(file_names.numbered(name, taken), lambda: text.encode("utf-8-sig")))
         st.session_state[key("company.text")] = st.session_state[key("company.paste_name")] = ""
 
 
 def _switch_to_owner_of(site: str) -> None:
+    """Open the company that has this site, or else a new one. An empty company, or a guest's, is used as it is."""
     current: Company = st.session_state.company
     if session.is_guest() or (documents.takes_documents(current) and not documents.listed(current.id)):
         return
@@ -136,8 +139,8 @@ def _switch_to_new_company(name: str) -> None:
     st.session_state["company.made"] = session.company_id()
 
 
-def _settle_new_company(run: Run) -> None:
-    """It takes the name that its sources give. If nothing could be read, it goes again."""
+def _name_or_erase_new_company(run: Run) -> None:
+    """Give a company that was made for a reading the name that was found, or erase it if nothing was read."""
     came_from, company_id = st.session_state.pop(_CAME_FROM), session.company_id()
     if company_id != st.session_state.pop("company.made"):
         return

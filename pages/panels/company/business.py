@@ -15,7 +15,6 @@ from pages.components.session import key, t
 
 _LINES = ("name", "summary", "site", "booking_link", "logo", "colour", "currency")
 _LISTS = ("phones", "emails", "addresses")
-_SPAN = re.compile(r"\s*([01]?\d|2[0-3])(?:[:.h]([0-5]\d))?\s*[-–~]\s*([01]?\d|2[0-4])(?:[:.h]([0-5]\d))?\s*")
 
 
 def show(profile: Profile) -> None:
@@ -88,12 +87,12 @@ def _line(name: str, text: str) -> str:
 
 
 def spans_in(text: str) -> tuple[tuple[time, time], ...]:
+    """One day's hours as the owner types them: "9-5", "9am-5:30pm", "11:00-14:00, 17:00-22:00" or "closed"."""
+    from agents.profile.finding.hours import hours_in  # slow to import
+
     if text.casefold() == t("profile.replies.closed"):
         return ()
-    spans = [_SPAN.fullmatch(part) for part in re.split("[,，]", text)]
-    if not all(spans):
+    parts = [hours_in(f"Monday {part}").get(0) for part in re.split("[,，]", text)]
+    if not all(parts):
         raise Problem("profile.business.bad_hours", text=text)
-    numbers = [[int(part or 0) for part in span.groups()] for span in spans if span]
-    return tuple(
-        (time(hour, minute), time(last_hour % 24, last_minute)) for hour, minute, last_hour, last_minute in numbers
-    )
+    return tuple(span for spans in parts for span in spans or ())

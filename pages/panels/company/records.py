@@ -10,7 +10,7 @@ from agents.core.locales import Problem
 from agents.core.prices import format_price, parse_price
 from agents.core.text import fold, unaccent
 from agents.profile import store
-from agents.profile.records import KINDS, AnyRecord, Product, Profile
+from agents.profile.records import KINDS, AnyRecord, Product, Profile, with_id
 from pages.components import safe, session
 from pages.components.paging import shown_part
 from pages.components.session import key, t
@@ -32,13 +32,13 @@ def show(profile: Profile, table: str) -> None:
     if problem := st.session_state.pop("company.edit_problem", None):
         safe.show_problem(problem)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        sought = st.text_input(t("profile.records.search"), icon=":material/search:", key=key(f"company.find.{table}"))
+        query = st.text_input(t("profile.records.search"), icon=":material/search:", key=key(f"company.find.{table}"))
         with st.popover(t(f"profile.records.add.{table}"), icon=":material/add:"):
             _new_record_form(table)
     records = [record for record in (*profile.records, *profile.withheld) if isinstance(record, kind)]
-    if sought:
+    if query:
         records = [
-            one for one in records if _plain(sought) in _plain(" ".join(str(_cell(one, name)) for name in fields))
+            one for one in records if _plain(query) in _plain(" ".join(str(_cell(one, name)) for name in fields))
         ]
     if not records:
         st.caption(t("profile.records.empty"))
@@ -51,7 +51,7 @@ def show(profile: Profile, table: str) -> None:
         | {"source": f":material/description: {t(f'profile.statuses.{record.status}')}"}
         for record in records
     ]
-    # An edit names its row by number, so the key ends with the rows as they are drawn.
+    # An edit names its row by number, so the key changes whenever the rows do.
     editor = key(f"company.{table}.{hash((profile.revision, *(record.id for record in records)))}")
     editor += f".{st.session_state.get('company.edits', 0)}"
     columns: dict[str, Any] = {name: _column(name) for name in fields}
@@ -110,11 +110,11 @@ def _value(name: str, typed: Any) -> object:
 def _save_edits(editor: str, drawn: list[AnyRecord]) -> None:
     """Each edit goes onto the record as it stands now, which another tab may have changed."""
     profile = store.load(session.company_id())
-    standing = {record.id: record for record in (*profile.records, *profile.withheld)}
+    current = {record.id: record for record in (*profile.records, *profile.withheld)}
     st.session_state["company.edits"] = st.session_state.get("company.edits", 0) + 1
     try:
         for row, cells in st.session_state[editor]["edited_rows"].items():
-            record = standing.get(drawn[int(row)].id, drawn[int(row)])
+            record = current.get(drawn[int(row)].id, drawn[int(row)])
             changes = {name: _value(name, typed) for name, typed in cells.items() if name != "used"}
             if "used" in cells:
                 changes["status"] = "confirmed" if cells["used"] else "hidden"
@@ -135,9 +135,17 @@ def _new_record_form(table: str) -> None:
         if st.form_submit_button(t("profile.records.save"), type="primary"):
             with safe.problems_shown():
                 values = {name: _value(name, value) for name, value in typed.items() if value or name in _REQUIRED}
-                store.save(session.company_id(), KINDS[table.removesuffix("s")].model_validate(values))
+                _add(KINDS[table.removesuffix("s")].model_validate(values))
                 st.session_state["company.added"] = st.session_state.get("company.added", 0) + 1
                 st.rerun()
+
+
+def _add(record: AnyRecord) -> None:
+    """A record with the id of an existing one would overwrite it."""
+    profile = store.load(session.company_id())
+    if with_id(record).id in {one.id for one in (*profile.records, *profile.withheld)}:
+        raise Problem("profile.records.exists")
+    store.save(profile.company_id, record)
 
 
 def _source(record: AnyRecord) -> None:
@@ -154,6 +162,9 @@ def _source(record: AnyRecord) -> None:
             store.save(session.company_id(), record)
             st.rerun()
         undoing = "delete" if record.author == "owner" else "revert"
-        if record.status != "found" and st.button(t(f"profile.records.{undoing}"), icon=":material/undo:"):
-            store.revert(session.company_id(), record.id)
-            st.rerun()
+        if record.status != "found":
+            with st.popover(t(f"profile.records.{undoing}"), icon=":material/undo:"):
+                st.text(t(f"profile.records.{undoing}_question"))
+                if st.button(t("profile.doubts.yes"), type="primary"):
+                    store.revert(session.company_id(), record.id)
+                    st.rerun()

@@ -1,9 +1,9 @@
 """The sources: see what was read of each, read a site again, remove one, and allow what is held back."""
 
-from collections import Counter
 from datetime import date
 from html import escape
 from itertools import groupby
+from typing import Any
 
 import streamlit as st
 from babel.dates import format_date
@@ -15,7 +15,6 @@ from agents.library.schema import Document
 from agents.library.shelf import Entry
 from agents.library.web import DEFAULT_PAGES
 from agents.profile import answerer, store
-from agents.profile.state import SiteAddress
 from pages.components import safe, session
 from pages.components.paging import shown_part
 from pages.components.session import key, t
@@ -43,36 +42,32 @@ def show() -> None:
 def _documents(entries: list[Entry]) -> None:
     if not (found := listed()):
         st.caption(t("profile.sources.empty"))
-    held = Counter(entry.document for entry in entries if not entry.usable)
     for document in found[shown_part(len(found), AT_ONCE, "company.documents")]:
-        name, icon = safe.escape(document.name), "language" if document.url else "description"
-        notes = [format_date(document.added_at, locale=session.language())]
-        notes += [t("profile.sources.pages", count=document.pages)] if document.pages else []
-        notes += [t("library.held.count", count=held[document.name])] if held[document.name] else []
-        card = st.container(border=True)
-        with card.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f":material/{icon}: **{name}** :gray[{' · '.join(notes)}]", width="stretch")
-            if document.url:
-                site = SiteAddress(document.url, max(document.pages or 0, DEFAULT_PAGES))
-                again = t("profile.sources.again")
-                st.button(
-                    again,
-                    key=f"again.{document.id}",
-                    type="tertiary",
-                    icon=":material/refresh:",
-                    on_click=adding.request,
-                    args=(site,),
-                )
-            if st.button(
-                t("profile.sources.view"), key=f"view.{document.id}", type="tertiary", icon=":material/visibility:"
-            ):
-                st.dialog(name, width="large")(_text)([entry for entry in entries if entry.document == document.name])
-            if st.button(
-                t("profile.sources.remove"), key=f"ask.{document.id}", type="tertiary", icon=":material/delete:"
-            ):
-                st.dialog(t("profile.sources.remove"))(_confirm_removal)(document.name)
-        for cause in document.left_out:
-            card.caption(safe.markdown(Phrase(**cause)))
+        with st.container(border=True):
+            _document(document, [entry for entry in entries if entry.document == document.name])
+
+
+def _document(document: Document, entries: list[Entry]) -> None:
+    def button(action: str, icon: str, **options: Any) -> bool:
+        label = t(f"profile.sources.{action}")
+        return st.button(label, key=f"{action}.{document.id}", type="tertiary", icon=f":material/{icon}:", **options)
+
+    name, icon = safe.escape(document.name), "language" if document.url else "description"
+    held = sum(not entry.usable for entry in entries)
+    notes = [format_date(document.added_at, locale=session.language())]
+    notes += [t("profile.sources.pages", count=document.pages)] if document.pages else []
+    notes += [t("library.held.count", count=held)] if held else []
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":material/{icon}: **{name}** :gray[{' · '.join(notes)}]", width="stretch")
+        if document.url:
+            pages = max(document.pages or 0, DEFAULT_PAGES)
+            button("again", "refresh", on_click=adding.request_site, args=(document.url, pages))
+        if button("view", "visibility"):
+            st.dialog(name, width="large")(_text)(entries)
+        if button("remove", "delete"):
+            st.dialog(t("profile.sources.remove"))(_confirm_removal)(document.name)
+    for cause in document.left_out:
+        st.caption(safe.markdown(Phrase(**cause)))
 
 
 def _confirm_removal(name: str) -> None:
@@ -80,7 +75,7 @@ def _confirm_removal(name: str) -> None:
     if st.button(t("profile.sources.remove_it"), type="primary"):
         with safe.problems_shown():
             store.remove_source(session.company_id(), name)
-            st.session_state.pop(key("run.profile"), None)  # it tells of a source that is gone
+            st.session_state.pop(key("run.profile"), None)  # the last report is about the source that is gone
             st.rerun()
 
 
