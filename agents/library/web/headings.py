@@ -22,7 +22,7 @@ _MOST_BESIDE_HEADING = 7  # lines: a subtitle, or a row of tabs
 
 def with_headings(layout: Layout, listings: list[ProductListing], page_title: str) -> list[ProductListing]:
     """The listings in the page's order, each with its category. Those that have no name are dropped."""
-    listings = sorted(listings, match_key=lambda listing: listing.lines[0].at)
+    listings = sorted(listings, key=lambda listing: listing.lines[0].at)
     headings = _headings_above(layout, listings)
     in_cards = _under_card_titles(headings)
     for listing in listings:
