@@ -258,7 +258,7 @@ class Composer:
         prices = {one.price.amount for family in self._material.families.values() for one in family if one.price}
         typed = {
             figure.value
-            for fact in self._material.evidence.typed[:1]
+            for fact in self._material.evidence.with_id("details")
             for figure in fact.figures
             if figure.kind == "money"
         }

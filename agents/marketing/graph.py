@@ -28,7 +28,10 @@ from agents.marketing.writer import REVISIONS, WRITER, Assignment, assemble
 
 def revision(version: Version, request: str) -> State:
     """The graph's input for asking a change of a version: shorter, warmer, formal, or anything."""
-    return _after(version, request if request in REVISIONS else "asked") | {"request": request}
+    if request in REVISIONS:
+        return _after(version, request) | {"request": request}
+    state = _after(version, "asked")
+    return state | {"request": request, "brief": replace(state["brief"], changes=(*version.brief.changes, request))}
 
 
 def edit(version: Version, email: Email, change: str = "edited") -> State:
@@ -122,7 +125,7 @@ def fact_check(state: State, runtime: Runtime[Context]) -> State:
     earlier = state.get("earlier")
     settled = earlier.claims if earlier and not review.has_changed(earlier, evidence) else ()
     # A sentence whose figure failed was never judged.
-    claims = review.checked(version, evidence, context, [c for c in settled if c.judged or c.verdict != "unsupported"])
+    claims = review.checked(version, evidence, context, [claim for claim in settled if not claim.has_wrong_figure])
     context.note("marketing.notes.verified", count=len({c.text for c in claims if c.verdict == "verified"}))
     for claim in [claim for claim in claims if claim.verdict == "unsupported"][:8]:
         context.note("marketing.notes.unsupported", claim.text, reason=claim.reason)
@@ -219,7 +222,7 @@ def _faults(version: Version) -> list[Claim]:
 
 
 def _wrong_figures(version: Version) -> list[Claim]:
-    return [claim for claim in _faults(version) if not claim.judged]
+    return [claim for claim in _faults(version) if claim.has_wrong_figure]
 
 
 AGENT = Agent("marketing", build)

@@ -26,7 +26,7 @@ the recipient, built on the records under `use`. You may draw on the rest of wha
 
 - State only what the records and the details state. Never add a discount, gift, deadline, guarantee or quality.
 - Write figures in digits. Keep product names as they are, and give each product's own price beside its name.
-- List under cites the ids that you drew on. For an amount that you work out, show its terms under sums.
+- List under cites the ids that you drew on. Show under sums each amount or percentage that you work out.
 - Write in `language`, unless the topic or the change asks for another.
 - Leave out the greeting, sign-off and signature. No placeholders, Markdown or HTML. Keep any {{field}} as it is.
 - Short paragraphs, with an empty line between. A paragraph whose first line is "Name – price" becomes a product card;
@@ -37,11 +37,12 @@ the recipient, built on the records under `use`. You may draw on the rest of wha
 """
 
 JUDGE = """
-You check a business's email against what is known of the business. Its figures have been checked already. Rule on
-each numbered sentence that states a fact about the business or what it sells: an ingredient, a quality, a service, a
-promise, a condition, what a figure is for.
+You check a business's email against what is known of the business. Code has checked the arithmetic. Rule on each
+numbered sentence that has a number, date or time, or states a fact about the business or what it sells: an ingredient,
+a quality, a service, a promise, a condition.
 
 - supported: the records or the sender say it, in any words or language, or it plainly follows. Give their ids.
 - contradicted: they say otherwise. unfounded: they do not say it. Quote the words at fault.
-- Leave out a greeting, a question, an invitation, a feeling or harmless praise.
+- harmless: its number claims nothing, as in "3 ideas for spring".
+- Leave out any other greeting, question, invitation, feeling or praise.
 """

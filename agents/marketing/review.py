@@ -7,7 +7,8 @@ from agents.core.context import Context
 from agents.core.locales import LANGUAGES, Problem
 from agents.core.text import sentences
 from agents.marketing.check.claims import Checker, Citations, Claim
-from agents.marketing.check.evidence import Evidence
+from agents.marketing.check.evidence import ASIDES, DETAILS, Evidence
+from agents.marketing.check.model_sums import verified_sums
 from agents.marketing.sender import voice_of
 from agents.marketing.state import Brief, Email, Version
 from agents.marketing.topic import Topic
@@ -16,23 +17,20 @@ from agents.profile.records import Product
 
 
 def evidence_for(company_id: str, brief: Brief) -> Evidence:
-    return Evidence(store.load(company_id), Topic(brief).details, voice_of(company_id).signature)
+    asides = "\n".join([brief.recipient, *brief.changes]).strip()
+    return Evidence(store.load(company_id), Topic(brief).details, voice_of(company_id).signature, asides)
 
 
 def checked(version: Version, evidence: Evidence, context: Context, settled: Collection[Claim] = ()) -> list[Claim]:
     """Built-in's own sentences have nothing to judge but their figures. A `settled` claim is not judged again."""
-    known = {claim.text: claim for claim in settled}
+    known = {claim.text for claim in settled}
 
     def to_judge(sentence: str) -> bool:
         return sentence not in known and (version.writer == "connected" or sentence in version.own)
 
+    judged = {claim.text: claim for claim in settled if claim.judged}
     claims = _checker(version, evidence).check(_texts(version), context, to_judge)
-    return [
-        known[claim.text]
-        if claim.verdict != "unsupported" and claim.text in known and known[claim.text].judged
-        else claim
-        for claim in claims
-    ]
+    return [claim if claim.has_wrong_figure else judged.get(claim.text, claim) for claim in claims]
 
 
 def basis_of(version: Version, evidence: Evidence) -> dict[str, str]:
@@ -84,11 +82,12 @@ def _checker(version: Version, evidence: Evidence) -> Checker:
     chosen = map(evidence.index.records.get, version.selection.chosen)
     about = tuple(dict.fromkeys(record.name for record in chosen if isinstance(record, Product)))
     present = {*about, *evidence.named(version.email.body)}
-    ids = (*version.cites, *version.selection.chosen, "details") if version.writer == "connected" else ()
+    ids = (*version.cites, *version.selection.chosen, DETAILS, ASIDES) if version.writer == "connected" else ()
     facts = (fact for one in dict.fromkeys(ids) for fact in evidence.with_id(one))
     # A fact about a product that the email never names cannot be what a figure is about.
     cited = tuple(fact for fact in facts if not fact.products or not present.isdisjoint(fact.products) or not about)
-    return Checker(evidence, about, Citations(cited, version.sums, version.email.language not in LANGUAGES))
+    sums = tuple(verified_sums(version.sums, cited, "\n".join(_texts(version)), evidence))
+    return Checker(evidence, about, Citations(cited, sums, version.email.language not in LANGUAGES))
 
 
 def _cut(text: str, unwanted: set[str]) -> str:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from agents.core.locales import Phrase, Problem
 from agents.core.steps import Engine
-from agents.marketing.check.arithmetic import Sum
+from agents.core.sums import HOW_TO_SHOW
 from agents.marketing.check.claims import Claim
 
 Tone = Literal["friendly", "warm", "formal"]
@@ -25,6 +25,7 @@ class Brief:
     language: str = ""  # a code or a name; by default that of the sources
     purpose: Purpose | None = None  # by default guessed from the topic
     plain: bool = False  # a personal note, with no design and no footer
+    changes: tuple[str, ...] = ()  # asked for since, in the user's own words, which may state facts too
 
     def __post_init__(self) -> None:
         if not self.topic.strip():
@@ -56,7 +57,7 @@ class Draft(BaseModel):
     preview: str = Field(default="", description="The line that an inbox shows after the subject")
     body: str = Field(min_length=1, description="From the opening to the call to action")
     cites: list[str] = Field(default=[], description="The ids of all that the body draws on")
-    sums: list[Sum] = []
+    sums: list[str] = Field(default=[], description=HOW_TO_SHOW)
     alternatives: list[str] = Field(default=[], description="Two other subjects")
     language: str = Field(default="", description="The ISO code of the email's language")
     greeting: str = Field(
@@ -130,7 +131,7 @@ class Version(BaseModel, frozen=True):
     edits: dict[str, str] = {}  # the user's text for some of them, and for the subject and the like
     own: frozenset[str] = frozenset()  # the user's sentences, which are flagged but never cut
     cites: tuple[str, ...] = ()
-    sums: tuple[Sum, ...] = ()
+    sums: tuple[str, ...] = ()
     claims: tuple[Claim, ...] = ()
     cut: tuple[Claim, ...] = ()
     notices: tuple[Phrase, ...] = ()

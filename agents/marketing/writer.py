@@ -17,8 +17,10 @@ from agents.marketing.recipients import Recipient, address_for, greeting_for, re
 from agents.marketing.sender import SenderVoice
 from agents.marketing.state import MAX_BODY, Card, Design, Draft, Email, Manner, Strategy, Version
 from agents.marketing.typography import one_line
+from agents.profile.briefing import today_in_words
 
 REVISIONS = {"shorter": "Make it about half as long.", "warmer": "Make it warmer.", "formal": "Make it more formal."}
+_FORMULA_ENDS = (",", "，", "：")  # of a greeting or a sign-off
 _LIKED = 1500  # characters of each liked email that a model is shown
 
 
@@ -116,13 +118,16 @@ def design_of(material: Material, body: str) -> Design:
 
 
 def tidied(draft: Draft) -> Draft:
-    """Models write Markdown, a greeting and a signature even when told not to."""
+    """Models write Markdown, a greeting and a signature even when told not to. "Hello spring!" is no such greeting."""
     lines = _without_markdown(draft.body).split("\n")
-    is_greeting = WORDS.opens("greeting", lines[0]) or WORDS.has("greeting_last", lines[0])
-    if len(lines) > 1 and len(lines[0]) < 50 and is_greeting:
+
+    def is_formula(line: str, *kinds: str) -> bool:
+        return len(line) < 50 and line.rstrip().endswith(_FORMULA_ENDS) and any(WORDS.has(one, line) for one in kinds)
+
+    if len(lines) > 1 and is_formula(lines[0], "greeting", "greeting_last"):
         lines.pop(0)
-    last = range(max(len(lines) - 6, 1), len(lines))
-    end = next((at for at in last if len(lines[at]) < 24 and WORDS.opens("sign_off", lines[at])), None)
+    last = range(max(len(lines) - 4, 1), len(lines))
+    end = next((at for at in last if is_formula(lines[at], "sign_off") and WORDS.opens("sign_off", lines[at])), None)
     return draft.model_copy(update={"body": "\n".join(lines[:end]).strip()})
 
 
@@ -144,6 +149,7 @@ def _material(given: Assignment) -> dict[str, object]:
     material, manner, brief = given.material, given.manner, given.material.topic.brief
     is_traditional = given.language == "zh" and writes_traditional(material.evidence.profile)
     shown: dict[str, object] = {
+        "today": today_in_words(),
         "purpose": material.selection.purpose,
         "topic": brief.topic,
         "recipient": brief.recipient,

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from agents.core.encoder import encode
 from agents.core.locales import DEFAULT_LANGUAGE
 from agents.core.prices import format_price
+from agents.core.settings import now
 from agents.profile import store
 from agents.profile.finder import find_products
 from agents.profile.keywords import words_in
-from agents.profile.records import Product, Profile
+from agents.profile.records import Offer, Product, Profile
 from agents.profile.statements import Statements
 from agents.profile.wording import hours_text
 
@@ -33,7 +34,7 @@ def briefing(profile: Profile, *, about: str = "", limit: int = 12_000) -> str:
         if one.text not in offers
     )
     head = _section("Business", _business(profile), limit // 4)
-    head += _section("Offers", (f"[{offer.id}] {offer.terms}" for offer in profile.offers), limit // 6)
+    head += _section("Offers", map(_offer_line, profile.offers), limit // 6)
     stories = (f"[{point.id}] {point.text}" for point in profile.points if point.kind == "story")
     head += _section("Customers' stories", stories, limit // 8)
     room = limit - len(head)
@@ -48,8 +49,25 @@ def product_line(product: Product) -> str:
         f"{group.name}: {', '.join(f'{one.name} +{one.extra}' if one.extra else one.name for one in group.options)}"
         for group in product.option_groups
     )
-    details = product.category, product.description[:300], *options
+    details = (
+        "" if product.available else "not available now",
+        product.category,
+        product.description[:400],
+        *options,
+        product.link,
+    )
     return " | ".join(filter(None, (f"[{product.id}] {product.title}", price, *details)))
+
+
+def today_in_words() -> str:
+    """It is no part of the briefing, which would then change from day to day."""
+    return f"{now():%A %Y-%m-%d}"
+
+
+def _offer_line(offer: Offer) -> str:
+    """The owner may have set a code, days or products that its terms do not state."""
+    fields = {"code": offer.code, "from": offer.first_day, "until": offer.last_day, "on": ", ".join(offer.products)}
+    return " | ".join([f"[{offer.id}] {offer.terms}", *(f"{name} {value}" for name, value in fields.items() if value)])
 
 
 def _business(profile: Profile) -> Iterator[str]:

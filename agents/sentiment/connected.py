@@ -10,13 +10,13 @@ from agents.core.context import Context
 from agents.core.events import Fallback
 from agents.core.locales import phrase
 from agents.core.steps import LanguageStep
-from agents.profile import store
-from agents.profile.briefing import briefing, product_line
+from agents.profile import reply_figures, store
+from agents.profile.briefing import briefing, product_line, today_in_words
 from agents.profile.finder import find_products
 from agents.profile.records import Profile
-from agents.sentiment import figures
 from agents.sentiment.answers import look_up, source_of
 from agents.sentiment.classifier.vectors import WHOLE, unpack
+from agents.sentiment.mail.new_words import plain_text
 from agents.sentiment.prompts import PROMPT, Verdict, Verdicts
 from agents.sentiment.state import Citation, Message, Reading
 
@@ -25,7 +25,7 @@ ROWS_PER_SMALL_CALL = 3  # their replies must fit in what a small context keeps 
 _SMALL_ROOM, _MOST_BACKGROUND = 20_000, 24_000  # characters
 _PASSAGES = 700  # characters for each message, beside the message itself
 _SURE = 0.9  # of the built-in classifier, from which its disagreement sends a message to review
-_LONGEST_REPLY = 2500
+_LONGEST_REPLY, _LONGEST_QUOTE = 2500, 1500  # characters
 _PLACEHOLDER = re.compile(r"\[[^\]\n]*\]|\{[^}\n]*\}|</?\w+[^>@\n]*>|[\x00-\x08]")
 _LINE_ID = re.compile(r"^\[(\w+)\] ", re.M)
 
@@ -40,7 +40,7 @@ class Group:
 
     @cached_property
     def background(self) -> str:
-        return briefing(self.profile, limit=min(self.room // 2, _MOST_BACKGROUND))
+        return f"Today is {today_in_words()}.\n{briefing(self.profile, limit=min(self.room // 2, _MOST_BACKGROUND))}"
 
     @cached_property
     def passages(self) -> list[dict[str, Citation]]:
@@ -60,6 +60,8 @@ class Group:
                 "subject": message.subject,
                 "stars": message.stars,
                 "message": _shortened(message.body.text, self.room // 3),
+                "quoted": _quoted(message)[: self.room // 10],
+                "has_attachment": message.attached,
                 "passages": {name: source.text for name, source in passages.items()},
             }
             rows.append({key: value for key, value in row.items() if value})
@@ -103,7 +105,7 @@ def grouped(messages: Sequence[Message], context: Context) -> Iterator[tuple[lis
     size = 0
     room = ANALYSE.room(context, like="".join(message.text[:200] for message in messages[:50]))
     for message in messages:
-        cost = min(len(message.words), room // 3) + _PASSAGES
+        cost = min(len(message.words), room // 3) + min(len(_quoted(message)), room // 10) + _PASSAGES
         if group and (
             size + cost > room // 2 or len(group) == (ROWS_PER_CALL if room > _SMALL_ROOM else ROWS_PER_SMALL_CALL)
         ):
@@ -164,8 +166,10 @@ def _faults(group: Group, message: Message, verdict: Verdict) -> list[str]:
     faults = [
         f"the reply holds {found!r}, a placeholder, an id or markup." for found in _PLACEHOLDER.findall(verdict.reply)
     ]
-    own = f"{message.subject}\n{message.words}\n{message.stars or ''}"
-    strays = figures.unsupported(verdict.reply, group.facts(verdict), own, verdict.sums, urgent=bool(verdict.emergency))
+    own = f"{message.subject}\n{message.words}\n{_quoted(message)}\n{message.stars or ''}"
+    strays = reply_figures.unsupported(
+        verdict.reply, group.facts(verdict), own, verdict.sums, urgent=bool(verdict.emergency)
+    )
     return faults + [
         f"{stray} is in none of its sources. Cite its source, show its sum, or leave it out." for stray in strays
     ]
@@ -189,7 +193,7 @@ def _reading(group: Group, message: Message, verdict: Verdict, evidence: str) ->
     if _faults(group, message, verdict):
         read = replace(read, flag="draft_refused")
     elif not read.junk:
-        repeats = figures.repeats_customers_price(verdict.reply, group.facts(verdict), verdict.sums)
+        repeats = reply_figures.repeats_customers_price(verdict.reply, group.facts(verdict), verdict.sums)
         sources = tuple(group.cited(verdict))
         read = replace(read, draft=verdict.reply.strip(), sources=sources, flag="customers_figure" if repeats else None)
     return _with_second_opinion(read, first)
@@ -205,6 +209,13 @@ def _with_second_opinion(read: Reading, first: Reading) -> Reading:
         not first.junk and first.doubt != "junk" and first.sentiment == "negative" and first.confidence >= _SURE
     )
     return replace(read, doubt="customer") if read.junk and (is_customer or read.confidence < 0.6) else read
+
+
+def _quoted(message: Message) -> str:
+    """What the mail holds besides its new words: the thread that it answers, and a signature."""
+    new = " ".join(message.body.text.split())
+    lines = (" ".join(line.split()) for line in plain_text(message.text).splitlines())
+    return "\n".join(line for line in lines if line not in new)[:_LONGEST_QUOTE]
 
 
 def _shortened(text: str, room: int) -> str:

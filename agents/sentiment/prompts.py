@@ -5,12 +5,13 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
+from agents.core.sums import HOW_TO_SHOW
 from agents.sentiment.state import Emergency, Sentiment, Topic
 
 PROMPT = """
 You sort a small business's inbox, and draft the replies that its owner will send. First comes what is known of the
 business, and then the messages. Give one row for every message. Judge each alone and to its end, and never carry a
-detail from one into the reply to another.
+detail from one into the reply to another. What is `quoted` under a message is its history, and is not judged.
 
 - "Not bad" is positive. A polite or sarcastic complaint is negative. A plain question or request is neutral.
 - An emergency counts however calmly it is put: safety (illness, injury, danger, threats), money (fraud, a double or
@@ -34,7 +35,7 @@ class Verdict(BaseModel):
     junk: Literal["automatic", "spam", "empty"] | None = None
     confidence: float = Field(0.9, ge=0, le=1, description="Under 0.5 if a person should look")
     sources: list[str] = []
-    sums: list[str] = Field([], description='How each figure that you worked out follows: "8 * 19 + 5 = 157"')
+    sums: list[str] = Field([], description=HOW_TO_SHOW)
     reply: str = ""
 
     @field_validator("emergency", "junk", mode="before")

@@ -17,7 +17,7 @@ from agents.core.steps import as_data
 from agents.seo import answers, grounding, prompts
 from agents.seo.fetcher import AddressRefused, PageUnreadable
 from agents.seo.observations.observation import unreadable
-from agents.seo.planner import is_last_round, next_move, wanted
+from agents.seo.planner import is_last_round, next_move
 from agents.seo.state import AuditContext, State
 
 MAX_CALLS = 6  # in one round
@@ -31,7 +31,7 @@ class AuditMiddleware(AgentMiddleware[State, AuditContext]):
 class Rounds(AuditMiddleware):
     """Briefs the model, and tells its reasons. A faulty answer gets one repair.
 
-    Built-in takes over from a model that will not measure, or will not stop.
+    Built-in takes over from a model that will not stop calling tools.
     """
 
     def wrap_model_call(
@@ -51,11 +51,12 @@ class Rounds(AuditMiddleware):
             _tell_rules(reply, context)
             return None
         acts = bool(reply.tool_calls or reply.invalid_tool_calls)
-        if not acts and not state.get("repaired") and (objection := _objection(reply, before, context)):
+        if not acts and not state.get("repaired") and (sentences := _unconfirmed(reply, before, context)):
+            objection = prompts.UNCONFIRMED.format(sentences="\n".join(sentences))
             context.note("seo.loop.repair", detail=objection)
             return {"messages": [HumanMessage(objection)], "repaired": True, "jump_to": "model"}
-        if is_last_round(before) if acts else _skips_measuring(reply, before, context):
-            context.emit(events.Fallback(reason=phrase("seo.loop.too_many_rounds" if acts else "seo.loop.unmeasured")))
+        if acts and is_last_round(before):
+            context.emit(events.Fallback(reason=phrase("seo.loop.too_many_rounds")))
             own = next_move(before, context).model_copy(update={"id": reply.id})  # the same id replaces it
             _tell_rules(own, context)
             return {"messages": [own], "builtin_only": True}
@@ -109,19 +110,6 @@ class Verify(AuditMiddleware):
             flags.append(phrase("seo.answers.unmeasured"))
         flagged = "\n".join(flag.text(context.question.language) for flag in flags)
         return {"answer": f"{answer}\n\n{flagged}".strip(), "choices": choices if seen and seen[-1].found else []}
-
-
-def _objection(reply: AIMessage, before: list[AnyMessage], context: AuditContext) -> str:
-    if _skips_measuring(reply, before, context):
-        return prompts.UNMEASURED
-    sentences = _unconfirmed(reply, before, context)
-    return prompts.UNCONFIRMED.format(sentences="\n".join(sentences)) if sentences else ""
-
-
-def _skips_measuring(reply: AIMessage, before: list[AnyMessage], context: AuditContext) -> bool:
-    """It answers from nothing a question that a tool could answer. It may ask back, or go on from the last answer."""
-    is_founded = context.seen(before) or _asks(reply) or any(exchange.seen for exchange in context.earlier[-1:])
-    return not is_founded and bool(wanted(context.question, []))
 
 
 def _unconfirmed(reply: AIMessage, before: list[AnyMessage], context: AuditContext) -> list[str]:

@@ -25,10 +25,6 @@ Be as long as the question needs, and no longer.
 - Give no folklore: there is no ideal keyword density or word count, and meta keywords do nothing.
 """
 LAST_ROUND = "\nNo more tools can be called. Answer now, from the results above."
-UNMEASURED = (
-    "You have measured nothing for this question. If your answer says anything about the site, call a tool first. "
-    "If it does not, give it again."
-)
 UNCONFIRMED = (
     "These sentences of your answer have a figure that the results do not bear out:\n{sentences}\n"
     "Give the whole answer again. Correct or measure each figure, show the two that it comes from, or leave it out."

@@ -61,7 +61,6 @@ def test_a_draft_that_is_sent_back_can_be_put_right(stocked, write, model_server
 
 def test_a_wrong_figure_gets_one_repair_and_is_then_cut_whatever_is_cited_or_judged(stocked, write, model_server):
     company = stocked()
-    decaf = next(product.id for product in store.load(company.id).products if product.name == "Quiet Hours")
     inventions = [
         "Take 40% off today.",
         "Take 10% off it with code SPRING10.",
@@ -74,10 +73,7 @@ def test_a_wrong_figure_gets_one_repair_and_is_then_cut_whatever_is_cited_or_jud
         "Claim it at larkfield-gifts.example.net/win.",
         "Call [phone number].",
     ]
-    sums = [
-        {"total": 9, "terms": [{"source": decaf, "amount": 18}], "shared_by": 2},
-        {"total": 13, "terms": [{"source": decaf, "amount": 13}]},
-    ]
+    sums = ["18 / 2 = 9", "13 * 1 = 13", "18 * 0.65 = 11.7"]
     body = "\n\n".join([HONEST, *inventions])
     model_server.script(team(company, body, subject="Now 90% off", alternatives=["Decaf"], sums=sums))
     version = write(company, "Our decaf", connection=model_server.connection())

@@ -11,7 +11,7 @@ from agents.core.events import ModelReply
 from agents.core.history import engine_of
 from agents.core.llm import capacity
 from agents.library import documents
-from agents.sentiment import figures
+from agents.profile import reply_figures
 from agents.sentiment.analysis import calls_needed
 from agents.sentiment.state import Message
 from tests.model_server import Reply, background, is_repair, material
@@ -160,7 +160,7 @@ def test_stop_does_not_wait_for_the_server_and_keeps_the_answers_so_far(run, mod
 @given(st.integers(25, 999), st.integers(2, 12), st.integers(1, 9))
 def test_a_shown_sum_passes_only_if_it_is_right(price, count, error):
     def strays(total):
-        return figures.unsupported(
+        return reply_figures.unsupported(
             f"That is £{total:,}.", f"£{price} each", "", [f"{count} × £{price} = £{total:,}"], urgent=False
         )
 
@@ -177,4 +177,4 @@ def test_a_shown_sum_passes_only_if_it_is_right(price, count, error):
     ],
 )
 def test_a_figure_may_be_written_another_way(reply, cited):
-    assert figures.unsupported(reply, cited, "", [], urgent=False) == []
+    assert reply_figures.unsupported(reply, cited, "", [], urgent=False) == []

@@ -204,7 +204,7 @@ def test_a_figure_that_stays_false_is_flagged_after_one_repair(connected, model_
 
 def test_a_model_may_ask_back_and_is_flagged_if_it_measures_nothing(connected):
     assert connected("Which page do you mean?").state["answer"] == "Which page do you mean?"
-    assert "Nothing on the site was measured" in connected("It is lovely.", text="Tell me a joke").state["answer"]
+    assert "Nothing on the site was measured" in connected("It is very fast.").state["answer"]
 
 
 def test_a_model_reads_a_page_and_its_answer_streams(connected, model_server):
@@ -247,7 +247,6 @@ def test_a_model_cannot_add_a_target(connected, serve, configure, model_server):
 @pytest.mark.parametrize(
     ("replies", "reason", "calls"),
     [
-        (["It is very fast."], "seo.loop.unmeasured", 2),
         ([TIME], "seo.loop.too_many_rounds", 6),
         ([TIME, Reply(status=401)], "core.model.wrong_key", 2),
     ],

@@ -5,8 +5,6 @@ from decimal import Decimal
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
-from pydantic import BaseModel, Field
-
 from agents.marketing.check.evidence import Evidence, Fact
 
 _MOST_TRIES = 20_000
@@ -28,50 +26,11 @@ class Operands(NamedTuple):
     amounts_off: Sequence[Operand] = ()
 
 
-class Term(BaseModel):
-    source: str = Field(description="id")
-    amount: float = Field(description="As that source gives it")
-    times: int = Field(default=1, description="-1 subtracts")
-
-
-class Sum(BaseModel):
-    """How an amount that no source states was worked out."""
-
-    total: float
-    terms: list[Term]
-    discount: str = Field(default="", description="The id of the offer that is applied")
-    shared_by: int = 1
-
-
 def derivation(amount: Decimal, operands: Operands, *, is_saving: bool = False) -> list[Fact]:
     """The facts from which the amount follows; none if it does not."""
     results = _savings(operands) if is_saving else _totals(operands)
     found = (facts for value, facts in islice(results, _MOST_TRIES) if rounds_to(value, amount))
     return next(found, [])
-
-
-def verified_sum(amount: Decimal, working: Sum, evidence: Evidence, counts: Sequence[Decimal]) -> list[Fact]:
-    """The facts of a model's sum, if each term stands in its source and they come to the amount."""
-    terms = []
-    for term in working.terms:
-        value = Decimal(str(term.amount))
-        stating = (fact for fact in evidence.with_id(term.source) if value in amounts_of(fact, evidence))
-        if (fact := next(stating, None)) is None or (term.times < 0 and fact.kind == "statement"):
-            return []
-        terms.append(Operand(value * term.times, fact))
-    facts = [term.fact for term in terms]
-    stated = {*counts, *(figure.value for fact in facts for figure in fact.figures if figure.kind == "quantity"), 1}
-    if working.shared_by not in stated or working.shared_by < 1:
-        return []
-    total = sum((term.value for term in terms), Decimal(0))
-    names = {name for fact in facts for name in fact.products}
-    offers = [fact for fact in evidence.with_id(working.discount) if working.discount and applies(fact, names)]
-    results = [total]
-    for offer in offers:
-        off = [total * figure.value / 100 for figure in offer.figures if figure.kind == "percent"]
-        off += amounts_of(offer, evidence)
-        results += [*off, *(total - saving for saving in off)]
-    return [*facts, *offers] if any(rounds_to(result / working.shared_by, amount) for result in results) else []
 
 
 def applies(offer: Fact, products: set[str]) -> bool:

@@ -10,11 +10,12 @@ from agents.core.context import Context
 from agents.core.locales import Phrase, phrase
 from agents.core.steps import Engine
 from agents.core.text import sentences
-from agents.marketing.check.arithmetic import Sum
+from agents.library.figures import Figure
 from agents.marketing.check.evidence import Evidence, Fact
 from agents.marketing.check.figures import support
 from agents.marketing.check.judge import JUDGE, Hearing, Ruling
 from agents.marketing.check.meaning import CheckedStatement
+from agents.marketing.check.model_sums import VerifiedSum
 from agents.marketing.check.sentence import ParsedSentence
 from agents.marketing.content_words import single_words
 from agents.marketing.cues import WORDS, without
@@ -23,7 +24,6 @@ Verdict = Literal["verified", "similar", "unchecked", "unsupported"]
 FIELD = re.compile(r"\{\{ ?([^{}\n]{1,60}?) ?\}\}")  # filled in from a list of recipients
 MOST_BRIEFING = 24_000  # characters
 HARMLESS = phrase("marketing.check.harmless")
-_OPEN = "similar", "unchecked"  # the verdicts that a judge may still change
 _PLACEHOLDER = re.compile(r"\[[^\]]{2,40}\]|\{[^}]{1,40}\}|<[^>@]{2,40}>|_{3,}|\bX{3,}\b|\bTBD\b")
 
 
@@ -32,7 +32,12 @@ class Claim(BaseModel, frozen=True):
     verdict: Verdict
     reason: Phrase
     sources: tuple[str, ...] = ()  # the ids of facts
-    judged: bool = False  # the verdict is on its meaning, and not on a figure
+    judged: bool = False  # the verdict is on its meaning, and not on a figure that code has the last word on
+
+    @property
+    def has_wrong_figure(self) -> bool:
+        """No judge can lift this verdict."""
+        return self.verdict == "unsupported" and not self.judged
 
     @property
     def passes(self) -> bool:
@@ -43,8 +48,20 @@ class Citations(NamedTuple):
     """What a model says that its draft rests on."""
 
     facts: tuple[Fact, ...] = ()
-    sums: tuple[Sum, ...] = ()
+    sums: tuple[VerifiedSum, ...] = ()
     foreign: bool = False  # the draft is in a language of which code reads only the numbers
+
+    def leaves_to_judge(self, figure: Figure) -> bool:
+        """A model may reword a count, a date or a time in ways that code cannot follow: "a fortnight" as "14 days"."""
+        may_be_a_price = self.foreign and figure.kind == "quantity"
+        return bool(self.facts) and figure.kind in ("quantity", "date", "time") and not may_be_a_price
+
+
+class _Finding(NamedTuple):
+    verdict: Verdict
+    reason: Phrase
+    facts: Sequence[Fact] = ()
+    judged: bool = False
 
 
 class _Checked(NamedTuple):
@@ -60,7 +77,11 @@ class Checker:
     def check(self, texts: Sequence[str], context: Context, to_judge: Callable[[str], bool] = bool) -> list[Claim]:
         """Code checks every figure. What else the sentences `to_judge` say is judged in one step."""
         checked = [one for text in texts for one in self._sentences(text)]
-        heard = {one.claim.text: one for one in checked if one.claim.verdict in _OPEN and to_judge(one.claim.text)}
+        heard = {
+            one.claim.text: one
+            for one in checked
+            if not one.claim.has_wrong_figure and one.claim.verdict != "verified" and to_judge(one.claim.text)
+        }
         ruled: dict[str, Claim] = {}
         if heard:
             hearing = Hearing([one.statement for one in heard.values()], self._evidence, self._briefing(texts, context))
@@ -68,7 +89,7 @@ class Checker:
             rulings = {ruling.sentence: ruling for ruling in answer.value.rulings}
             for number, (text, one) in enumerate(heard.items(), 1):
                 ruled[text] = self._ruled(one.claim, rulings.get(number), answer.engine)
-        return [ruled.get(claim.text, claim) if claim.verdict in _OPEN else claim for claim, _ in checked]
+        return [claim if claim.has_wrong_figure else ruled.get(claim.text, claim) for claim, _ in checked]
 
     def figures_only(self, texts: Sequence[str]) -> list[Claim]:
         return [one.claim for text in texts for one in self._sentences(text)]
@@ -83,38 +104,43 @@ class Checker:
                 is_one = any(len(sentences(name)) > 1 for name in self._evidence.named(line))
                 for text in [line.strip()] if is_one else sentences(line):
                     sentence = ParsedSentence(FIELD.sub("…", text), self._evidence, about, self._cited.facts)
-                    verdict, reason, facts = self._verdict(sentence)
+                    verdict, reason, facts, judged = self._verdict(sentence)
                     describes_it = reason.key.endswith("quoted") and facts[0].kind == "product"
                     about = facts[0].products if describes_it else sentence.named or sentence.implied
                     sources = tuple(dict.fromkeys(fact.id for fact in facts))
-                    claim = Claim(text=text, verdict=verdict, reason=reason, sources=sources)
+                    claim = Claim(text=text, verdict=verdict, reason=reason, sources=sources, judged=judged)
                     yield _Checked(claim, CheckedStatement(text, about, tuple(facts)))
 
-    def _verdict(self, sentence: ParsedSentence) -> tuple[Verdict, Phrase, list[Fact]]:
+    def _verdict(self, sentence: ParsedSentence) -> _Finding:
         """On its figures alone. It is verified only if their facts also have every other word of it."""
         if quoted := self._quoted(sentence):
-            return "verified", phrase("marketing.check.quoted"), [quoted]
+            return _Finding("verified", phrase("marketing.check.quoted"), [quoted])
         blank = _PLACEHOLDER.search(sentence.text)
         if blank and not any(blank[0] in name for name in sentence.named):
-            return "unsupported", phrase("marketing.check.placeholder", text=blank[0]), []
+            return _Finding("unsupported", phrase("marketing.check.placeholder", text=blank[0]))
         facts: list[Fact] = []
-        exact, rest = True, sentence.text
+        exact, rest, untraced = True, sentence.text, None
         for figure in sentence.figures:
             found = support(sentence, figure, self._cited.sums, foreign=self._cited.foreign)
             if isinstance(found, Phrase):
-                return "unsupported", found, []
+                if not self._cited.leaves_to_judge(figure):
+                    return _Finding("unsupported", found)
+                untraced = untraced or found
+                continue
             facts += found.facts
             exact, rest = exact and found.exact, rest.replace(figure.text, "|")
             if not (sentence.named or sentence.implied):  # a price tells what the other figures are about
                 sentence.implied = tuple(
                     name for fact in found.facts if fact.kind == "product" for name in fact.products
                 )
+        if untraced:
+            return _Finding("unsupported", untraced, facts, judged=True)
         if not facts:
-            return "unchecked", phrase("marketing.check.unchecked"), []
+            return _Finding("unchecked", phrase("marketing.check.unchecked"))
         known = single_words(self._evidence.profile.business.name).union(*(fact.words for fact in facts))
         if exact and single_words(without(rest, "selling")) <= known and not WORDS.has("not", rest):
-            return "verified", phrase("marketing.check.figures"), facts
-        return "similar", phrase(f"marketing.check.{'partly' if exact else 'vague'}"), facts
+            return _Finding("verified", phrase("marketing.check.figures"), facts)
+        return _Finding("similar", phrase(f"marketing.check.{'partly' if exact else 'vague'}"), facts)
 
     def _quoted(self, sentence: ParsedSentence) -> Fact | None:
         """The fact that it copies, unless an offer's figure has thereby been moved under another product."""
@@ -126,7 +152,12 @@ class Checker:
         return None
 
     def _ruled(self, claim: Claim, ruling: Ruling | None, engine: Engine) -> Claim:
-        """A model gives no ruling on a sentence that states no fact."""
+        """A model gives no ruling on a sentence that states no fact. Only its ruling clears an untraced figure."""
+        if claim.verdict == "unsupported":
+            if ruling is None or engine == "builtin":
+                return claim
+            cleared = {"verdict": "similar", "reason": phrase("marketing.check.judged")}
+            claim = claim.model_copy(update=cleared if claim.sources else {"verdict": "unchecked", "reason": HARMLESS})
         if ruling is None and engine == "builtin":
             return claim
         if ruling is None or ruling.verdict == "harmless":

@@ -21,7 +21,7 @@ from agents.profile.records import Offer, Point, Product, Profile, Source, recor
 from agents.profile.statements import Statements
 from agents.profile.wording import hours_text
 
-DETAILS, SIGNATURE = "details", "signature"  # the ids of the user's own facts
+DETAILS, SIGNATURE, ASIDES = "details", "signature", "asides"  # the ids of the user's own facts
 _MOST_DESCRIBED = 12  # a word that more products have describes none of them
 SUMMARY = "summary"  # and of the line on what the company does
 
@@ -170,10 +170,11 @@ class ProfileIndex:
 
 
 class Evidence:
-    def __init__(self, profile: Profile, details: str = "", signature: str = "") -> None:
+    def __init__(self, profile: Profile, details: str = "", signature: str = "", asides: str = "") -> None:
+        """`asides` are what else the user has typed: who the recipient is, and the changes that they asked for."""
         self.profile = profile
         self.index = store.derived(profile, ProfileIndex)
-        typed = (DETAILS, details), (SIGNATURE, signature)
+        typed = (DETAILS, details), (SIGNATURE, signature), (ASIDES, asides)
         self.typed = [Fact(name, "user", text, products=self.named(text)) for name, text in typed if text]
         self.recorded = [*self.typed, *self.index.recorded]
 

@@ -9,6 +9,7 @@ from agents.core.steps import LanguageStep
 from agents.marketing import prompts
 from agents.marketing.check.evidence import Evidence
 from agents.marketing.check.meaning import CheckedStatement, Meaning
+from agents.profile.briefing import today_in_words
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def _ruling(number: int, meaning: Meaning) -> Ruling | None:
 def _material(hearing: Hearing) -> dict[str, object]:
     typed = {fact.id: fact.text for fact in hearing.evidence.typed}
     numbered = {number: statement.text for number, statement in enumerate(hearing.statements, 1)}
-    return ({"from_the_sender": typed} if typed else {}) | {"sentences": numbered}
+    return {"today": today_in_words(), "from_the_sender": typed, "sentences": numbered}
 
 
 JUDGE = LanguageStep[Hearing, Judgement](

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from agents.core.language import detect
 from agents.core.prices import Price
-from agents.marketing.check.arithmetic import Operand, Operands, Sum, applies, derivation, verified_sum
+from agents.marketing.check.arithmetic import Operand, Operands, applies, derivation, rounds_to
 from agents.marketing.check.evidence import Fact
+from agents.marketing.check.model_sums import VerifiedSum
 from agents.marketing.check.sentence import ParsedSentence, StatedFigure
 from agents.marketing.cues import WORDS
 from agents.profile.records import Product
@@ -62,14 +63,15 @@ def worked_out(sentence: ParsedSentence, stated: StatedFigure, price: Price) -> 
     return None
 
 
-def as_a_models_sum(sentence: ParsedSentence, stated: StatedFigure, sums: Iterable[Sum]) -> Support | None:
-    """The amount as a model has worked it out."""
-    for working in sums:
-        facts = verified_sum(stated.figure.value, working, sentence.evidence, sentence.counts)
-        summed = {name for fact in facts for name in fact.products}
-        if facts and (not stated.named or summed & set(stated.named)):
-            sentence.counted.update(map(Decimal, (working.shared_by, *(term.times for term in working.terms))))
-            return Support(facts, exact=False)
+def as_a_models_sum(sentence: ParsedSentence, stated: StatedFigure, sums: Iterable[VerifiedSum]) -> Support | None:
+    """The figure as a model has worked it out, from the price of a product that the sentence names, if it names one."""
+    for one in sums:
+        summed = {name for fact in one.facts for name in fact.products}
+        if rounds_to(one.result, stated.figure.value) and not (
+            summed and sentence.named and summed.isdisjoint(sentence.named)
+        ):
+            sentence.counted.update(one.numbers)
+            return Support(one.facts, exact=False)
     return None
 
 

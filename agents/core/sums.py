@@ -1,0 +1,81 @@
+"""Reads and checks a sum that a model shows, such as "8 * 19 + 5 = 157"."""
+
+import ast
+import operator
+import re
+from collections.abc import Iterable, Iterator, Set
+from contextlib import suppress
+from decimal import Decimal
+from typing import NamedTuple
+
+from agents.core.amounts import AMOUNT, value_of
+from agents.core.text import fold
+
+HOW_TO_SHOW = 'How each figure that you worked out follows: "8 * 19 + 5 = 157"'  # describes a schema's field
+CALENDAR = frozenset(map(Decimal, (7, 12, 24, 30, 52, 60, 365)))  # the factors between units of time
+SMALL_COUNTS = frozenset(map(Decimal, range(1, 13)))  # may go unstated: "my wife and I" is a count too
+_OPERATIONS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
+_SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "≈": "="})
+_ROUGHLY = Decimal("0.02")  # how far a result after ≈ may be off
+
+
+class Sum(NamedTuple):
+    """A sum whose arithmetic is right. Whether its numbers may be used is for the caller to ask."""
+
+    result: Decimal
+    terms: tuple[frozenset[Decimal], ...]  # the numbers in each part that is added or subtracted
+    divisors: frozenset[Decimal]
+
+    @property
+    def numbers(self) -> frozenset[Decimal]:
+        return frozenset().union(*self.terms)
+
+    def follows_from(self, amounts: Set[Decimal], factors: Set[Decimal]) -> bool:
+        """Whether each term is one of the amounts, at most scaled by the factors."""
+        return all(term & amounts and term <= {*amounts, *factors, 1, 100} for term in self.terms)
+
+
+def right_sums(shown: Iterable[str]) -> Iterator[Sum]:
+    """Those that add up. 1.125 may be a fraction or have a thousands separator, so both readings are tried."""
+    for line in shown:
+        text = re.sub(r"(?<![a-z])x(?![a-z])", "*", fold(line[:200]).translate(_SIGNS))
+        for reading in dict.fromkeys([AMOUNT.sub(lambda amount: f"{value_of(amount):f}", text), text]):
+            with suppress(SyntaxError, ValueError, KeyError, ArithmeticError):
+                yield _checked(reading, is_rough="≈" in line)
+
+
+def percent_factors(percentages: Iterable[Decimal]) -> set[Decimal]:
+    """The ways to write taking, adding or taking off each percentage: 10, 110, 90, 0.1, 1.1 and 0.9."""
+    return {share / whole for one in percentages for share in (one, 100 + one, 100 - one) for whole in (1, 100)}
+
+
+def _checked(text: str, *, is_rough: bool) -> Sum:
+    """Raises if the text is no sum, or a wrong one. Words, units and the steps between are passed over."""
+    working, *_, stated = re.sub(r"/(?! ?[\d(])|[^\d.+*/()=%-]", "", text).replace("()", "").split("=")
+    tree = ast.parse(working.replace("%", "/100"), mode="eval").body
+    value, result = _value(tree), Decimal(stated.strip("%.()"))
+    slack = abs(value) * _ROUGHLY if is_rough else Decimal("0.5").scaleb(int(result.as_tuple().exponent))
+    if all(abs(value * scale - result) > slack for scale in ((1, 100) if "%" in stated else (1,))):
+        raise ValueError(text)
+    quotients = (node for node in ast.walk(tree) if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div))
+    return Sum(result, tuple(_terms(tree)), frozenset().union(*(_numbers(node.right) for node in quotients)))
+
+
+def _value(node: ast.expr) -> Decimal:
+    match node:
+        case ast.BinOp(left, sign, right):
+            return Decimal(_OPERATIONS[type(sign)](_value(left), _value(right)))
+        case ast.Constant(int() | float() as number):
+            return Decimal(str(number))
+    raise ValueError(node)
+
+
+def _terms(node: ast.expr) -> Iterator[frozenset[Decimal]]:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+        yield from (*_terms(node.left), *_terms(node.right))
+    else:
+        yield _numbers(node)
+
+
+def _numbers(node: ast.expr) -> frozenset[Decimal]:
+    return frozenset(_value(leaf) for leaf in ast.walk(node) if isinstance(leaf, ast.Constant))
