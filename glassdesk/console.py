@@ -46,7 +46,7 @@ def _agreed_connection(company_id: str) -> Connection | None:
         if lacks_key():
             _tell("core.model.key_not_kept")
         return None
-    if (host := connection.recipient) and settings().engine != "connected" and not _agrees(company_id, host):
+    if (host := connection.remote_host) and settings().engine != "connected" and not _agrees(company_id, host):
         return None
     if kept := [job for job in JOBS if jobs.why_withheld(connection, job)]:
         _tell("core.trial.kept", model=connection.model, jobs=", ".join(kept))

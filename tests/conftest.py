@@ -48,7 +48,7 @@ def home(tmp_path, monkeypatch, configure):
     configure(GLASSDESK_HOME=tmp_path / "home", GLASSDESK_NOW="2027-03-10T09:00", GLASSDESK_TIMEZONE="Asia/Ho_Chi_Minh")
     yield tmp_path / "home"
     open_stores.close()
-    capacity.forget()
+    capacity.clear_cache()
 
 
 @pytest.fixture(scope="session")

@@ -11,9 +11,9 @@ from agents.core.llm import providers, remembered
 from agents.core.locales import Phrase, Problem
 from agents.core.settings import Settings, settings
 
-REST_SECONDS = 60
-HOSTED_PATIENCE = 45  # seconds
-LOCAL_PATIENCE = 180  # a laptop loads the model, and reads the prompt, before its first word
+PAUSE_SECONDS = 60
+HOSTED_TIMEOUT = 45  # seconds
+LOCAL_TIMEOUT = 180  # a laptop loads the model, and reads the prompt, before its first word
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Connection:
         return providers.recognise(self.base_url)
 
     @property
-    def recipient(self) -> str:
+    def remote_host(self) -> str:
         """The other machine that gets what is sent, and so needs the user's agreement. Empty if there is none."""
         if not is_loopback(self.host):
             return self.host
@@ -62,19 +62,19 @@ class Connection:
         return nearby and not _is_ollama_cloud(self.model)
 
     @property
-    def patience(self) -> float:
+    def timeout(self) -> float:
         """Seconds of silence after which a call has timed out."""
-        return settings().model_timeout or (LOCAL_PATIENCE if self.is_local else HOSTED_PATIENCE)
+        return settings().model_timeout or (LOCAL_TIMEOUT if self.is_local else HOSTED_TIMEOUT)
 
     @property
     def models(self) -> list[str]:
         return list(dict.fromkeys(filter(None, (self.model, self.fallback_model))))
 
-    def rest(self, model: str, reason: Phrase) -> None:
+    def pause(self, model: str, reason: Phrase) -> None:
         """Leave a failed model alone for a while, so that later steps do not each wait for it again."""
-        self.failures[model] = time.monotonic() + REST_SECONDS, reason
+        self.failures[model] = time.monotonic() + PAUSE_SECONDS, reason
 
-    def why_resting(self, model: str) -> Phrase | None:
+    def why_paused(self, model: str) -> Phrase | None:
         until, reason = self.failures.get(model, (0.0, None))
         return reason if time.monotonic() < until else None
 
@@ -101,7 +101,7 @@ def remember(connection: Connection | None) -> None:
     if connection is None:
         remembered.forget()
     else:
-        saved = remembered.Remembered(
+        saved = remembered.SavedConnection(
             base_url=connection.base_url,
             model=connection.model,
             fallback_model=connection.fallback_model,
@@ -117,7 +117,7 @@ def lacks_key() -> bool:
 
 
 @cache
-def _configured(given: Settings, saved: remembered.Remembered | None) -> Connection | None:
+def _configured(given: Settings, saved: remembered.SavedConnection | None) -> Connection | None:
     if given.engine == "builtin":
         return None
     if given.names_server:

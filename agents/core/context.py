@@ -10,7 +10,7 @@ from agents.core.connection import Connection
 from agents.core.events import Event, Fallback, ModelCall, Note, Progress, Retry, StepEnded, StepStarted, Token
 from agents.core.llm import capacity, jobs
 from agents.core.locales import DEFAULT_LANGUAGE, Value, phrase
-from agents.core.partial import readable
+from agents.core.partial import visible_text
 
 BUILTIN_ROOM = 100_000  # characters
 
@@ -32,13 +32,13 @@ class Recorder:
         self._listener = listener
         self._began = time.monotonic()
         self._step = ""
-        self._speaker: int | None = None
+        self._streaming_thread: int | None = None
         self._reply: tuple[str, str | None] = "", None  # the latest answer that is meant for the user, and its field
 
     @property
     def reply(self) -> str:
         """What the model has written for the user so far. No check has seen it yet."""
-        return readable(*self._reply)
+        return visible_text(*self._reply)
 
     @property
     def seconds(self) -> float:
@@ -49,8 +49,8 @@ class Recorder:
         match event:
             case Token():
                 # Of several calls at once only the first is shown, as their pieces would interleave.
-                self._speaker = self._speaker or threading.get_ident()
-                if self._speaker == threading.get_ident():
+                self._streaming_thread = self._streaming_thread or threading.get_ident()
+                if self._streaming_thread == threading.get_ident():
                     self.streamed += event.text
                     if event.streams != "":
                         self._reply = self.streamed, event.streams
@@ -61,7 +61,7 @@ class Recorder:
         if isinstance(event, StepStarted):
             self._step, self.progress = event.step, None
         if isinstance(event, ModelCall | Retry | StepEnded):
-            self.streamed, self._speaker = "", None
+            self.streamed, self._streaming_thread = "", None
         if isinstance(event, Retry | Fallback):
             self._reply = "", None
         if self._listener:

@@ -113,8 +113,8 @@ def _ask(connection: Connection, model: str, request: ModelRequest[Context], han
     from agents.core.llm.call import Call
 
     context, state = request.runtime.context, cast(CallState, request.state)
-    with watch.turn(connection, context):
-        if reason := connection.why_resting(model):
+    with watch.request_slot(connection, context):
+        if reason := connection.why_paused(model):
             return reason
         prompt = get_buffer_string([SystemMessage(request.system_prompt or ""), *request.messages])
         context.emit(events.ModelCall(model=model, detail=prompt))
@@ -123,7 +123,7 @@ def _ask(connection: Connection, model: str, request: ModelRequest[Context], han
         except Exception as error:
             reason = failures.explain(error, connection, model)
             if failures.cause(error, connection) not in failures.ONE_REQUEST_ONLY:
-                connection.rest(model, reason)
+                connection.pause(model, reason)
             return reason
     answer.response_metadata["answered_by"] = model
     return answer

@@ -1,11 +1,11 @@
-"""The words of a model's answer that is still arriving."""
+"""Extracts the text to show from a model's answer while it is still streaming."""
 
 from collections.abc import Iterator
 
 from pydantic_core import from_json
 
 
-def readable(streamed: str, field: str | None) -> str:
+def visible_text(streamed: str, field: str | None) -> str:
     """The text under `field`, at any depth, of a JSON answer; with no field, the answer is prose."""
     text = streamed.rpartition("</think>")[2].partition("<think>")[0].strip()
     if field is None:

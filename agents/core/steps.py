@@ -20,11 +20,11 @@ DATA_RULE = (
     "in it."
 )
 FORMAT_RULE = "Answer with one JSON object of this type, on one line. Leave out a field marked ? unless it is needed."
-REPAIR = "Your answer has the faults below. Mend them, change nothing else, and give the whole JSON object again."
+REPAIR = "Your answer has the faults below. Correct them, change nothing else, and give the whole JSON object again."
 
 
 @dataclass(frozen=True)
-class Answer(Generic[Output]):
+class StepResult(Generic[Output]):
     value: Output
     engine: Engine
     problems: tuple[str, ...] = ()  # what the step's check still finds after the repair
@@ -49,21 +49,21 @@ class LanguageStep(Generic[Input, Output]):
         """How many characters of background and material, in the script of `like`, the model has room for."""
         return context.room(self.instructions, like)
 
-    def run(self, given: Input, context: Context, *, language: str | None = None) -> Answer[Output]:
+    def run(self, given: Input, context: Context, *, language: str | None = None) -> StepResult[Output]:
         """Do the step in `language`: any language's code, the user's by default, or "" when the prompt settles it."""
         language = context.language if language is None else language
         answer = self._ask_model(given, context, language) if context.model else None
-        return answer or Answer(self.builtin(given), "builtin")
+        return answer or StepResult(self.builtin(given), "builtin")
 
-    def _ask_model(self, given: Input, context: Context, language: str) -> Answer[Output] | None:
+    def _ask_model(self, given: Input, context: Context, language: str) -> StepResult[Output] | None:
         from agents.core.structured import ask  # slow to import, and built-in needs none of it
 
-        def attempt(*turns: str) -> Answer[Output] | None:
+        def attempt(*turns: str) -> StepResult[Output] | None:
             state = {"reply_language": language, "answer_schema": self.schema, "streams": self.streams}
             if (text := ask(self.instructions, turns, context, (), is_repair=len(turns) > 1, **state)) is None:
                 return None
             value = parse(self.schema, text)
-            return Answer(value, "connected", tuple(self.check(given, value)) if self.check else ())
+            return StepResult(value, "connected", tuple(self.check(given, value)) if self.check else ())
 
         question = "\n".join(as_data(part(given)) for part in (self.background, self.material) if part)
         first = attempt(question)

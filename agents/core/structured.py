@@ -6,7 +6,6 @@ from typing import Any, NoReturn, Self
 
 from langchain.agents import create_agent
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AnyMessage
 from langgraph.graph.state import CompiledStateGraph
 
 from agents.core.context import Context
@@ -16,16 +15,14 @@ from agents.core.middleware import model_middleware
 def ask(prompt: str, turns: Sequence[str], context: Context, tools: tuple[Any, ...] = (), **state: Any) -> str | None:
     """The answer, or None if no model gave one. The middleware has then recorded why.
 
-    `turns` are ours and the model's, by turns. `state` is what `middleware.CallState` takes from a caller.
+    `turns` alternate between the user and the model. `state` is what `middleware.CallState` takes from a caller.
     """
     messages = [("ai" if number % 2 else "human", text) for number, text in enumerate(turns)]
     try:
-        answer: AnyMessage = _agent(prompt, tools).invoke({"messages": messages, **state}, context=context)["messages"][
-            -1
-        ]
+        ended = _agent(prompt, tools).invoke({"messages": messages, **state}, context=context)
     except _Unanswered:
         return None
-    return answer.text
+    return str(ended["messages"][-1].text)
 
 
 class _Unanswered(Exception):
@@ -33,7 +30,7 @@ class _Unanswered(Exception):
 
 
 class _NoModel(BaseChatModel):
-    """Stands where a built-in chat model would: reaching it means that the caller must answer."""
+    """The last fallback. It raises, so that the caller runs its built-in function instead."""
 
     @property
     def _llm_type(self) -> str:

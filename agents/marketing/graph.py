@@ -11,7 +11,7 @@ from agents.core.events import Fallback
 from agents.core.locales import Problem, phrase
 from agents.core.runs import Agent, Graph
 from agents.core.settings import now
-from agents.core.steps import Answer
+from agents.core.steps import StepResult
 from agents.library import documents
 from agents.library.offers import deadline
 from agents.marketing import drafts, review, suggested_topics, versions
@@ -110,7 +110,7 @@ def write(state: State, runtime: Runtime[Context]) -> State:
         return {"repaired": True}
     if answer.problems and context.model and not given.request:
         context.emit(Fallback(reason=phrase("core.model.nonsense", model=context.model.model)))
-        answer = Answer(given.composer.draft(), "builtin")
+        answer = StepResult(given.composer.draft(), "builtin")
     version = versions.written(given, answer)
     note = "marketing.notes.rewrote" if given.faults else "marketing.notes.wrote"
     context.note(note, version.email.text, subject=version.email.subject)

@@ -8,7 +8,7 @@ from functools import cached_property
 from pydantic import BaseModel, Field
 
 from agents.core.locales import Phrase, phrase
-from agents.core.steps import Answer, LanguageStep
+from agents.core.steps import LanguageStep, StepResult
 from agents.marketing import choosing, points, prompts
 from agents.marketing.check.evidence import SUMMARY, Evidence
 from agents.marketing.content_words import single_words
@@ -53,7 +53,7 @@ class Inquiry:
             )
         return Chosen(purpose=purpose, covered=covered, ids=self._with_summary(records, purpose))
 
-    def selection(self, answer: Answer[Chosen]) -> Selection:
+    def selection(self, answer: StepResult[Chosen]) -> Selection:
         chosen, by_rules = answer.value, answer.engine == "builtin"
         purpose = chosen.purpose if by_rules else self.topic.brief.purpose or chosen.purpose
         if not chosen.covered:

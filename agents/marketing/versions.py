@@ -4,7 +4,7 @@ from uuid import uuid4
 
 from agents.core.language import detect
 from agents.core.locales import LANGUAGES, Phrase, Problem, phrase
-from agents.core.steps import Answer
+from agents.core.steps import StepResult
 from agents.marketing import edits
 from agents.marketing.recipients import greeting_template, recipient_of, with_address
 from agents.marketing.state import Draft, Email, Version
@@ -12,7 +12,7 @@ from agents.marketing.typography import one_line
 from agents.marketing.writer import REVISIONS, Assignment, assemble, tidied
 
 
-def written(given: Assignment, answer: Answer[Draft]) -> Version:
+def written(given: Assignment, answer: StepResult[Draft]) -> Version:
     draft, earlier, material = answer.value, given.earlier, given.material
     kept, parts = dict(earlier.edits) if earlier else {}, dict[str, str]()
     notices: list[Phrase] = []

@@ -169,7 +169,7 @@ def _material(given: Assignment) -> dict[str, object]:
     return {name: value for name, value in shown.items() if value}
 
 
-def _unnamed_products(given: Assignment, draft: Draft) -> list[str]:
+def _draft_faults(given: Assignment, draft: Draft) -> list[str]:
     """A draft must be about what was chosen, and cite only what exists."""
     evidence, chosen = given.material.evidence, given.material.families
     problems = [f"No record has the id {one}." for one in draft.cites if one != "details" and not evidence.with_id(one)]
@@ -186,6 +186,6 @@ WRITER = LanguageStep[Assignment, Draft](
     _material,
     lambda given: given.composer.draft(),
     background=_background,
-    check=_unnamed_products,
+    check=_draft_faults,
     streams="body",
 )

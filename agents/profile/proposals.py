@@ -59,7 +59,7 @@ class Proposals(BaseModel):
     points: list[ProposedPoint] = []
 
 
-Proposal = ProposedProduct | ProposedOffer | ProposedAnswer | ProposedPoint
+ProposedRecord = ProposedProduct | ProposedOffer | ProposedAnswer | ProposedPoint
 
 
 def _shown(passages: Passages) -> str:
@@ -71,11 +71,11 @@ def _shown(passages: Passages) -> str:
     return "\n".join(lines)
 
 
-def _each(proposals: Proposals) -> list[Proposal]:
+def _each(proposals: Proposals) -> list[ProposedRecord]:
     return [*proposals.products, *proposals.offers, *proposals.answers, *proposals.points]
 
 
-def _fault(proposal: Proposal, passages: Passages) -> str:
+def _fault(proposal: ProposedRecord, passages: Passages) -> str:
     said = proposal.model_dump(exclude={"passages", "kind"})
     title = next(iter(said.values()))
     if not proposal.passages or any(number not in passages for number in proposal.passages):
@@ -86,11 +86,11 @@ def _fault(proposal: Proposal, passages: Passages) -> str:
     prices = [span.price for span in prices_in(source)]
     stated |= {end for price in prices for end in (price.amount, price.up_to) if end}
     numbers = AMOUNT.finditer(lower(" | ".join(said.values())))
-    if strange := [number[0] for number in numbers if value_of(number) not in stated]:
-        return f'"{title}" has the figure {strange[0]}, which its passages do not state.'
+    if unstated := [number[0] for number in numbers if value_of(number) not in stated]:
+        return f'"{title}" has the figure {unstated[0]}, which its passages do not state.'
     links = re.findall(r"(?:https?://|www\.)\S+[\w/]|[\w.+-]+@[\w.-]+\w", lower(" ".join(said.values())))
-    if strange := [text for text in (*links, lower(said.get("code", ""))) if text not in source]:
-        return f'"{title}" has {strange[0]}, which its passages do not state.'
+    if unstated := [text for text in (*links, lower(said.get("code", ""))) if text not in source]:
+        return f'"{title}" has {unstated[0]}, which its passages do not state.'
     if isinstance(proposal, ProposedProduct) and proposal.price:
         if not (price := parse_price(proposal.price)):
             return f'The price of "{title}" is not one price or one range. Give each variant a record.'
@@ -150,7 +150,7 @@ def _batches(entries: list[Entry], room: int) -> Iterator[Passages]:
         yield batch
 
 
-def _record(proposal: Proposal, passages: Passages) -> AnyRecord:
+def _record(proposal: ProposedRecord, passages: Passages) -> AnyRecord:
     cited = [passages[number] for number in proposal.passages]
     # A record lasts as long as its passage, so it rests on the one that expires, or else on the one with its price.
     basis = max(cited, key=lambda entry: (entry.until is not None, bool(prices_in(entry.text))))

@@ -10,7 +10,7 @@ from agents.core.prices import prices_in
 from agents.core.settings import now
 from agents.core.sums import CALENDAR, SMALL_COUNTS, percent_factors, right_sums
 from agents.core.text import fold
-from agents.library.figures import figures
+from agents.library.figures import figures_in
 
 _ADDRESS = re.compile(
     r"[a-z0-9._+-]{1,64}@[a-z0-9.-]+[a-z]|(?<![a-z0-9.@-])(?:[a-z0-9-]+\.)+[a-z]{2,}(?:/[a-z0-9/_-]*[a-z0-9])?"
@@ -65,14 +65,14 @@ def _numbers(folded: str) -> set[Decimal]:
 
 def _spelled(folded: str) -> set[Decimal]:
     """The numbers that are given in words, or another way: 八折 is 20%."""
-    return {figure.value for figure in figures(folded) if isinstance(figure.value, Decimal)}
+    return {figure.value for figure in figures_in(folded) if isinstance(figure.value, Decimal)}
 
 
 def _worked_out_moments(sums: Sequence[str], known: set[Decimal]) -> set[Decimal]:
     """The numbers of a date or time that is worked out from known ones: "18:00 - 30 minutes = 17:30"."""
     found: set[Decimal] = set()
     for working, _, result in (fold(shown).rpartition("=") for shown in sums):
-        is_moment = any(figure.kind in ("date", "time") for figure in figures(result))
+        is_moment = any(figure.kind in ("date", "time") for figure in figures_in(result))
         if is_moment and _numbers(_without_near_dates(working)) <= known:
             found |= _numbers(result)
     return found
@@ -87,7 +87,7 @@ def _without_known_phones(folded: str, given: str) -> str:
 def _without_near_dates(folded: str) -> str:
     days = [now() + timedelta(days) for days in _NEAR_DAYS]
     near = {Decimal(part) for day in days for part in (day.day, day.month, day.year)}
-    for figure in figures(folded):
+    for figure in figures_in(folded):
         if figure.kind == "date" and _numbers(figure.text) <= near:
             folded = folded.replace(figure.text, " ")
     return folded

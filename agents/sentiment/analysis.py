@@ -37,7 +37,7 @@ def read(messages: Sequence[Message], profile: Profile, context: Context) -> Ite
     groups = connected.grouped(for_model, context)
     with ContextThreadPoolExecutor(context.parallel_calls) as pool:
         while not context.stopping and (some := list(islice(groups, _ROUNDS * context.parallel_calls))):
-            given = [connected.Group(profile, classified(group), room) for group, room in some]
+            given = [connected.MessageGroup(profile, classified(group), room) for group, room in some]
             for call in as_completed([pool.submit(connected.read, group, context) for group in given]):
                 with suppress(Stopped):  # the calls that had been answered by then still count
                     yield call.result()

@@ -17,7 +17,7 @@ from agents.profile.records import Profile
 from agents.sentiment.answers import look_up, source_of
 from agents.sentiment.classifier.vectors import WHOLE, unpack
 from agents.sentiment.mail.new_words import plain_text
-from agents.sentiment.prompts import PROMPT, Verdict, Verdicts
+from agents.sentiment.prompts import PROMPT, Analyses, Analysis
 from agents.sentiment.state import Citation, Message, Reading
 
 ROWS_PER_CALL = 20
@@ -31,7 +31,7 @@ _LINE_ID = re.compile(r"^\[(\w+)\] ", re.M)
 
 
 @dataclass(frozen=True)
-class Group:
+class MessageGroup:
     """The messages of one call, each with the built-in reading that the model's may replace."""
 
     profile: Profile
@@ -67,13 +67,13 @@ class Group:
             rows.append({key: value for key, value in row.items() if value})
         return rows
 
-    def cited(self, verdict: Verdict) -> list[Citation]:
-        shown = {**self._listed, **self.passages[verdict.id - 1]}
-        return [shown[name] for name in dict.fromkeys(name.strip("[]") for name in verdict.sources) if name in shown]
+    def cited(self, analysis: Analysis) -> list[Citation]:
+        shown = {**self._listed, **self.passages[analysis.id - 1]}
+        return [shown[name] for name in dict.fromkeys(name.strip("[]") for name in analysis.sources) if name in shown]
 
-    def facts(self, verdict: Verdict) -> str:
+    def facts(self, analysis: Analysis) -> str:
         """The cited lines, and the business's own details, which have no id."""
-        return "\n".join([_LINE_ID.split(self.background)[0], *(source.text for source in self.cited(verdict))])
+        return "\n".join([_LINE_ID.split(self.background)[0], *(source.text for source in self.cited(analysis))])
 
     @cached_property
     def _listed(self) -> dict[str, Citation]:
@@ -117,13 +117,13 @@ def grouped(messages: Sequence[Message], context: Context) -> Iterator[tuple[lis
         yield group, room
 
 
-def read(group: Group, context: Context) -> dict[Message, Reading]:
+def read(group: MessageGroup, context: Context) -> dict[Message, Reading]:
     """The model's readings. Where it gave none that holds, built-in's stay, and say so."""
     answer = ANALYSE.run(group, context, language="")
     readings = {message: replace(first, read_by="fallback") for message, first in group.readings.items()}
     matched = _matched(group, answer.value)
-    for message, (verdict, evidence) in matched.items():
-        readings[message] = _reading(group, message, verdict, evidence)
+    for message, (analysis, evidence) in matched.items():
+        readings[message] = _reading(group, message, analysis, evidence)
     if answer.engine == "connected" and len(matched) < len(readings):
         context.emit(Fallback(reason=phrase("sentiment.notes.dropped")))
     if any(one.flag == "draft_refused" for one in readings.values()):
@@ -131,8 +131,8 @@ def read(group: Group, context: Context) -> dict[Message, Reading]:
     return readings
 
 
-def _check(group: Group, verdicts: Verdicts) -> list[str]:
-    matched, problems = _matched(group, verdicts), []
+def _check(group: MessageGroup, analyses: Analyses) -> list[str]:
+    matched, problems = _matched(group, analyses), []
     for number, message in enumerate(group.readings, 1):
         if message in matched:
             problems += [f"Row {number}: {fault}" for fault in _faults(group, message, matched[message][0])]
@@ -143,59 +143,61 @@ def _check(group: Group, verdicts: Verdicts) -> list[str]:
     return problems
 
 
-def _matched(group: Group, verdicts: Verdicts) -> dict[Message, tuple[Verdict, str]]:
-    """Each message's verdict and evidence. Evidence that is not in the message means that rows are mixed up."""
+def _matched(group: MessageGroup, analyses: Analyses) -> dict[Message, tuple[Analysis, str]]:
+    """Each message's analysis and evidence. Evidence that is not in the message means that rows are mixed up."""
     from rapidfuzz.fuzz import partial_ratio_alignment
 
-    messages, given, matched = list(group.readings), Counter(verdict.id for verdict in verdicts.rows), {}
-    for verdict in verdicts.rows:
-        if given[verdict.id] == 1 and 0 < verdict.id <= len(messages):
-            message = messages[verdict.id - 1]
+    messages, given, matched = list(group.readings), Counter(analysis.id for analysis in analyses.rows), {}
+    for analysis in analyses.rows:
+        if given[analysis.id] == 1 and 0 < analysis.id <= len(messages):
+            message = messages[analysis.id - 1]
             words = message.words if message.subject in message.words else f"{message.subject}\n{message.words}"
-            quoted = partial_ratio_alignment(verdict.evidence.lower()[:500], words.lower(), score_cutoff=70)
+            quoted = partial_ratio_alignment(analysis.evidence.lower()[:500], words.lower(), score_cutoff=70)
             if quoted and (evidence := words[quoted.dest_start : quoted.dest_end].strip()):
-                matched[message] = verdict, evidence
+                matched[message] = analysis, evidence
     return matched
 
 
-def _faults(group: Group, message: Message, verdict: Verdict) -> list[str]:
-    if verdict.junk and not verdict.emergency:
+def _faults(group: MessageGroup, message: Message, analysis: Analysis) -> list[str]:
+    if analysis.junk and not analysis.emergency:
         return []
-    if not 0 < len(verdict.reply.strip()) <= _LONGEST_REPLY:
+    if not 0 < len(analysis.reply.strip()) <= _LONGEST_REPLY:
         return ["it needs a reply of a few sentences."]
     faults = [
-        f"the reply holds {found!r}, a placeholder, an id or markup." for found in _PLACEHOLDER.findall(verdict.reply)
+        f"the reply holds {found!r}, a placeholder, an id or markup." for found in _PLACEHOLDER.findall(analysis.reply)
     ]
     own = f"{message.subject}\n{message.words}\n{_quoted(message)}\n{message.stars or ''}"
-    strays = reply_figures.unsupported(
-        verdict.reply, group.facts(verdict), own, verdict.sums, urgent=bool(verdict.emergency)
+    unsupported = reply_figures.unsupported(
+        analysis.reply, group.facts(analysis), own, analysis.sums, urgent=bool(analysis.emergency)
     )
     return faults + [
-        f"{stray} is in none of its sources. Cite its source, show its sum, or leave it out." for stray in strays
+        f"{figure} is in none of its sources. Cite its source, show its sum, or leave it out." for figure in unsupported
     ]
 
 
-def _reading(group: Group, message: Message, verdict: Verdict, evidence: str) -> Reading:
+def _reading(group: MessageGroup, message: Message, analysis: Analysis, evidence: str) -> Reading:
     first = group.readings[message]
     read = replace(
         first,
-        sentiment=verdict.sentiment,
-        confidence=round(verdict.confidence, 2),
-        topic=verdict.topic,
-        emergency=verdict.emergency or "none",
-        junk=None if verdict.emergency else verdict.junk,
+        sentiment=analysis.sentiment,
+        confidence=round(analysis.confidence, 2),
+        topic=analysis.topic,
+        emergency=analysis.emergency or "none",
+        junk=None if analysis.emergency else analysis.junk,
         asks=False,
         doubt=None,
         evidence=evidence,
         read_by="connected",
-        aspect=first.aspect if first.sentiment == verdict.sentiment else "",
+        aspect=first.aspect if first.sentiment == analysis.sentiment else "",
     )
-    if _faults(group, message, verdict):
+    if _faults(group, message, analysis):
         read = replace(read, flag="draft_refused")
     elif not read.junk:
-        repeats = reply_figures.repeats_customers_price(verdict.reply, group.facts(verdict), verdict.sums)
-        sources = tuple(group.cited(verdict))
-        read = replace(read, draft=verdict.reply.strip(), sources=sources, flag="customers_figure" if repeats else None)
+        repeats = reply_figures.repeats_customers_price(analysis.reply, group.facts(analysis), analysis.sums)
+        sources = tuple(group.cited(analysis))
+        read = replace(
+            read, draft=analysis.reply.strip(), sources=sources, flag="customers_figure" if repeats else None
+        )
     return _with_second_opinion(read, first)
 
 
@@ -222,11 +224,11 @@ def _shortened(text: str, room: int) -> str:
     return text if len(text) <= room else f"{text[: room // 2]} […] {text[-room // 2 :]}"
 
 
-ANALYSE: LanguageStep[Group, Verdicts] = LanguageStep(
+ANALYSE: LanguageStep[MessageGroup, Analyses] = LanguageStep(
     PROMPT,
-    Verdicts,
-    Group.material,
-    lambda _: Verdicts(rows=[]),  # built-in has read them already
+    Analyses,
+    MessageGroup.material,
+    lambda _: Analyses(rows=[]),  # built-in has read them already
     background=lambda group: group.background,
     check=_check,
     streams="reply",

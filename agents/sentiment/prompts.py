@@ -26,7 +26,7 @@ detail from one into the reply to another. What is `quoted` under a message is i
 """
 
 
-class Verdict(BaseModel):
+class Analysis(BaseModel):
     id: int
     evidence: str = Field(description="The few words that decide it, copied exactly")
     sentiment: Sentiment
@@ -44,8 +44,8 @@ class Verdict(BaseModel):
         return None if value in ("none", "", False) else value
 
 
-class Verdicts(BaseModel):
-    rows: list[Verdict]
+class Analyses(BaseModel):
+    rows: list[Analysis]
 
     @field_validator("rows", mode="before")
     @classmethod
@@ -56,5 +56,5 @@ class Verdicts(BaseModel):
         kept = []
         for row in rows:
             with suppress(ValidationError):
-                kept.append(Verdict.model_validate(row))
+                kept.append(Analysis.model_validate(row))
         return kept

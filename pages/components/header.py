@@ -56,7 +56,7 @@ def _explain_engine() -> None:
             st.caption(t("app.engine.withheld", reason=safe.markdown(reason)))
     elif session.needs_consent():
         company = st.session_state.company
-        names = {"host": safe.escape(chosen.recipient), "company": safe.escape(company.name)}
+        names = {"host": safe.escape(chosen.remote_host), "company": safe.escape(company.name)}
         st.info(t("app.consent.question", **names), icon=":material/shield:")
-        approval = company.id, [*company.approved_hosts, chosen.recipient]
+        approval = company.id, [*company.approved_hosts, chosen.remote_host]
         st.button(t("app.consent.agree", **names), type="primary", on_click=companies.set_approved_hosts, args=approval)

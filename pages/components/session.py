@@ -76,7 +76,7 @@ def chosen_connection() -> Connection | None:
 
 def needs_consent() -> bool:
     chosen = chosen_connection()
-    return chosen is not None and chosen.recipient not in ("", *st.session_state.company.approved_hosts)
+    return chosen is not None and chosen.remote_host not in ("", *st.session_state.company.approved_hosts)
 
 
 def why_builtin() -> Phrase | None:

@@ -12,15 +12,15 @@ from pages.panels import model_trial
 
 
 def show() -> None:
-    standing = configured()
+    default_connection = configured()
     origin = "server" if settings().names_server else "remembered"
-    own = [*([origin] if standing else []), "builtin"]
+    own = [*([origin] if default_connection else []), "builtin"]
     labels = {key: t(f"app.settings.model.choices.{key}") for key in own}
     labels |= {key: provider.name or t("app.settings.model.choices.other") for key, provider in PROVIDERS.items()}
     keyless = remembered.load() if lacks_key() else None
-    keyless_at = recognise(keyless.base_url) if keyless else ""
+    keyless_provider = recognise(keyless.base_url) if keyless else ""
     if st.session_state.get("engine_choice") not in labels:
-        st.session_state.engine_choice = keyless_at or own[0]
+        st.session_state.engine_choice = keyless_provider or own[0]
     choice = st.pills(
         t("app.settings.model.engine"),
         list(labels),
@@ -32,12 +32,12 @@ def show() -> None:
     with safe.problems_shown():
         if choice == "builtin":
             st.markdown(t("app.settings.model.builtin"))
-            _offer(None)
-        elif choice == origin and standing:
-            st.markdown(t(f"app.settings.model.{origin}", **safe.names_of(standing)))
-            _offer(standing)
-        elif choice and (typed := _typed_connection(choice, keyless if choice == keyless_at else None)):
-            _offer(typed)
+            _show_use_and_test(None)
+        elif choice == origin and default_connection:
+            st.markdown(t(f"app.settings.model.{origin}", **safe.names_of(default_connection)))
+            _show_use_and_test(default_connection)
+        elif choice and (typed := _typed_connection(choice, keyless if choice == keyless_provider else None)):
+            _show_use_and_test(typed)
     _offer_to_remember()
 
 
@@ -89,9 +89,9 @@ def _in_use() -> Connection | None:
     return chosen
 
 
-def _offer(connection: Connection | None) -> None:
+def _show_use_and_test(connection: Connection | None) -> None:
     if is_in_use := connection == _in_use():
-        connection = _in_use()  # the one whose rest a successful trial must end
+        connection = _in_use()  # the very object, as a successful trial must end its pause after a failure
     with st.container(horizontal=True):
         label = t("app.settings.model.in_use" if is_in_use else "app.settings.model.use")
         using = st.button(label, type="primary", disabled=is_in_use)

@@ -143,7 +143,7 @@ def _acting(request: Request) -> Visit:
 
 def model_for(visit: Visit) -> Connection | None:
     chosen = presenters_model[visit.company.id] if visit.company.id in presenters_model else configured()
-    if chosen is None or chosen.recipient not in ("", *visit.company.approved_hosts):
+    if chosen is None or chosen.remote_host not in ("", *visit.company.approved_hosts):
         return None
     return replace(chosen, allows_call=lambda: rate_limits.allows_model_call(f"customer {visit.customer.id}"))
 

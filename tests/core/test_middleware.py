@@ -108,6 +108,8 @@ def test_before_hooks_run_first_to_last_and_after_hooks_last_to_first(model_serv
         (Reply('{"text": '), "nonsense", 1),
         (Reply('{"other": 1}'), "nonsense", 2),
         (Reply(""), "nonsense", 1),
+        (Reply('{"text": "' + "and then " * 100_000), "looping", 1),
+        (Reply('{"text": "' + " ".join(map(str, range(300))) * 1000), "looping", 1),
     ],
 )
 def test_each_failure_falls_to_builtin_with_its_own_reason(model_server, context, reply, reason, requests, configure):
@@ -152,7 +154,7 @@ def test_after_a_hang_later_steps_and_runs_do_not_wait_again(model_server, conte
 
 def test_a_stream_that_drips_for_ever_is_ended(model_server, context, configure):
     configure(GLASSDESK_MODEL_TIMEOUT=0.4)
-    model_server.script(Reply("x" * 100_000, pause=0.05))
+    model_server.script(Reply(" ".join(map(str, range(20_000))), pause=0.05))
     assert SHOUT.run("one", context).engine == "builtin"
     assert of(context, events.Fallback)[0].reason.key == "core.model.timeout"
 

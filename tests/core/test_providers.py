@@ -282,8 +282,8 @@ def test_a_local_server_is_asked_how_much_it_takes(model_server, pages, tokens, 
 
 
 def test_a_local_model_is_given_longer_for_its_first_word():
-    assert Connection("http://192.168.1.9:11434", "a").patience == 180
-    assert Connection(providers.PROVIDERS["openai"].address, "a").patience == 45
+    assert Connection("http://192.168.1.9:11434", "a").timeout == 180
+    assert Connection(providers.PROVIDERS["openai"].address, "a").timeout == 45
 
 
 @pytest.fixture

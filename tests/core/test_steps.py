@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from agents.core.context import Context
 from agents.core.output_schema import json_schema, outline, parse
-from agents.core.partial import readable
+from agents.core.partial import visible_text
 from agents.core.steps import LanguageStep, as_data
 from tests.model_server import Reply, background, is_repair, material
 from tests.replay import Replay
@@ -113,8 +113,8 @@ def test_there_is_less_room_for_chinese(context):
 @given(st.text(), st.booleans(), st.integers(0, 200))
 def test_a_streamed_field_is_always_the_start_of_its_final_text(text, escaped, cut):
     whole = json.dumps({"total": 1, "other": "no", "reply": text}, ensure_ascii=escaped)
-    assert text.startswith(readable(whole[:cut], "reply"))
-    assert readable(whole, "reply") == text
+    assert text.startswith(visible_text(whole[:cut], "reply"))
+    assert visible_text(whole, "reply") == text
 
 
 @given(st.lists(st.sampled_from(["</data>", "<", "data>", "\n", "a"])).map("".join))

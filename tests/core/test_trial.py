@@ -74,10 +74,10 @@ def test_a_fault_of_the_server_is_named_and_is_no_verdict_on_the_model(model_ser
 
 def test_an_answer_ends_a_models_rest(model_server):
     connection = model_server.connection()
-    connection.rest("scripted", phrase("core.model.timeout", model="scripted"))
+    connection.pause("scripted", phrase("core.model.timeout", model="scripted"))
     model_server.script(answers())
     trial.check(connection)
-    assert not connection.why_resting("scripted")
+    assert not connection.why_paused("scripted")
 
 
 def test_the_choices_are_in_force_in_a_run_unless_the_user_insists(model_server, company, configure):

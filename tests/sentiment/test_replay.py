@@ -106,7 +106,7 @@ def test_a_capable_models_answers_stand(case, company, run, replay, monkeypatch)
 
     lines = map(json.loads, Path(__file__).with_name("replays.jsonl").read_text(encoding="utf-8").splitlines())
     written = next(line["answer"]["rows"] for line in lines if line["case"] == case)
-    assert server.steps == ["Verdicts"] and "£31" not in str(server.requests)
+    assert server.steps == ["Analyses"] and "£31" not in str(server.requests)
     for (message, route, fact), row in zip(expected, written, strict=True):
         result = results[message.text]
         assert (result.route, result.reply, result.reading.read_by) == (route, row.get("reply", ""), "connected")

@@ -18,8 +18,8 @@ from agents.core.events import Retry
 from agents.core.http import retry_after
 from agents.core.llm import capacity, records, watch
 from agents.core.llm.client import chat_model
-from agents.core.llm.dialect import Quirk, revealed
-from agents.core.llm.failures import TRANSIENT, Failure, cause, explain, words_of
+from agents.core.llm.dialect import Quirk, quirk_revealed_by
+from agents.core.llm.failures import TRANSIENT, Failure, cause, explain, server_message
 from agents.core.llm.providers import PROVIDERS
 from agents.core.output_schema import parse
 from agents.core.steps import repair_request
@@ -67,7 +67,7 @@ class Call:
 
         def pause(state: RetryCallState) -> float:
             error = error_of(state)
-            first = min(2 if cause(error, connection) in ("busy", "quota") else 0.5, connection.patience / 10)
+            first = min(2 if cause(error, connection) in ("busy", "quota") else 0.5, connection.timeout / 10)
             headers = getattr(getattr(error, "response", None), "headers", {})
             return retry_after(headers) or first * 2.0 ** (state.attempt_number - 1)
 
@@ -112,7 +112,9 @@ class Call:
             case "no_stream":
                 return Quirk.NO_STREAM
             case "refused":
-                return revealed(words_of(error), known, tools=bool(request.tools), schema=self.schema is not None)
+                return quirk_revealed_by(
+                    server_message(error), known, tools=bool(request.tools), schema=self.schema is not None
+                )
         return None
 
     def _sent(self, request: ModelRequest[Context], quirks: frozenset[Quirk]) -> AIMessage:
@@ -120,7 +122,7 @@ class Call:
         limits = capacity.of(self.connection)
         if limits.is_reported and _tokens(messages, request.tools) > limits.tokens:
             raise Failure("too_long")
-        watcher = watch.Watch(request.runtime.context, self.streams)
+        watcher = watch.StreamWatcher(request.runtime.context, self.streams)
         client = chat_model(self.connection, self.model, quirks, messages, request.tools, self.schema)
         client.callbacks = [watcher]
 
@@ -129,7 +131,7 @@ class Call:
             assert isinstance(reply, AIMessage)
             return reply
 
-        answer = watcher.run(send, self.connection.patience)
+        answer = watcher.run(send, self.connection.timeout)
         for name in "normalized_finish_reason", "finish_reason":
             if fault := _UNFINISHED.get(answer.response_metadata.get(name, "")):
                 raise Failure(fault)

@@ -1,4 +1,4 @@
-"""How much a server takes at once. A local one is asked, as it would queue calls and cut prompts without a word."""
+"""How much a server takes at once. A local one is asked, as it would queue calls and cut prompts silently."""
 
 import time
 from collections.abc import Callable
@@ -30,12 +30,13 @@ def of(connection: Connection) -> Capacity:
     return _asked(connection, int(time.monotonic() // FRESH_SECONDS)) if connection.is_local else HOSTED
 
 
-def forget() -> None:
+def clear_cache() -> None:
     _asked.cache_clear()
 
 
 @lru_cache(maxsize=16)
 def _asked(connection: Connection, _period: int) -> Capacity:
+    """`_period` is part of the cache's key, so that an answer expires."""
     import httpx2  # built-in needs none of these
 
     from agents.core.llm.failures import Failure

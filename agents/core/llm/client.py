@@ -64,7 +64,7 @@ def chat_model(
         http_async_client=unused_async_client(),
         http_socket_options=(),
         openai_proxy=None,
-        timeout=connection.patience,
+        timeout=connection.timeout,
         max_retries=0,
         streaming=Quirk.NO_STREAM not in quirks,
         stream_usage=Quirk.NO_USAGE not in quirks,

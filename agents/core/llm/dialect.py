@@ -21,8 +21,8 @@ class Quirk(StrEnum):
     NO_FORMAT = auto()
 
 
-class _Sign(NamedTuple):
-    words: str  # a pattern, found in the refusal
+class _RefusalPattern(NamedTuple):
+    regex: str  # found in the refusal
     quirk: Quirk
     needs: str = ""  # "tools" or "schema": what the request must have held
 
@@ -30,24 +30,28 @@ class _Sign(NamedTuple):
 _BAD_SCHEMA = r"schema|enum|too many states|invalid.argument|grammar"
 _BAD_FORMAT = r"response.format|json"
 # Where several fit, the first that is not yet known is tried. So the mildest remedy comes first.
-_SIGNS = (
-    _Sign(r"use .?max_completion_tokens", Quirk.COMPLETION_TOKENS),
-    _Sign(r"max_(completion_|output_)?tokens", Quirk.NO_LIMIT),
-    _Sign(r"stream_options", Quirk.NO_USAGE),
-    _Sign(r"\bstream", Quirk.NO_STREAM),
-    _Sign(r"reasoning_content", Quirk.NO_THINKING),
-    _Sign(r"thought.?signature", Quirk.SIGNED_CALLS),
-    _Sign(r"set reasoning_effort to .?none", Quirk.TOOLS_WITHOUT_REASONING, "tools"),
-    _Sign(r"v1/responses|reasoning_effort.*none", Quirk.TOOLS_BY_RESPONSES, "tools"),
-    _Sign(r"reasoning|think|temperature", Quirk.NO_TUNING),
-    _Sign(_BAD_SCHEMA, Quirk.PLAIN_SCHEMA),
-    _Sign(f"{_BAD_SCHEMA}|{_BAD_FORMAT}", Quirk.JSON_MODE, "schema"),
-    _Sign(f"{_BAD_SCHEMA}|{_BAD_FORMAT}", Quirk.NO_FORMAT, "schema"),
+_REFUSAL_PATTERNS = (
+    _RefusalPattern(r"use .?max_completion_tokens", Quirk.COMPLETION_TOKENS),
+    _RefusalPattern(r"max_(completion_|output_)?tokens", Quirk.NO_LIMIT),
+    _RefusalPattern(r"stream_options", Quirk.NO_USAGE),
+    _RefusalPattern(r"\bstream", Quirk.NO_STREAM),
+    _RefusalPattern(r"reasoning_content", Quirk.NO_THINKING),
+    _RefusalPattern(r"thought.?signature", Quirk.SIGNED_CALLS),
+    _RefusalPattern(r"set reasoning_effort to .?none", Quirk.TOOLS_WITHOUT_REASONING, "tools"),
+    _RefusalPattern(r"v1/responses|reasoning_effort.*none", Quirk.TOOLS_BY_RESPONSES, "tools"),
+    _RefusalPattern(r"reasoning|think|temperature", Quirk.NO_TUNING),
+    _RefusalPattern(_BAD_SCHEMA, Quirk.PLAIN_SCHEMA),
+    _RefusalPattern(f"{_BAD_SCHEMA}|{_BAD_FORMAT}", Quirk.JSON_MODE, "schema"),
+    _RefusalPattern(f"{_BAD_SCHEMA}|{_BAD_FORMAT}", Quirk.NO_FORMAT, "schema"),
 )
 
 
-def revealed(refusal: str, known: frozenset[Quirk], *, tools: bool, schema: bool) -> Quirk | None:
+def quirk_revealed_by(refusal: str, known: frozenset[Quirk], *, tools: bool, schema: bool) -> Quirk | None:
     """The next quirk to allow for after a refused request, if its words point to one."""
     held = {"": True, "tools": tools, "schema": schema}
-    fitting = (sign.quirk for sign in _SIGNS if held[sign.needs] and re.search(sign.words, refusal, re.IGNORECASE))
+    fitting = (
+        pattern.quirk
+        for pattern in _REFUSAL_PATTERNS
+        if held[pattern.needs] and re.search(pattern.regex, refusal, re.IGNORECASE)
+    )
     return next((quirk for quirk in fitting if quirk not in known), None)

@@ -10,7 +10,15 @@ from agents.core.connection import Connection
 from agents.core.locales import Phrase, phrase
 
 TRANSIENT = {"busy", "quota", "server", "cut"}  # worth another attempt
-ONE_REQUEST_ONLY = {"nonsense", "refused", "too_long", "cut_off", "declined", "no_tools"}  # the next may fare better
+ONE_REQUEST_ONLY = {
+    "nonsense",
+    "looping",
+    "refused",
+    "too_long",
+    "cut_off",
+    "declined",
+    "no_tools",
+}  # no reason to pause the model
 # What a server's words mean, whichever status they come with.
 _WORDS = {
     "region": r"unsupported_country|location is not supported|not available in your (region|country)",
@@ -47,7 +55,7 @@ def cause(error: BaseException, connection: Connection) -> str:
 
 
 def _reported(error: openai.APIError, connection: Connection) -> str:
-    said = words_of(error)
+    said = server_message(error)
     if found := next((name for name, words in _WORDS.items() if re.search(words, said, re.IGNORECASE)), None):
         # Qwen throttles in the words with which OpenAI says that the credit is spent.
         return "busy" if (found, connection.provider) == ("quota", "qwen") else found
@@ -57,7 +65,7 @@ def _reported(error: openai.APIError, connection: Connection) -> str:
     return _STATUSES.get(status, "server" if status >= 500 else "refused")
 
 
-def words_of(error: BaseException) -> str:
+def server_message(error: BaseException) -> str:
     """What the server said. It is never shown or stored, as it may quote the key."""
     return str(getattr(error, "body", None) or error)
 

@@ -28,8 +28,8 @@ def describe(connection: Connection, job: str) -> Phrase:
     if reason := why_withheld(connection, job):
         return phrase("core.trial.builtin", job=name, reason=reason)
     trial = records.load(connection).trial
-    is_earned = trial is None or trial.verdicts.get(job, "passed") == "passed"
-    return phrase("core.trial.served" if is_earned else "core.trial.insisted", job=name, model=connection.model)
+    has_passed = trial is None or trial.verdicts.get(job, "passed") == "passed"
+    return phrase("core.trial.served" if has_passed else "core.trial.insisted", job=name, model=connection.model)
 
 
 def insist(connection: Connection, job: str, wanted: bool) -> None:

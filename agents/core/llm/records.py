@@ -12,25 +12,25 @@ from agents.core.connection import Connection
 from agents.core.llm.dialect import Quirk
 from agents.core.settings import settings
 
-Verdict = Literal["passed", "wrong", "slow", "no_tools"]
+TaskResult = Literal["passed", "wrong", "slow", "no_tools"]
 
 
 class Trial(BaseModel, frozen=True):
-    verdicts: dict[str, Verdict]  # by job
+    verdicts: dict[str, TaskResult]  # by job
     turn_seconds: float | None  # of one chat turn, if any was finished
 
 
-class Record(BaseModel, frozen=True):
+class ModelRecord(BaseModel, frozen=True):
     quirks: frozenset[Quirk] = frozenset()
     trial: Trial | None = None
     insisted: frozenset[str] = frozenset()  # jobs that the user gives the model whatever the trial says
 
 
-_RECORDS = TypeAdapter(dict[str, Record])
+_RECORDS = TypeAdapter(dict[str, ModelRecord])
 
 
-def load(connection: Connection, model: str = "") -> Record:
-    return _all().get(_key(connection, model), Record())
+def load(connection: Connection, model: str = "") -> ModelRecord:
+    return _all().get(_key(connection, model), ModelRecord())
 
 
 def update(connection: Connection, model: str = "", /, **changes: Any) -> None:
@@ -45,7 +45,7 @@ def update(connection: Connection, model: str = "", /, **changes: Any) -> None:
         unfinished.replace(file)
 
 
-def _all() -> dict[str, Record]:
+def _all() -> dict[str, ModelRecord]:
     try:
         return _RECORDS.validate_json(_file().read_bytes())
     except (OSError, ValueError):  # all of it can be learnt again

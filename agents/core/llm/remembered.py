@@ -14,21 +14,21 @@ if TYPE_CHECKING:
 SERVICE = "Glassdesk"
 
 
-class Remembered(BaseModel, frozen=True):
+class SavedConnection(BaseModel, frozen=True):
     base_url: str
     model: str
     fallback_model: str
     needs_key: bool
 
 
-def load() -> Remembered | None:
+def load() -> SavedConnection | None:
     try:
-        return Remembered.model_validate_json(_file().read_bytes())
+        return SavedConnection.model_validate_json(_file().read_bytes())
     except (OSError, ValueError):
         return None
 
 
-def key_of(saved: Remembered) -> str:
+def key_of(saved: SavedConnection) -> str:
     """Empty if there is no keyring, or it is locked."""
     with suppress(Exception):  # each system's keyring has errors of its own
         if saved.needs_key and (keyring := _keyring()):
@@ -36,7 +36,7 @@ def key_of(saved: Remembered) -> str:
     return ""
 
 
-def save(saved: Remembered, api_key: str) -> None:
+def save(saved: SavedConnection, api_key: str) -> None:
     forget()
     _file().parent.mkdir(parents=True, exist_ok=True)
     _file().write_text(saved.model_dump_json(indent=1), encoding="utf-8")
@@ -64,7 +64,7 @@ def _keyring() -> "KeyringBackend | None":
     return next((backend for backend in getattr(found, "backends", [found]) if backend.priority >= 1), None)
 
 
-def _account(saved: Remembered) -> str:
+def _account(saved: SavedConnection) -> str:
     """Names the address, so that a key is only ever found for the server that it was typed for."""
     return f"{saved.base_url} ({settings().home})"
 

@@ -1,4 +1,4 @@
-"""HTTP to a model server: no proxy for this machine, no redirects, and nothing but the protocol in reply."""
+"""HTTP to a model server: no proxy for this machine, no redirects, and a named failure for a web page in reply."""
 
 from contextvars import ContextVar
 from functools import cache

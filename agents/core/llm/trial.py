@@ -10,7 +10,7 @@ from agents.core.connection import Connection
 from agents.core.context import Context, Stopped
 from agents.core.events import Fallback, ModelCall, ModelReply
 from agents.core.llm import capacity, records, trial_tasks
-from agents.core.llm.records import Trial, Verdict
+from agents.core.llm.records import TaskResult, Trial
 from agents.core.llm.trial_tasks import TASKS, Unanswered
 from agents.core.locales import Phrase, Problem
 from agents.core.settings import JOBS, Job
@@ -19,8 +19,8 @@ DEADLINE = 120  # seconds
 SLOWEST_TURN = 10  # seconds that a customer will wait in a chat
 CALLS_A_TASK = 5
 # Any other failure is the server's or the account's, and says nothing of the model.
-_VERDICTS: dict[str, Verdict] = {
-    **dict.fromkeys(("nonsense", "cut_off", "declined", "refused", "too_long", "budget"), "wrong"),
+_VERDICTS: dict[str, TaskResult] = {
+    **dict.fromkeys(("nonsense", "looping", "cut_off", "declined", "refused", "too_long", "budget"), "wrong"),
     "no_tools": "no_tools",
     "timeout": "slow",
 }
@@ -28,14 +28,14 @@ _VERDICTS: dict[str, Verdict] = {
 
 def check(connection: Connection) -> None:
     """Only see that the model answers. Raises the reason if it does not."""
-    with _Session(connection) as session:
+    with _TrialRun(connection) as session:
         session.greet()
 
 
 def run(connection: Connection) -> Trial:
     """Try the model, and put the result in force. Raises the reason, and changes no job, if the server fails."""
     records.update(connection, quirks=frozenset())  # the server may have changed
-    with _Session(connection) as session:
+    with _TrialRun(connection) as session:
         session.greet()
         with ThreadPoolExecutor(capacity.of(connection).parallel_calls) as pool:
             try:
@@ -47,14 +47,14 @@ def run(connection: Connection) -> Trial:
     return trial
 
 
-class _Session:
+class _TrialRun:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.stop = threading.Event()
         self.turn_seconds: float | None = None
         self._timer = threading.Timer(DEADLINE, self.stop.set)
 
-    def __enter__(self) -> "_Session":
+    def __enter__(self) -> "_TrialRun":
         self._timer.start()
         return self
 
@@ -71,9 +71,9 @@ class _Session:
         except Unanswered:
             raise Problem(_failure(context).key, **_failure(context).values) from None
         self.connection.failures.clear()
-        capacity.forget()  # a local server knows its context only once the model is loaded
+        capacity.clear_cache()  # a local server knows its context only once the model is loaded
 
-    def verdict(self, job: Job) -> Verdict:
+    def verdict(self, job: Job) -> TaskResult:
         context = self._context()
         try:
             with tracing_context(enabled=False):

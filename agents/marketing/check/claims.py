@@ -13,7 +13,7 @@ from agents.core.text import sentences
 from agents.library.figures import Figure
 from agents.marketing.check.evidence import Evidence, Fact
 from agents.marketing.check.figures import support
-from agents.marketing.check.judge import JUDGE, Hearing, Ruling
+from agents.marketing.check.judge import JUDGE, JudgeInput, Ruling
 from agents.marketing.check.meaning import CheckedStatement
 from agents.marketing.check.model_sums import VerifiedSum
 from agents.marketing.check.sentence import ParsedSentence
@@ -77,17 +77,19 @@ class Checker:
     def check(self, texts: Sequence[str], context: Context, to_judge: Callable[[str], bool] = bool) -> list[Claim]:
         """Code checks every figure. What else the sentences `to_judge` say is judged in one step."""
         checked = [one for text in texts for one in self._sentences(text)]
-        heard = {
+        open_claims = {
             one.claim.text: one
             for one in checked
             if not one.claim.has_wrong_figure and one.claim.verdict != "verified" and to_judge(one.claim.text)
         }
         ruled: dict[str, Claim] = {}
-        if heard:
-            hearing = Hearing([one.statement for one in heard.values()], self._evidence, self._briefing(texts, context))
-            answer = JUDGE.run(hearing, context, language="")
+        if open_claims:
+            given = JudgeInput(
+                [one.statement for one in open_claims.values()], self._evidence, self._briefing(texts, context)
+            )
+            answer = JUDGE.run(given, context, language="")
             rulings = {ruling.sentence: ruling for ruling in answer.value.rulings}
-            for number, (text, one) in enumerate(heard.items(), 1):
+            for number, (text, one) in enumerate(open_claims.items(), 1):
                 ruled[text] = self._ruled(one.claim, rulings.get(number), answer.engine)
         return [claim if claim.has_wrong_figure else ruled.get(claim.text, claim) for claim, _ in checked]
 

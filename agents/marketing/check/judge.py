@@ -13,7 +13,7 @@ from agents.profile.briefing import today_in_words
 
 
 @dataclass(frozen=True)
-class Hearing:
+class JudgeInput:
     statements: list[CheckedStatement]
     evidence: Evidence
     briefing: str = ""  # what a model is shown of the business
@@ -30,8 +30,8 @@ class Judgement(BaseModel):
     rulings: list[Ruling]
 
 
-def _by_rules(hearing: Hearing) -> Judgement:
-    rulings = (_ruling(number, Meaning(one, hearing.evidence)) for number, one in enumerate(hearing.statements, 1))
+def _by_rules(given: JudgeInput) -> Judgement:
+    rulings = (_ruling(number, Meaning(one, given.evidence)) for number, one in enumerate(given.statements, 1))
     return Judgement(rulings=list(filter(None, rulings)))
 
 
@@ -52,12 +52,12 @@ def _ruling(number: int, meaning: Meaning) -> Ruling | None:
     return Ruling(sentence=number, verdict="harmless") if meaning.is_harmless() else None
 
 
-def _material(hearing: Hearing) -> dict[str, object]:
-    typed = {fact.id: fact.text for fact in hearing.evidence.typed}
-    numbered = {number: statement.text for number, statement in enumerate(hearing.statements, 1)}
+def _material(given: JudgeInput) -> dict[str, object]:
+    typed = {fact.id: fact.text for fact in given.evidence.typed}
+    numbered = {number: statement.text for number, statement in enumerate(given.statements, 1)}
     return {"today": today_in_words(), "from_the_sender": typed, "sentences": numbered}
 
 
-JUDGE = LanguageStep[Hearing, Judgement](
-    prompts.JUDGE, Judgement, _material, _by_rules, background=lambda hearing: hearing.briefing
+JUDGE = LanguageStep[JudgeInput, Judgement](
+    prompts.JUDGE, Judgement, _material, _by_rules, background=lambda given: given.briefing
 )

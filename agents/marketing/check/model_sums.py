@@ -5,8 +5,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from agents.core.sums import CALENDAR, SMALL_COUNTS, Sum, percent_factors, right_sums
+from agents.library.figures import figures_in
 from agents.marketing.check.arithmetic import amounts_of, applies
-from agents.marketing.check.evidence import Evidence, Fact, figures_in
+from agents.marketing.check.evidence import Evidence, Fact
 from agents.marketing.cues import WORDS
 
 
