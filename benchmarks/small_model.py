@@ -1,14 +1,14 @@
-"""An order turn on a small local model, beside version 0.2.0's. `python -m benchmarks.small_model CHECKOUT_OF_0.2.0`
+"""An order chat on a small local model, beside version 0.2.0's. `python -m benchmarks.small_model`
 
 REAL_MODEL_URL names the server; see docs/developers/models.md. Both versions play the same chat through the command
-line, with the model doing the job whatever its trial says. The first turn also fills the server's cache.
+line, with the model doing the job and no trial. The first turn is cold: the server must read the whole prompt. Later
+turns find its start in the server's cache. The clock stands still, which favours 0.2.0, whose prompt has it early.
 """
 
 import json
 import os
 import sqlite3
 import subprocess
-import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -18,9 +18,16 @@ from typing import NamedTuple
 from agents.core.connection import Connection
 from agents.core.llm import trial
 from agents.core.llm.client import list_models
-from benchmarks.harness import GLASSDESK
+from benchmarks.harness import GLASSDESK, released
 
-TURNS = ("two pizzas and a coke", "to 14 Larkmoor Road at 7pm")
+MESSAGES = (
+    "two pizzas and a coke",
+    "how much are the dumplings?",
+    "add one fries",
+    "to 14 Larkmoor Road at 7pm",
+    "make it three pizzas",
+)
+PARTS = {"The first turn": slice(1), "The later turns": slice(1, None), "The whole chat": slice(None)}
 MOST_TOKENS = 80
 LEAST_RATIO = 3
 
@@ -28,8 +35,10 @@ LEAST_RATIO = 3
 class Turn(NamedTuple):
     seconds: float
     calls: int
-    read: int
-    written: int
+    prompt_tokens: int
+    written_tokens: int
+    fell_back: bool  # to built-in, as the model's answer was of no use
+    answers: list[str]
 
 
 def play(checkout: Path, connection: Connection) -> list[Turn]:
@@ -39,12 +48,12 @@ def play(checkout: Path, connection: Connection) -> list[Turn]:
             "GLASSDESK_HOME": home,
             "GLASSDESK_NOW": "2027-03-10T09:00",
             "GLASSDESK_ENGINE": "connected",
-            "GLASSDESK_MODEL_JOBS": "orders",
-            "GLASSDESK_MODEL_TIMEOUT": "180",
+            "GLASSDESK_MODEL_JOBS": "all",
+            "GLASSDESK_MODEL_TIMEOUT": "300",
             "OPENAI_BASE_URL": connection.base_url,
             "OPENAI_MODEL": connection.model,
         }
-        chat = "".join(json.dumps({"customer": "Ann", "text": text}) + "\n" for text in TURNS)
+        chat = "".join(json.dumps({"customer": "Ann", "text": text}) + "\n" for text in MESSAGES)
         command = [*GLASSDESK, "order", "--json"]
         subprocess.run(command, input=chat.encode(), env=environment, cwd=home, stdout=subprocess.DEVNULL, check=True)
         with closing(sqlite3.connect(Path(home, "glassdesk.db"))) as database:
@@ -53,27 +62,34 @@ def play(checkout: Path, connection: Connection) -> list[Turn]:
 
 
 def _turn(seconds: float, events: list[dict]) -> Turn:
+    kinds = [event["kind"] for event in events]
     replies = [event for event in events if event["kind"] == "model_reply"]
-    if not replies:
-        raise SystemExit("The model gave no usable answer in a turn, so there is nothing to compare.")
-    read, written = (sum(reply[name] for reply in replies) for name in ("input_tokens", "output_tokens"))
-    return Turn(seconds, len(replies), read, written)
+    prompt, written = (sum(reply[name] for reply in replies) for name in ("input_tokens", "output_tokens"))
+    answers = [" ".join(reply["detail"].split()) for reply in replies]
+    return Turn(seconds, kinds.count("model_call"), prompt, written, "fallback" in kinds, answers)
+
+
+def show(version: str, turns: list[Turn]) -> None:
+    print(version)
+    for text, turn in zip(MESSAGES, turns, strict=True):
+        tokens = f"{turn.prompt_tokens} tokens of prompt, {turn.written_tokens} written"
+        print(f"{turn.seconds:6.1f} s, {turn.calls} calls, {tokens}{', fell back' * turn.fell_back}: {text}")
+        print(*(f"          {answer[:300]}" for answer in turn.answers), sep="\n", flush=True)
 
 
 def main() -> None:
     address = os.environ["REAL_MODEL_URL"]
     connection = Connection(address, list_models(Connection(address, ""))[0])
-    trial.check(connection)  # so that neither version pays for loading the model
-    new, old = (play(checkout.resolve(), connection) for checkout in (Path(__file__).parents[1], Path(sys.argv[1])))
-    for name, turns in ("now", new), ("0.2.0", old):
-        for text, turn in zip(TURNS, turns, strict=True):
-            print(
-                f"{name:6}{turn.seconds:6.1f} s, {turn.calls} calls, {turn.read} read, {turn.written} written: {text}"
-            )
-    ratio = sum(turn.seconds for turn in old) / sum(turn.seconds for turn in new)
-    print(f"Tokens written in a turn: {mean(turn.written for turn in new):.0f} (target: at most {MOST_TOKENS})")
-    print(f"Times as fast as 0.2.0: {ratio:.1f} (target: {LEAST_RATIO})")
-    print(f"With the prompt cached: {old[-1].seconds / new[-1].seconds:.1f}")
+    trial.check(connection)  # one greeting, so that neither version pays for loading the model
+    show("This version", new := play(Path(__file__).resolve().parents[1], connection))
+    show("Version 0.2.0", old := play(released(), connection))
+    if not all(turn.answers for turn in [*new, *old]):
+        raise SystemExit("The model gave no answer in a turn, so the times cannot be compared.")
+    written = [turn.written_tokens for turn in new]
+    print(f"Tokens written in a turn: {mean(written):.0f} on average, {max(written)} at most (target: {MOST_TOKENS})")
+    for name, part in PARTS.items():
+        now, before = (sum(turn.seconds for turn in turns[part]) for turns in (new, old))
+        print(f"{name}: {now:.1f} s against {before:.1f} s, {before / now:.1f} times as fast (target: {LEAST_RATIO})")
 
 
 if __name__ == "__main__":

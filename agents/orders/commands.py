@@ -1,6 +1,7 @@
 """The commands: the one interface between understanding a message and acting on it.
 
 Both engines emit them, and so do the page's buttons. None has a place for a customer, a price or a total.
+`prompts.PROMPT` describes them to a model, which is not offered the fields that are marked `SkipJsonSchema`.
 """
 
 from typing import Annotated, Any, Literal
@@ -58,13 +59,13 @@ class Add(_Options, _Counted):
 
 class Remove(_OnLine):
     do: Literal["remove"] = "remove"
-    quantity: int = Field(default=0, description="Leave out for all")
+    quantity: int = 0  # 0 for all
 
 
 class SetQuantity(_OnLine):
     do: Literal["quantity"] = "quantity"
     quantity: int
-    more: bool = Field(default=False, description="On top of what the line has")
+    more: SkipJsonSchema[bool] = False  # on top of what the line has
 
 
 class SetOptions(_Options, _OnLine):
@@ -72,7 +73,7 @@ class SetOptions(_Options, _OnLine):
 
     do: Literal["options"] = "options"
     quantity: int = 0
-    clear: list[str] = Field(default=[], description="Option ids or words of the note to take back")
+    clear: list[str] = []  # option ids, or words of the note, to take back
 
 
 class Swap(_OnLine):
@@ -81,7 +82,7 @@ class Swap(_OnLine):
     do: Literal["swap"] = "swap"
     into: str
     quantity: int = 0
-    makes: int = Field(default=0, description="The new dish's quantity, if it differs")
+    makes: SkipJsonSchema[int] = 0  # the new dish's quantity, if it differs
 
 
 class SetSlot(_Command):
@@ -99,15 +100,15 @@ class SetTime(_Command):
     """Only what the message gives."""
 
     do: Literal["time"] = "time"
-    day: str = Field(default="", description="YYYY-MM-DD")
+    day: str = ""  # YYYY-MM-DD
     hour: int | None = None
     minute: int = 0
-    exact: bool = Field(default=False, description="24-hour clock; not for a bare 'at 7'")
+    exact: SkipJsonSchema[bool] = False  # on the 24-hour clock, unlike a bare "at 7"
     part: Part | None = None
     minutes_from_now: int | None = None
-    minutes_later: int | None = Field(default=None, description="Than the agreed time")
+    minutes_later: int | None = None  # than the agreed time
     asap: bool = False
-    vague: bool = False
+    vague: SkipJsonSchema[bool] = False
 
     @property
     def has_clock(self) -> bool:
@@ -119,7 +120,7 @@ class Refer(_Command):
     """Turns to placed orders. The commands after `change` edit that order; those after `new` start another."""
 
     do: Literal["change", "cancel", "list", "repeat", "same_address", "new"]
-    orders: list[int] = Field(default=[], description="Their numbers; leave out if unsure")
+    orders: list[int] = []  # their numbers, if known
     # The other ways to point to orders are for the built-in engine: a model is shown the orders, and gives numbers.
     which: SkipJsonSchema[Literal["all", "last"] | None] = None
     but: SkipJsonSchema[list[int]] = []

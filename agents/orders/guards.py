@@ -6,8 +6,31 @@ from collections.abc import Iterator, Sequence
 from agents.core.prices import prices_in
 from agents.core.text import fold, unaccent, words_of
 from agents.orders.commands import Add, Clarify, Command, Remove, SetOptions, SetQuantity, SetSlot, Swap
+from agents.orders.menu import Menu
 from agents.orders.understanding.situation import Situation
 from agents.orders.understanding.tokens import plain, tokenize
+
+
+def with_dish_ids(commands: Sequence[Command], menu: Menu) -> list[Command]:
+    """Puts a dish's id where a model wrote a name that only this dish has, which saves a repair."""
+
+    def id_of(name: str) -> str:
+        if not name or name in menu.dishes:
+            return name
+        named = [
+            dish.sku
+            for dish in menu.dishes.values()
+            if fold(name.replace("_", " ")) in map(fold, [*dish.names.values(), *dish.aliases])
+        ]
+        return named[0] if len(named) == 1 else name
+
+    def with_ids(command: Command) -> Command:
+        ids: dict[str, object] = {field: id_of(name) for field, name in command if field in ("dish", "into")}
+        if isinstance(command, Clarify):
+            ids["choices"] = with_dish_ids(command.choices, menu)
+        return command.model_copy(update=ids)
+
+    return list(map(with_ids, commands))
 
 
 def broken_invariants(

@@ -3,7 +3,9 @@
 import pytest
 
 from agents.core.events import Fallback
+from agents.core.output_schema import json_schema
 from agents.orders.commands import Choose
+from agents.orders.prompts import PROMPT, Turn
 from tests.model_server import Reply, background, is_repair, material
 from tests.orders.talk import Talk
 
@@ -33,8 +35,29 @@ def test_the_start_of_the_prompt_is_the_same_from_turn_to_turn(talk, model_serve
     talk.say("5 Mill Road")
     first, second = model_server.requests
     assert (first["messages"][0], background(first)) == (second["messages"][0], background(second))
-    assert "pizza | Pizza" in background(first)
+    assert "pizza 9.5" in background(first)
     assert "line 1: 2 pizza" in material(second)
+
+
+def test_a_small_server_gets_a_chat_that_only_grows_and_the_profile_only_with_a_question(talk, model_server):
+    model_server.pages = {"/props": {"default_generation_settings": {"n_ctx": 4096}, "total_slots": 1}}
+    model_server.script({"commands": [ADD]}, {"commands": [ADDRESS]}, {"commands": [TIME]}, {"commands": []})
+    talk.say("two pizzas", "5 Mill Road", "at 1pm", "Do you do catering for weddings?")
+    *_, third, question = model_server.requests
+    assert material(question).startswith(material(third).partition("bot:")[0])
+    assert "business" not in (background(third) + material(third)).lower()
+    assert "catering" in material(question).rpartition("# At")[0].lower()
+
+
+def test_the_prompt_names_every_field_that_a_model_may_write():
+    for command in json_schema(Turn)["$defs"].values():
+        assert [name for name in command["properties"] if name not in PROMPT] == []
+
+
+def test_a_dishs_name_in_place_of_its_id_needs_no_repair(talk, model_server):
+    model_server.script({"commands": [ADD | {"dish": "Coke"}]})
+    talk.say("two of those fizzy brown things")
+    assert (talk.drafted, len(model_server.requests)) == ("cola:2", 1)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +82,7 @@ def test_an_invention_gets_one_repair_and_then_built_in_takes_the_turn_visibly(t
 
 
 def test_a_repaired_answer_is_used(talk, model_server):
-    model_server.script(lambda body: {"commands": [ADD if is_repair(body) else ADD | {"dish": "Pizza"}]})
+    model_server.script(lambda body: {"commands": [ADD if is_repair(body) else ADD | {"dish": "flatbread"}]})
     assert "2 × Pizza" in talk.say("a couple of those round flat things")
 
 

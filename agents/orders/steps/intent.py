@@ -7,10 +7,11 @@ from langgraph.types import Command as Goto
 
 from agents.core.settings import now
 from agents.orders import store
+from agents.orders.briefing import Conversation
 from agents.orders.commands import Ask, CallStaff, Choose, Command, Edit, Respond, dumped, loaded
 from agents.orders.context import OrderContext
 from agents.orders.draft import draft_of
-from agents.orders.prompts import Conversation, take_turn
+from agents.orders.prompts import take_turn
 from agents.orders.state import State
 from agents.orders.steps.updates import Next, Step, awaited_order, closing, saying, step_for, voice_of
 from agents.orders.understanding.message import language_in
