@@ -90,10 +90,9 @@ class Editor:
         return dish
 
     def _lines_for(self, edit: LineEdit) -> list[Line]:
+        """A number and a dish must both fit: in an old tab, the number may by now be another dish's."""
         lines = [
-            line
-            for line in self.draft["lines"]
-            if edit.line in (0, line["id"]) and (edit.line or edit.dish in ("", line["sku"]))
+            line for line in self.draft["lines"] if edit.line in (0, line["id"]) and edit.dish in ("", line["sku"])
         ]
         if isinstance(edit, SetOptions) and not (edit.line or edit.dish) and not edit.amounts and len(lines) != 1:
             if not edit.note:

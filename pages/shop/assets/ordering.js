@@ -93,7 +93,8 @@ function pick(dish, line, say) {
     const text = `${quantity} × ${name}${details && ` (${details})`}`;
     if (!line) return say(text, [{ do: "add", dish: dish.dataset.dish, quantity, ...fields }]);
     const clear = [...Object.keys(line.options), line.note].filter(Boolean);
-    say(text, [{ do: "quantity", line: line.id, quantity }, { do: "options", line: line.id, clear, ...fields }]);
+    const which = { line: line.id, dish: line.sku };
+    say(text, [{ do: "quantity", ...which, quantity }, { do: "options", ...which, clear, ...fields }]);
   });
 }
 
