@@ -34,4 +34,4 @@ with tab:
     elif menu.dishes:
         chat.show(menu)
     else:
-        menu_sources.first_menu()
+        menu_sources.first_menu(menu)

@@ -11,7 +11,7 @@ from itertools import count
 from agents.core.prices import Price
 from agents.core.text import fold
 from agents.orders.menu import name_in
-from agents.orders.menu_rows import MAX_PRICE, DishRow, MenuRows, OptionRow, R, label_of
+from agents.orders.menu_rows import MAX_PRICE, DishRow, MenuRows, OptionRow, R, Row, label_of
 from agents.profile import records, store
 from agents.profile.records import Product, Profile, Source, record_id
 
@@ -27,7 +27,7 @@ def exact_price(product: Product) -> Decimal | None:
 
 
 def following(rows: MenuRows, profile: Profile) -> MenuRows:
-    """The rows at the profile's prices. One whose product is gone keeps the last that it had."""
+    """The rows at the profile's prices. One whose product is gone keeps its last price, for the owner to see."""
     products = _by_id(profile.products)
     linked = [products[row.product] for row in rows.dishes if row.product in products]
     currencies = {product.price.currency for product in linked if product.price} - {""}
@@ -52,14 +52,14 @@ def following(rows: MenuRows, profile: Profile) -> MenuRows:
 
 
 def held_back(rows: MenuRows, profile: Profile) -> set[str]:
-    """The products that cannot be sold now: hidden or withdrawn, or with a price in doubt or not exact."""
-    unpriced = {product.id for product in profile.products if _price_in(product, rows.currency) is None}
-    return {row.product for row in (*rows.dishes, *rows.options)} & (unpriced | _by_id(profile.withheld).keys())
+    """The products that cannot be sold now: hidden, gone from their source, or with no one exact price."""
+    priced = {product.id for product in profile.products if _price_in(product, rows.currency) is not None}
+    return {row.product for row in (*rows.dishes, *rows.options) if row.product} - priced
 
 
-def without_product(rows: MenuRows, profile: Profile) -> list[DishRow]:
+def without_product(rows: MenuRows, profile: Profile) -> list[Row]:
     known = _by_id([*profile.products, *profile.withheld])
-    return [row for row in rows.dishes if row.product not in known]
+    return [row for row in (*rows.dishes, *rows.options) if row.product and row.product not in known]
 
 
 def publish(company_id: str, rows: MenuRows, before: MenuRows) -> MenuRows:

@@ -17,7 +17,7 @@ from agents.core.text import fold
 from agents.orders import products, stored_menu
 from agents.orders.menu import DEFAULT_CURRENCY, Dish, Menu, OptionGroup, name_in
 from agents.orders.menu_file import read_menu
-from agents.orders.menu_rows import DishRow, MenuRows, menu_of, rows_of
+from agents.orders.menu_rows import MenuRows, R, Row, menu_of, rows_of
 from agents.orders.rules import Rules
 from agents.orders.schema import Customer, Shop
 from agents.profile import store as profiles
@@ -39,10 +39,20 @@ def rows(company_id: str) -> MenuRows:
         return rows_of(_stored(company_id))
 
 
-def gone_from_sources(company_id: str, menu: MenuRows) -> list[DishRow]:
-    """The dishes that are still on sale, although the source that they came from no longer has them."""
+def gone_from_sources(company_id: str, menu: MenuRows) -> list[Row]:
+    """The dishes and options that are off sale because the source that they came from no longer has them."""
     profile = _profile(company_id)
     return products.without_product(menu, profile) if profile else []
+
+
+def keep_selling(company_id: str, gone: Sequence[Row]) -> MenuRows:
+    """Makes these rows the owner's own, at their last prices. Returns the menu as it was."""
+    lost = {row.product for row in gone}
+
+    def own(row: R) -> R:
+        return changed(row, product="") if row.product in lost else row
+
+    return edit(company_id, lambda now: MenuRows(list(map(own, now.dishes)), list(map(own, now.options)), now.currency))
 
 
 def edit(company_id: str, change: Callable[[MenuRows], MenuRows]) -> MenuRows:

@@ -10,7 +10,7 @@ from decimal import Decimal
 import pytest
 
 from agents.core import companies
-from agents.core.locales import Problem
+from agents.core.locales import LANGUAGES, Problem
 from agents.core.prices import Price
 from agents.library import documents
 from agents.orders import kitchen, proposal, shop
@@ -86,10 +86,32 @@ def test_a_new_reading_of_the_source_reprices_dishes_sizes_and_toppings(company)
     )
     menu = shop.load(company.id)
     assert menu.dishes["latte"].price_with({"size_l": "with", "coffee_extras_oat_milk": "with"}) == Decimal("5.75")
-    shop.edit(company.id, lambda rows: with_row(rows, 0, sold_out=True))
-    assert [row.name for row in shop.gone_from_sources(company.id, shop.rows(company.id))] == ["Scone"]
+
+
+def test_what_its_source_drops_is_off_sale_until_it_is_back_or_the_owner_keeps_it(company):
+    def on_sale():
+        return {sku: list(dish.options) for sku, dish in shop.load(company.id).dishes.items()}
+
+    add(company, "prices.csv", PRICE_LIST)
+    accept(company)
+    whole = on_sale()
+    add(company, "prices.csv", "Name,Size,Price,Category\nLatte,L,$5,Coffee")
+    shop.edit(company.id, lambda rows: with_row(rows, 1, description="Hot"))  # another edit brings nothing back
+    assert on_sale() == {"latte": ["size_l"]}
+    add(company, "prices.csv", PRICE_LIST)
+    assert on_sale() == whole
     store.remove_source(company.id, "prices.csv")
-    assert shop.load(company.id).dishes["latte"].price_with({"size_l": "with"}) == 5
+    assert on_sale() == {}
+    shop.keep_selling(company.id, shop.gone_from_sources(company.id, shop.rows(company.id)))
+    assert on_sale() == whole
+    assert product(company, "Latte (L)").price.amount == 4
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_dish_of_a_sample_stays_on_sale_once_its_documents_are_read(language):
+    sample = companies.sample(language)
+    store.load(sample.id)
+    assert len(shop.load(sample.id).dishes) == len(shop.sample_dishes())
 
 
 def test_either_side_can_edit_the_samples_price():

@@ -18,7 +18,9 @@ def save(change: Callable[[MenuRows], MenuRows]) -> None:
 
 
 def remember(before: MenuRows) -> None:
-    st.session_state[session.key(LAST)] = before, shop.rows(session.company_id())
+    """For Undo. The second half of a double click changes nothing, and must not take the first one's place."""
+    if (after := shop.rows(session.company_id())) != before:
+        st.session_state[session.key(LAST)] = before, after
 
 
 def undo_button() -> None:

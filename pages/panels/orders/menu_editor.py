@@ -7,8 +7,7 @@ import streamlit as st
 from agents.orders import shop
 from agents.orders.menu import Menu
 from agents.orders.menu_file import write_menu
-from agents.orders.menu_rows import DishRow, MenuRows, rows_of
-from pages.components import safe, session
+from pages.components import session
 from pages.components.session import t
 from pages.panels.orders import menu_changes, menu_sources, menu_tables, rules_editor
 
@@ -30,21 +29,9 @@ def show(menu: Menu) -> None:
         )
     menu_tables.show("dishes", rows)
     with st.container():
-        _warn(rows, menu)
+        menu_sources.show_off_sale(rows, menu)
     st.subheader(t("shop.menu.options"), anchor=False)
     menu_tables.show("options", rows)
 
     with st.container(border=True):
         rules_editor.show(menu)
-
-
-def _warn(rows: MenuRows, menu: Menu) -> None:
-    on_sale = {row.product for row in rows_of(menu).dishes}
-    if held := [row for row in rows.dishes if row.product not in on_sale]:
-        st.warning(t("shop.menu.held_back", names=_names(held)), icon=":material/visibility_off:")
-    if gone := shop.gone_from_sources(session.company_id(), rows):
-        st.warning(t("shop.menu.gone", names=_names(gone)), icon=":material/link_off:")
-
-
-def _names(rows: list[DishRow]) -> str:
-    return safe.escape(", ".join(f"{row.name} {row.size}".strip() for row in rows)[:600])

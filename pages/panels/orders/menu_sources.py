@@ -1,5 +1,7 @@
 """Where a whole menu comes from: the company's own products, a spreadsheet, or the sample."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from agents.core.locales import Phrase
@@ -7,7 +9,7 @@ from agents.core.tables import FILE_TYPES
 from agents.orders import proposal, shop
 from agents.orders.menu import Menu
 from agents.orders.menu_file import read_menu
-from agents.orders.menu_rows import MenuRows, Row, label_of
+from agents.orders.menu_rows import DishRow, MenuRows, Row, label_of, rows_of
 from agents.orders.money import money
 from agents.profile import store
 from agents.profile.records import Profile
@@ -19,8 +21,9 @@ NOTICE = "orders.menu_notice"
 _NAMED = 12  # of the products that are left out
 
 
-def first_menu() -> None:
-    """In place of the chat, for a company that has no menu."""
+def first_menu(menu: Menu) -> None:
+    """In place of the chat, for a company that has nothing on sale."""
+    show_off_sale(shop.rows(session.company_id()), menu)
     profile = store.load(session.company_id())
     if any(product.price for product in profile.products):
         st.subheader(t("shop.menu.proposed", name=safe.escape(profile.business.name)), anchor=False)
@@ -63,6 +66,19 @@ def offer_products(profile: Profile) -> None:
         st.caption(t("shop.menu.left_out", count=len(left_out), names=safe.escape(names)))
 
 
+def show_off_sale(rows: MenuRows, menu: Menu) -> None:
+    """Names what customers do not see, and why."""
+    gone, on_sale = shop.gone_from_sources(session.company_id(), rows), {row.product for row in rows_of(menu).dishes}
+    if held := [row for row in rows.dishes if row.product not in on_sale and row not in gone]:
+        st.warning(t("shop.menu.held_back", names=_names(held)), icon=":material/visibility_off:")
+    if gone:
+        st.warning(t("shop.menu.gone", names=_names(gone)), icon=":material/link_off:")
+        # Its key names these rows, so that a click in an old tab cannot put others on sale.
+        if st.button(t("shop.menu.keep_selling"), key=f"orders.keep.{hash(tuple(row.product for row in gone))}"):
+            menu_changes.remember(shop.keep_selling(session.company_id(), gone))
+            st.rerun()
+
+
 def show_notice() -> None:
     if notices := st.session_state.pop(session.key(NOTICE), None):
         st.success("  \n".join(map(safe.markdown, notices)), icon=":material/check_circle:")
@@ -82,6 +98,11 @@ def show(menu: Menu) -> None:
             st.rerun()
     if st.button(t("shop.menu.from_products"), icon=":material/storefront:", help=t("shop.menu.from_products_help")):
         st.dialog(t("shop.menu.from_products"), width="large")(offer_products)(store.load(session.company_id()))
+
+
+def _names(rows: Sequence[Row]) -> str:
+    names = (f"{row.name} {row.size}".strip() if isinstance(row, DishRow) else row.name for row in rows)
+    return safe.escape(", ".join(names)[:600])
 
 
 def _preview(rows: MenuRows) -> None:

@@ -84,7 +84,14 @@ def _hours(hours: Hours) -> None:
     if st.button(
         t("shop.rules.every_day"), type="tertiary", icon=":material/content_copy:", disabled=not hours.days[0]
     ):
-        _change(lambda rules: replace(rules, hours=Hours(rules.hours.days[:1] * WEEK)))
+        st.dialog(t("shop.rules.every_day"))(_confirm_copying)(hours)
+
+
+def _confirm_copying(hours: Hours) -> None:
+    monday = day_text(dict(enumerate(hours.days)), 0)
+    st.markdown(t("shop.rules.every_day_question", hours=safe.escape(monday)))
+    if st.button(t("shop.rules.every_day_yes"), type="primary"):
+        _change(lambda rules: replace(rules, hours=Hours(hours.days[:1] * WEEK)))
         st.rerun()
 
 
