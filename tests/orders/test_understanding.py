@@ -21,6 +21,7 @@ from agents.orders.questions import question
 from agents.orders.rules import DEFAULT_HOURS, Hours
 from agents.orders.shop import sample_dishes
 from agents.orders.state import MAX_QUANTITY
+from agents.orders.understanding.consent import is_consent
 from agents.orders.understanding.examples import common_words
 from agents.orders.understanding.message import understand
 from agents.orders.understanding.situation import Situation
@@ -265,10 +266,20 @@ def consents(language, text):
     return understand(situation) == [Respond(do="confirm")]
 
 
-@pytest.mark.parametrize("has_encoder", [True, False])
-def test_only_consent_and_nothing_else_is_consent(has_encoder, monkeypatch):
-    if not has_encoder:
-        monkeypatch.setattr("agents.core.encoder_files.Download.folder", None)
+def test_only_consent_and_nothing_else_is_consent():
     assert [text for language, text in answers_to_a_summary("-") if consents(language, text)] == []
     plain = [consents(language, text) for language, text in answers_to_a_summary("+")]
     assert sum(plain) >= 0.85 * len(plain)
+
+
+@given(some.data(), some.text(some.characters(categories=["Lo"], max_codepoint=0x6FF), min_size=1, max_size=5))
+def test_any_unlisted_word_spoils_a_yes(data, word):
+    language, text = data.draw(some.sampled_from(list(answers_to_a_summary("+"))))
+    assert not consents(language, f"{text} {word}x")
+
+
+@pytest.mark.parametrize(("action", "saves"), [("place", "place the order"), ("cancel", "yes, cancel it")])
+def test_a_yes_must_be_to_what_was_asked(action, saves):
+    draft = new_draft(menu()) | {"action": action}
+    answers = "place the order", "yes, cancel it"
+    assert [text for text in answers if is_consent(Situation(text, "en", menu(), NOW, draft))] == [saves]

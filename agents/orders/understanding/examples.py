@@ -1,7 +1,6 @@
 """The examples that the bot learns from, in `data/order_examples`. They also tell which words are everyday ones."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
@@ -9,7 +8,7 @@ from itertools import pairwise
 from agents.core.locales import DATA
 from agents.core.text import unaccent, words_of
 
-HARMLESS = ("yes", "thanks", "greeting", "filler")  # the intents that may make up a consent
+HARMLESS = ("yes", "thanks", "greeting", "filler")  # the intents that ask for nothing
 
 
 @cache
@@ -33,29 +32,6 @@ def common_words(language: str) -> frozenset[str]:
 @cache
 def harmless_words(language: str) -> frozenset[str]:
     return _vocabulary(language, *HARMLESS)
-
-
-@cache
-def wary_words(language: str) -> frozenset[str]:
-    """Words, and pairs of them, that stand mostly in an objection, a condition or a wish, and in no pleasantry."""
-
-    def counts(*intents: str) -> Counter[str]:
-        return Counter(each for run in _runs(language, *intents) for each in [*run, *map(" ".join, pairwise(run))])
-
-    wary = counts("no", "wait", "discard", "cancel", "change", "doubt", "vague", "remove", "note", "allergy")
-    overall, harmless = counts(*examples(language)), counts(*HARMLESS)
-    return frozenset(each for each in wary if 2 * wary[each] >= overall[each] and each not in harmless)
-
-
-@cache
-def double_edged_words(language: str) -> frozenset[str]:
-    """Words of objections that no plain yes has, such as "wait", which is harmless only in "can't wait"."""
-    return _vocabulary(language, "no", "wait", "discard", "cancel") - _vocabulary(language, "yes")
-
-
-@cache
-def harmless_pairs(language: str) -> frozenset[tuple[str, str]]:
-    return frozenset(pair for run in _runs(language, *HARMLESS) for pair in pairwise(run))
 
 
 @cache

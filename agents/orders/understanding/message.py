@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from agents.core.language import detect
-from agents.orders.commands import Chat, Clarify, Command, Respond
+from agents.orders.commands import Chat, Clarify, Command, Refer, Respond
 from agents.orders.menu import Menu
 from agents.orders.understanding.choices import choice_in
 from agents.orders.understanding.classifier import classify
@@ -34,11 +34,11 @@ def language_in(text: str, menu: Menu, so_far: str) -> str:
 
 
 def understand(situation: Situation) -> list[Command]:
+    if is_consent(situation):
+        return [Respond(do="confirm")]
     clauses = scan(situation)
     classify(clauses, situation.language)
     settle_roles(clauses, situation)
-    if is_consent(clauses, situation):
-        return [Respond(do="confirm")]
     if choice := choice_in(clauses, situation):
         rest = [clause for clause in clauses if has(clause.tokens, "address", "time", "phone", "allergy", "on_menu")]
         return [choice[0], *requests_in([clause for clause in rest if clause is not choice[1]], situation)]
@@ -47,7 +47,10 @@ def understand(situation: Situation) -> list[Command]:
     is_ordering = any(token.is_a("dish") and token.role in ORDERING for clause in clauses for token in clause.tokens)
     if any(clause.chance("other_customer") > 0.5 + 0.4 * is_ordering for clause in clauses):
         return [Chat(do="other_customer")]
-    return requests_in(clauses, situation) or [_small_talk(clauses, situation)]
+    commands = requests_in(clauses, situation)
+    if situation.is_cancelling and commands == [Refer(do="cancel")]:  # a yes to that summary, with more beside it
+        return [Respond(do="hesitate")]
+    return commands or [_small_talk(clauses, situation)]
 
 
 def _is_off_topic(clauses: Sequence[Clause], situation: Situation) -> bool:

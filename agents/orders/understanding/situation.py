@@ -31,6 +31,10 @@ class Situation:
         return self.draft or self.placed
 
     @property
+    def is_cancelling(self) -> bool:
+        return self.draft is not None and self.draft["action"] == "cancel"
+
+    @property
     def lines(self) -> list[Line]:
         return self.order["lines"] if self.order else []
 
