@@ -6,12 +6,9 @@ audits the same sites and a shop of 100 pages, in turns with today's. Every figu
 included. Run: python -m benchmarks.crawl [advertools] [growth] [release]
 """
 
-import io
 import json
 import random
-import subprocess
 import sys
-import tarfile
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -20,14 +17,14 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from benchmarks.harness import GLASSDESK, Cost, measure, peer_python
+from benchmarks.harness import GLASSDESK, Cost, measure, peer_python, released
 
 # Each package's pages, and the most of advertools' CPU time that we may take.
 SITES = {
     "python3.11-doc": (Path("/usr/share/doc/python3.11/html"), 1 / 10),
     "postgresql-doc-15": (Path("/usr/share/doc/postgresql-doc-15/html"), 1 / 4),
 }
-RELEASE, RELEASE_TARGET = "647447f", 1.2  # version 0.2.0, and the most of its CPU time that we may take
+RELEASE_TARGET = 1.2  # the most of version 0.2.0's CPU time that we may take
 ROUNDS = 5
 ADVERTOOLS = """
 import re, sys, advertools
@@ -122,17 +119,12 @@ def growth() -> None:
 
 
 def beside_release() -> None:
-    archive = subprocess.run(
-        ["git", "archive", RELEASE], cwd=Path(__file__).parents[1], capture_output=True, check=True
-    )
-    with tempfile.TemporaryDirectory() as release, tempfile.TemporaryDirectory() as shop:
-        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-            files.extractall(release, filter="data")
+    with tempfile.TemporaryDirectory() as shop:
         write_shop(Path(shop), 100)
         folders = {"shop of 100": Path(shop)} | {name: folder for name, (folder, _) in SITES.items() if folder.is_dir()}
         for name, folder in folders.items():
             with serve(folder) as url:
-                rounds = [(audit(url), audit(url, source=Path(release))) for _ in range(ROUNDS)]
+                rounds = [(audit(url), audit(url, source=released())) for _ in range(ROUNDS)]
             # The least of each: the first round compiles the code, and other work only ever adds time.
             ours, old = (min(side, key=lambda run: run[0].cpu_seconds) for side in zip(*rounds, strict=True))
             print(name, describe("glassdesk", *ours), describe("0.2.0", *old), sep="\n")

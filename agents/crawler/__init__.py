@@ -1,1 +1,1 @@
-"""Fetches and reads a site. It passes no verdicts: those are in `checks`."""
+"""Fetches and parses a site, for the auditor and the library. Judging it is the job of `agents.seo`."""

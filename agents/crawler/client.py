@@ -1,4 +1,4 @@
-"""Single HTTP requests, guarded, capped and paced."""
+"""Sends single HTTP requests, within the address rule, size limits and each host's pace."""
 
 import asyncio
 import re
@@ -87,7 +87,7 @@ class Client:
 
     def __init__(self, scope: Scope) -> None:
         self.paces: defaultdict[str, Pace] = defaultdict(Pace)
-        self.deadline = 0.0  # no wait may outlast it
+        self.deadline = 0.0  # a pause that would end after it raises `MustWait`
         self._scope = scope
         self._users = 0
 

@@ -112,19 +112,19 @@ class _Walk:
             await self._read([url for url in batch if url not in self.tried], depth)
 
     async def _read(self, batch: list[str], depth: int) -> None:
-        """Fetch at once but take in order, so that the same site always gives the same pages."""
+        """Fetch in parallel but record in order, so that the same site always gives the same pages."""
 
-        def tell(done: int, _total: int) -> None:
+        def report_progress(done: int, _total: int) -> None:
             self.progress("pages", len(self.pages) + done, min(self.budget, max(len(self.depths), 1)))
 
         try:
-            await self._fetch(batch, "GET", tell)
+            await self._fetch(batch, "GET", report_progress)
         finally:
             for url in batch:
                 if url in self.visit.replies or not self.visit.may_crawl(url):
-                    self._take(url, depth)
+                    self._record(url, depth)
 
-    def _take(self, url: str, depth: int) -> None:
+    def _record(self, url: str, depth: int) -> None:
         self.tried[url] = None
         page = trail(self.visit.replies, url).page
         if page and page.url not in self.pages and self.visit.scope.holds(page.url):
@@ -142,6 +142,7 @@ class _Walk:
                 self.levels[depth].append(url)
 
     async def _probe_site(self) -> None:
+        """Request the sitemaps, a page that cannot exist, the icon, and the other spellings of the home page."""
         visit, home = self.visit, self.home
         page = (await visit.follow(home)).page
         await visit.read_sitemaps(home, most=min(5 + self.budget // 4, 200))
@@ -176,18 +177,20 @@ class _Walk:
         return allowed and (known is None or known.method not in (method, "GET"))
 
     async def _time_again(self, url: str) -> None:
-        """A verdict on one page's speed rests on the median of three."""
+        """Time the page twice more, so that its speed is the median of three requests."""
         reply, samples = self.visit.replies[url], await self.visit.sample(url, 2)
         self.retimed[url] = replace(reply, seconds=median([reply.seconds, *(one.first_byte for one in samples)]))
 
-    async def _fetch(self, found: list[str], method: str, tell: Callable[[int, int], None] = lambda *_: None) -> None:
+    async def _fetch(
+        self, found: list[str], method: str, report_progress: Callable[[int, int], None] = lambda *_: None
+    ) -> None:
         queue, done = iter(found), 0
 
         async def work() -> None:
             nonlocal done
             for url in queue:
                 await self.visit.follow(url, method)
-                tell(done := done + 1, len(found))
+                report_progress(done := done + 1, len(found))
 
         workers = [asyncio.create_task(work()) for _ in found[:WORKERS]]
         try:
@@ -197,6 +200,7 @@ class _Walk:
                 worker.cancel()
 
     def _may_be_a_page(self, url: str) -> bool:
+        """Whether an address that the crawl has not read could still turn out to be a new page."""
         found = trail(self.visit.replies, url)
         if found.end:
             return found.status == 200 and found.end.is_html and found.url not in self.pages

@@ -1,4 +1,4 @@
-"""One page or file of the site with its body, for those who read it and do not audit it."""
+"""Fetches one page or file with its body, for the library. The auditor keeps only what it parses."""
 
 from typing import NamedTuple
 

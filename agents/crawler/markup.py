@@ -32,6 +32,7 @@ def decode(response: Response) -> Markup:
 
 
 def safe_length(html: str) -> int:
+    """How much of the markup can be parsed before it has too many tags, or too many unclosed ones."""
     tags = html.count("<")
     if tags > MAX_TAGS or (tags > MAX_UNCLOSED and tags - 2 * html.count("</") > MAX_UNCLOSED):
         unclosed = 0

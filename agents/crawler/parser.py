@@ -35,21 +35,21 @@ _CLICK_HANDLERS = ("onclick", "onmousedown", "onmouseup")
 
 def parse(url: str, response: Response, *, with_lines: bool = False) -> Page:
     html, truncated, charset_fault = markup.decode(response)
-    reader = _Reader(Page(url, truncated, charset_fault), html)
-    reader.read_headers(response)
-    reader.read_metadata()
-    reader.read_scripts()
-    reader.read_media()
-    reader.read_links()
-    reader.read_text(with_lines)
-    return reader.page
+    parser = _PageParser(Page(url, truncated, charset_fault), html)
+    parser.read_headers(response)
+    parser.read_metadata()
+    parser.read_scripts()
+    parser.read_media()
+    parser.read_links()
+    parser.read_text(with_lines)
+    return parser.page
 
 
 def clean(text: str | None, limit: int | None = MAX_TEXT) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))[:limit] if text else ""
 
 
-class _Reader:
+class _PageParser:
     def __init__(self, page: Page, html: str) -> None:
         self.page = page
         self.html = html
@@ -68,7 +68,7 @@ class _Reader:
     def read_metadata(self) -> None:
         page = self.page
         in_head = {node.mem_id for node in self.tree.head.iter()} if self.tree.head else set()
-        strays = False
+        has_misplaced = False
         for node in self.tree.css(_METADATA):
             attributes, placed = node.attributes, node.mem_id in in_head
             if node.tag == "title":
@@ -79,11 +79,11 @@ class _Reader:
             else:
                 self._linked_file(attributes)
                 kind = self._relation(attributes, self.base) if placed else _relation_kind(attributes)
-            strays = strays or not placed
+            has_misplaced = has_misplaced or not placed
             if kind and not placed:
                 page.misplaced.append(kind)
-        if strays and (end := _END_OF_HEAD.search(self.html)):
-            # What the author meant as the head, parsed alone: any of it that lands in a body was pushed out.
+        if has_misplaced and (end := _END_OF_HEAD.search(self.html)):
+            # Parse the written head alone. If that gives a body, its first element ended the head early.
             spilled = LexborHTMLParser(self.html[: end.start()], scripting=True).body
             if spilled and spilled.first_child and spilled.css_first(_METADATA):
                 first = spilled.first_child
@@ -127,14 +127,14 @@ class _Reader:
             elif any(handler in attributes for handler in _CLICK_HANDLERS):
                 page.uncrawlable_links.append(clean(node.text(), 80) or "<a onclick>")
         page.ids = tuple(map(sys.intern, ids))
-        self._sort_links(anchors)
+        self._classify_links(anchors)
 
     def read_text(self, with_lines: bool) -> None:
         page, body = self.page, self.tree.body
         if body is None:  # a frameset
             return
         for node in body.css("h1 * + *, h2 * + *, h3 * + *"):
-            # Style sheets set such neighbours apart, unless each holds one letter of an animation.
+            # Adjacent elements in a heading are usually drawn apart, unless each is one letter of an animation.
             if node.prev and node.prev.is_element_node and len(node.text()) > 1:
                 node.insert_before(" ")
         for node in body.css("h1, h2, h3, h4, h5, h6")[:MAX_HEADINGS]:
@@ -160,7 +160,7 @@ class _Reader:
         says_little = len(main_text) + len(other_text) <= MAX_PLACEHOLDER and not (page.links or page.headings)
         page.is_empty = not (main_text or other_text or has_media) or (says_little and page.has_scripts)
 
-    def _sort_links(self, anchors: Iterable[tuple[str, str]]) -> None:
+    def _classify_links(self, anchors: Iterable[tuple[str, str]]) -> None:
         page = self.page
         targets: dict[str, str | None] = {}
         fragments = defaultdict(list)
@@ -182,7 +182,7 @@ class _Reader:
         page.fragments = {url: tuple(dict.fromkeys(found)) for url, found in fragments.items()}
 
     def _target(self, address: str) -> str | None:
-        """The URL of a link to a page or file; empty for any other that works, and None for one that cannot."""
+        """The URL of a link to a page or file. Empty for another kind (mailto:, tel:), and None if it is unusable."""
         url = urls.resolve(self.base, address)
         if url is None or url.startswith("javascript:"):
             return None
@@ -265,7 +265,7 @@ def _alt_inside(node: LexborNode) -> str:
 
 
 def _name(link: LexborNode) -> str:
-    """What a screen reader calls a link that has no text."""
+    """What a screen parser calls a link that has no text."""
     return _alt_inside(link) or _label(link.attributes) or ("…" if link.css_first("[aria-label]:not(a)") else "")
 
 
@@ -282,7 +282,7 @@ def _image(attributes: Attributes) -> Image:
 
 
 def _word_count(text: str) -> int:
-    """Of a text whose white space has been collapsed."""
+    """The text's white space must already be collapsed."""
     return len(words_of(text)) if CHINESE.search(text, 0, 2000) else text.count(" ") + bool(text)
 
 
@@ -295,7 +295,7 @@ def _paragraphs(content: LexborNode) -> str:
 
 
 def _is_aside(paragraph: LexborNode) -> bool:
-    """A customer's words or a form's, as its nearest ancestors tell."""
+    """Whether the paragraph is in a testimonial, a cookie notice or a form."""
     node = paragraph.parent
     for _ in range(3):
         if node is None:

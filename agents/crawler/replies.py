@@ -18,6 +18,8 @@ REDIRECTS = (301, 302, 303, 307, 308)
 
 @dataclass(slots=True)
 class Reply:
+    """What is kept of a response. Its body is dropped once it is parsed."""
+
     url: str
     method: str
     status: int = 0
@@ -29,7 +31,7 @@ class Reply:
     looks_like_html: bool = False
     size: int = 0  # bytes; of HTML, after decompression
     compressed: bool = False
-    rules: frozenset[str] = frozenset()  # the robots rules that bind Googlebot, from headers and meta tags
+    rules: frozenset[str] = frozenset()  # the robots rules for Googlebot, from headers and meta tags
     page: Page | None = None
     body_seconds: float = 0.0
 
@@ -39,6 +41,8 @@ class Reply:
 
 
 class Trail(NamedTuple):
+    """A URL's redirects, and the reply at their end."""
+
     hops: list[Reply]  # the redirects on the way
     url: str  # where they lead
     end: Reply | None  # None if that URL was not requested, or the redirects are broken
@@ -54,7 +58,7 @@ class Trail(NamedTuple):
 
     @property
     def is_dead(self) -> bool:
-        """It was followed, and no answer came of it."""
+        """Whether the redirects are broken, or the last request got no answer."""
         return bool(self.broken or (self.end and self.end.failure not in ("", "private")))
 
     @property

@@ -28,7 +28,7 @@ class RobotsLine(NamedTuple):
 
 @dataclass
 class RuleGroup:
-    """All the lines that bind one crawler."""
+    """The lines that apply to one crawler."""
 
     lines: list[RobotsLine] = field(default_factory=list)
 
@@ -65,7 +65,7 @@ class Robots:
 
     @property
     def unreachable(self) -> bool:
-        """Then nothing may be crawled."""
+        """If robots.txt cannot be fetched, RFC 9309 forbids all crawling."""
         return bool(self.failure) or self.status == 429 or self.status >= 500
 
     @property

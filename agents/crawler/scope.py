@@ -36,7 +36,7 @@ def guarded_socket(info: tuple[Any, ...], *, trusted: bool, vpn: bool = False) -
 
 
 def looks_local(url: str) -> bool:
-    """Judged from the text alone."""
+    """Whether the host's name or number is a private one. No DNS lookup is made."""
     name = urls.host_and_port(url)[0].rstrip(".")
     if name[-1:].isalpha():
         return f".{name}".endswith(_LOCAL_NAMES)
@@ -47,7 +47,7 @@ def looks_local(url: str) -> bool:
 
 
 def www_variants(url: str) -> list[str]:
-    """The URL's host with and without www. A numeric address or a one-word name has no twin."""
+    """The URL's host with and without www. A numeric address or a one-word name has only itself."""
     bare, name = urls.host(url).removeprefix("www."), urls.host_and_port(url)[0]
     return [bare, f"www.{bare}"] if "." in name and name[-1].isalpha() else [urls.host(url)]
 
@@ -61,13 +61,14 @@ class Scope:
         self._typed = frozenset(self.hosts if self.trusts(start) else ())
 
     def holds(self, url: str) -> bool:
+        """Whether the URL is on the site."""
         return urls.is_web(url) and urls.host(url) in self.hosts
 
     def trusts(self, url: str) -> bool:
         return "{}:{}".format(*urls.host_and_port(url)) in self._trusted
 
     def allows_vpn(self, url: str) -> bool:
-        """Whether the URL is on a trusted site or its twin, and so may be reached through a VPN's stand-in address."""
+        """Whether the URL is on the trusted site, with or without www, and so may resolve to a VPN's address."""
         return urls.host(url) in self._typed
 
 

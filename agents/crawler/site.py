@@ -27,7 +27,7 @@ class Site:
     robots: dict[str, Robots]  # by home page
     sitemaps: list[Sitemap]
     sitemaps_complete: bool
-    missing_url: str  # surely not a page
+    missing_url: str  # an address that cannot exist, to find soft 404s
     variants: list[str]  # the home page with http and https, with www and without
     scope: Scope
     other_hosts: list[str]
@@ -49,7 +49,7 @@ class Site:
         return found.group(GOOGLEBOT).blocking_line(url) if found else None
 
     def why_not_indexable(self, url: str) -> Phrase | None:
-        """Why a URL cannot be indexed as it is, so far as we know: it fails, is disallowed or has noindex."""
+        """The URL fails, is disallowed or has noindex. None if we know of no such reason."""
         found = self.trail(url)
         if self.blocking_line(url) or self.blocking_line(found.url):
             return phrase("checks.reasons.disallowed")
@@ -64,7 +64,7 @@ class Site:
         return phrase("checks.reasons.redirects", target=self.show(target)) if target else None
 
     def why_not_canonical(self, url: str) -> Phrase | None:
-        """Why another URL stands for this one."""
+        """The URL redirects, or names another as its canonical. None if it does neither."""
         page = self.trail(url).page
         if page and page.url == url and page.canonical != url:
             return phrase("checks.reasons.canonical", target=self.show(page.canonical))

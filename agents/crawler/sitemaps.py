@@ -30,7 +30,7 @@ class Sitemap:
 
     @property
     def exists(self) -> bool:
-        """Many sites answer any guessed address with a page."""
+        """Many sites answer any address with an HTML page, so a guessed sitemap must be something else."""
         return self.named or (self.status == 200 and not self.is_html)
 
     def read(self, body: bytes) -> None:

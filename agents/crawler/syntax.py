@@ -16,14 +16,14 @@ _CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|(?:[^,(]|\([^)]*\)?)*+)")
 
 
 def robots_rules(value: str) -> set[str]:
-    """The rules that bind Googlebot in one meta tag or X-Robots-Tag header."""
+    """The rules that apply to Googlebot in one meta tag or X-Robots-Tag header."""
     rules: set[str] = set()
-    binds = True
+    applies = True
     for part in map(str.strip, re.split(r",(?!\s*\d)", value.lower())):  # a comma before a digit is inside a date
         if (named := _CRAWLER.fullmatch(part)) and named[1] not in _RULES_WITH_VALUES:
-            binds, part = named[1] in ("googlebot", "robots"), named[2]
+            applies, part = named[1] in ("googlebot", "robots"), named[2]
         name, colon, argument = map(str.strip, part.partition(":"))
-        if not binds:
+        if not applies:
             continue
         if name == "unavailable_after":
             rules |= {"noindex"} if _is_past(argument) else set()

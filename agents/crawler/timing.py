@@ -54,7 +54,7 @@ def measure(url: str, *, trusted: bool, vpn: bool = False) -> Phases:
 
 
 def _read_to_end(answer: HTTPResponse, deadline: float) -> float:
-    """When the last byte came, or when we stopped waiting for it."""
+    """The time at which the last byte came, or at which we stopped waiting for it."""
     size = 0
     while size < MAX_BYTES and time.perf_counter() < deadline and (chunk := answer.read1(2**18)):
         size += len(chunk)

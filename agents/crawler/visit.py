@@ -17,7 +17,7 @@ from agents.crawler.sitemaps import Sitemap
 DEFAULT_PAGES = 100
 MAX_PAGES = 10_000
 MAX_PAGE_BYTES = 5 * 2**20
-EARLY_REPLIES = 60  # they take in the home page and those that it links to, where a business says who it is
+EARLY_REPLIES = 60  # these keep their line breaks, as contact details are on the home page and its neighbours
 MAX_LISTED = 200_000  # URLs read from sitemaps
 MAX_TIMING_SECONDS = 7.0  # a page this slow needs no more samples
 BASE_SECONDS, SECONDS_A_PAGE = 120.0, 0.3
@@ -56,16 +56,16 @@ class Visit:
         return arrived if self.scope.holds(arrived) else self.start
 
     async def attempt(self, work: Work | None, stopping: Callable[[], bool]) -> str:
-        """Arrive, then do the work until it ends, the user stops it or time runs out. Returns why it was cut short."""
+        """Open the start page, then do the work. Returns why it was cut short (stopped, time, wait), if it was."""
 
-        async def whole() -> None:
+        async def run() -> None:
             async with self.client:
                 await self._open_start_page()
                 if work:
                     await work()
 
         self.client.deadline = time.monotonic() + BASE_SECONDS + SECONDS_A_PAGE * self.options.pages
-        task = asyncio.create_task(whole())
+        task = asyncio.create_task(run())
         while not task.done() and not stopping() and time.monotonic() < self.client.deadline:
             await asyncio.wait([task], timeout=0.1)
         task.cancel()
@@ -82,22 +82,22 @@ class Visit:
         return ""
 
     async def _open_start_page(self) -> None:
-        """Settle https or http, and take in the host to which the start page redirects."""
+        """Choose between https and http, and add to the scope the host to which the start page redirects."""
         for url in self._spellings:
             if (await self.robots_for(url)).failure not in ("refused", "reset", "tls", "private"):
                 self.start = url
                 break
-        found = await self.follow(self.start, leading=True)
+        found = await self.follow(self.start, may_leave_site=True)
         if urls.is_web(found.url) and not self.scope.holds(found.url) and self._may_connect_to(found.url):
             self.scope.hosts |= Scope(found.url).hosts
 
-    async def follow(self, url: str, method: str = "GET", *, leading: bool = False) -> Trail:
+    async def follow(self, url: str, method: str = "GET", *, may_leave_site: bool = False) -> Trail:
         """Request a URL and its redirects, checking scheme, scope and robots.txt at each hop."""
         step: str | None = url
         for _ in range(MAX_HOPS + 1):
             if step is None or not urls.is_web(step) or len(step) > urls.MAX_LENGTH:
                 break
-            if leading or self.scope.holds(step):
+            if may_leave_site or self.scope.holds(step):
                 if (rules := await self.robots_for(step)).site_is_down:
                     self.replies[step] = Reply(step, "GET", failure=rules.failure)
                 if not self.may_crawl(step):
@@ -105,7 +105,7 @@ class Visit:
                 step = (await self._request_once(step, method)).location
             elif self.options.external:
                 outside, step = step, None
-                with suppress(MustWait):  # a busy stranger is no reason to end the audit
+                with suppress(MustWait):  # another site being busy must not end the audit
                     step = (await self._request_once(outside, method)).location
             else:
                 break

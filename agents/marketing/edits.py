@@ -9,7 +9,7 @@ FIELDS = "subject", "preview", "closing", "footer"
 
 
 def recorded(earlier: Version, edited: Email) -> tuple[dict[str, str], dict[str, str]]:
-    """The parts as they stand after an edit, and all the edits so far. A new paragraph joins the part before it."""
+    """The email's named parts after an edit, and all the edits so far. A new paragraph joins the part before it."""
     edits = earlier.edits | {
         name: getattr(edited, name) for name in FIELDS if getattr(edited, name) != getattr(earlier.email, name)
     }

@@ -12,7 +12,7 @@ from agents.marketing.cues import WORDS
 from agents.marketing.typography import capital
 from agents.profile.records import Profile
 
-CONDITION_MET = "\u2063"  # the value of a blank that is only a condition
+CONDITION_MET = "\u2063"  # an invisible value, for a blank such as {has_details} that only switches a frame on
 
 
 class Frames:
@@ -27,13 +27,13 @@ class Frames:
         self._blanks |= blanks
 
     def add_frames(self, frames: dict[str, Any]) -> None:
-        """Frames that serve as blanks of others, where they can be filled."""
+        """Fill these frames, and add each one that could be filled as a blank for later frames."""
         self.add(
             **{name: text for name, frame in frames.items() if isinstance(frame, str) for text in self._filled([frame])}
         )
 
     def all(self, frames: str | Sequence[str]) -> list[str]:
-        """Those of the frames whose every blank has a value."""
+        """The frames whose every blank has a value, filled in."""
         return [_capitals(text) for text in self._filled([frames] if isinstance(frames, str) else frames)]
 
     def first(self, frames: str | Sequence[str]) -> str:
@@ -67,12 +67,12 @@ def in_a_sentence(name: str, words: dict[str, Any]) -> str:
 
 
 def with_kind(name: str, kind: str) -> str:
-    """As "khóa Guitar", unless the name says what kind of thing it is."""
+    """ "Guitar" becomes "khóa Guitar" (guitar course), unless the name already says what it is."""
     return name if WORDS.opens("kinds", name) else f"{kind}{name}"
 
 
 def _capitals(text: str) -> str:
-    """Each sentence may open with a blank, such as "bạn". A name may bring its own stop ("Acme Inc.")."""
+    """Capitalise each sentence, which may open with a blank, and drop the second stop of "Acme Inc.."."""
     for sentence in sentences(text):
         if sentence == text[: len(sentence)] or re.search(rf"[?!] {re.escape(sentence)}", text):
             text = text.replace(sentence, capital(sentence), 1)

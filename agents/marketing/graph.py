@@ -1,4 +1,4 @@
-"""Research → strategy → style → write ⇄ fact check → keep. A revision or an edit joins at the writer."""
+"""Research → strategy → style → write → fact check ⇄ repair → keep. A revision joins at write."""
 
 from dataclasses import replace
 from typing import Literal
@@ -29,22 +29,22 @@ from agents.marketing.writer import REVISIONS, WRITER, Assignment, assemble
 def revision(version: Version, request: str) -> State:
     """The graph's input for asking a change of a version: shorter, warmer, formal, or anything."""
     if request in REVISIONS:
-        return _after(version, request) | {"request": request}
-    state = _after(version, "asked")
+        return _input_from(version, request) | {"request": request}
+    state = _input_from(version, "asked")
     return state | {"request": request, "brief": replace(state["brief"], changes=(*version.brief.changes, request))}
 
 
 def edit(version: Version, email: Email, change: str = "edited") -> State:
-    return _after(version, change) | {"edited": email}
+    return _input_from(version, change) | {"edited": email}
 
 
 def reselection(version: Version, ticked: tuple[str, ...]) -> State:
-    return _after(version, "chosen") | {"ticked": ticked}
+    return _input_from(version, "chosen") | {"ticked": ticked}
 
 
 def rewrite(version: Version, purpose: Purpose | None = None) -> State:
-    """Research again, for another purpose or after the sources have changed. The products stay as they were ticked."""
-    state = _after(version, "purpose" if purpose else "updated")
+    """The input for writing again, for another purpose or from changed sources. The chosen products stay."""
+    state = _input_from(version, "purpose" if purpose else "updated")
     return state | {"brief": replace(state["brief"], purpose=purpose or version.selection.purpose)}
 
 
@@ -98,25 +98,31 @@ def style(state: State, runtime: Runtime[Context]) -> State:
 
 def write(state: State, runtime: Runtime[Context]) -> State:
     context = runtime.context
-    if "edited" in state:
-        context.note("marketing.notes.edited")
-        return {"version": versions.edited(state["earlier"], state["edited"])}
-    given = _assignment(state, context)
-    if given.request and review.has_changed(state["earlier"], given.material.evidence):
-        raise Problem("marketing.problems.documents_changed")
-    given = given.shortened() if given.request == "shorter" else given
-    answer = WRITER.run(given, context, language="")
-    if given.faults and answer.engine == "builtin":  # the model has failed, so its first draft stands
-        return {"repaired": True}
-    if answer.problems and context.model and not given.request:
+    assignment = _assignment(state, context)
+    answer = WRITER.run(assignment, context, language="")
+    if answer.problems and context.model and not assignment.request:
         context.emit(Fallback(reason=phrase("core.model.nonsense", model=context.model.model)))
-        answer = StepResult(given.composer.draft(), "builtin")
-    version = versions.written(given, answer)
-    note = "marketing.notes.rewrote" if given.faults else "marketing.notes.wrote"
-    context.note(note, version.email.text, subject=version.email.subject)
-    if given.faults:
-        return {"version": version, "repaired": True, "earlier": state["version"]}
-    return {"version": version, "repaired": False}
+        answer = StepResult(assignment.composer.draft(), "builtin")
+    version = versions.written(assignment, answer)
+    context.note("marketing.notes.wrote", version.email.text, subject=version.email.subject)
+    return {"version": version}
+
+
+def repair(state: State, runtime: Runtime[Context]) -> State:
+    """Send a model's draft back with its faults. If the model now fails, that draft stands."""
+    context = runtime.context
+    assignment = _assignment(state, context)
+    answer = WRITER.run(assignment, context, language="")
+    if answer.engine == "builtin" or answer.problems:
+        return {"repaired": True}
+    version = versions.written(assignment, answer)
+    context.note("marketing.notes.rewrote", version.email.text, subject=version.email.subject)
+    return {"version": version, "repaired": True, "earlier": state["version"]}
+
+
+def take_edit(state: State, runtime: Runtime[Context]) -> State:
+    runtime.context.note("marketing.notes.edited")
+    return {"version": versions.edited(state["earlier"], state["edited"])}
 
 
 def fact_check(state: State, runtime: Runtime[Context]) -> State:
@@ -157,36 +163,39 @@ def keep(state: State, runtime: Runtime[Context]) -> State:
     return {"version": version}
 
 
-def entry(state: State) -> Literal["research", "write"]:
-    return "write" if "request" in state or "edited" in state else "research"
+def entry(state: State) -> Literal["research", "write", "take_edit"]:
+    return "take_edit" if "edited" in state else "write" if "request" in state else "research"
 
 
 def after_research(state: State) -> Literal["strategy", "decline"]:
     return "strategy" if state["selection"].covered else "decline"
 
 
-def after_check(state: State) -> Literal["write", "cut", "keep"]:
+def after_check(state: State) -> Literal["repair", "cut", "keep"]:
     """A model's draft gets one repair. A wrong figure is then cut, and any other fault stays flagged."""
     version = state["version"]
     if "edited" in state or version.writer == "builtin" or not _faults(version):
         return "keep"
-    if not state["repaired"]:
-        return "write"
+    if "repaired" not in state:
+        return "repair"
     return "cut" if _wrong_figures(version) else "keep"
 
 
 def build() -> Graph:
     graph = StateGraph(State, context_schema=Context)
-    for node in research, decline, strategy, style, write, fact_check, cut, keep:
+    for node in research, decline, strategy, style, write, take_edit, fact_check, repair, cut, keep:
         graph.add_node(node)
     graph.add_conditional_edges(START, entry)
     graph.add_conditional_edges("research", after_research)
-    graph.add_edge("strategy", "style").add_edge("style", "write").add_edge("write", "fact_check")
+    graph.add_edge("strategy", "style").add_edge("style", "write")
+    for writer in "write", "take_edit", "repair":
+        graph.add_edge(writer, "fact_check")
     graph.add_conditional_edges("fact_check", after_check)
     return graph.add_edge("decline", END).add_edge("cut", "keep").add_edge("keep", END).compile()
 
 
-def _after(version: Version, change: str) -> State:
+def _input_from(version: Version, change: str) -> State:
+    """The input for a run that starts from a version."""
     return {
         "brief": replace(version.brief, plain=version.email.plain),
         "earlier": version,
@@ -202,10 +211,13 @@ def _material(state: State, context: Context) -> Material:
 
 
 def _assignment(state: State, context: Context) -> Assignment:
-    """A version in the state is one that the check has sent back."""
+    """What the writer is given. The state has a version only when the fact check has sent one back."""
     sent_back, request = state.get("version"), state.get("request", "")
-    return Assignment(
-        _material(state, context),
+    material = _material(state, context)
+    if request and review.has_changed(state["earlier"], material.evidence):
+        raise Problem("marketing.problems.documents_changed")
+    assignment = Assignment(
+        material,
         state["strategy"],
         revised(state["manner"], request),
         voice_of(context.company_id),
@@ -214,6 +226,7 @@ def _assignment(state: State, context: Context) -> Assignment:
         tuple(_faults(sent_back)) if sent_back else (),
         min(WRITER.room(context, state["brief"].topic), MOST_BRIEFING),
     )
+    return assignment.shortened() if assignment.request == "shorter" else assignment
 
 
 def _faults(version: Version) -> list[Claim]:

@@ -19,6 +19,7 @@ _DASH = re.compile(r" [–—-] |： ?|: ")
 _BUTTON = re.compile(r"([^\n.。]{2,40}?)(?:: |： ?)(https?://\S+?)[.。]?")
 _LINK = re.compile(r"https?://[^\s<>\"，。）]*[^\s<>\"，。）.,;:!?)]")
 _LONGEST_HEADING = 60
+_MOST_LUMINANCE = 1.05 / 4.5 - 0.05
 
 
 class PriceRow(NamedTuple):
@@ -53,7 +54,7 @@ def html(email: Email) -> str:
 
 
 def preview(email: Email, sites: Collection[str]) -> tuple[str, int]:
-    """As HTML for the app's own page, and the number of pictures left out for standing on none of these sites."""
+    """The HTML for the app's own page, and the number of pictures left out because they are not on these sites."""
     hosts = {_host(site) for site in sites}
     design = email.design
     elsewhere = {
@@ -65,7 +66,7 @@ def preview(email: Email, sites: Collection[str]) -> tuple[str, int]:
         card.model_copy(update={"picture": ""}) if card.picture in elsewhere else card for card in design.cards
     )
     shown = design.model_copy(update={"cards": cards, "logo": "" if design.logo in elsewhere else design.logo})
-    # The browser holds to this policy through redirects too.
+    # The browser enforces this policy on redirects too.
     origins = " ".join(
         f"{scheme}://{www}{host}"
         for host in sorted(hosts)
@@ -83,7 +84,7 @@ def preview(email: Email, sites: Collection[str]) -> tuple[str, int]:
     return re.sub(r'(<a\b[^>]*?) href="', r'\1 title="', page), 0 if email.plain else len(elsewhere)
 
 
-@lru_cache(maxsize=8)  # a whole list of recipients shares a few
+@lru_cache(maxsize=8)  # the emails of a mail merge mostly have the same body
 def _paragraphs(body: str, design: Design) -> list[Paragraph]:
     cards = sorted(design.cards, key=lambda card: -len(card.name))
     return [
@@ -96,10 +97,8 @@ def _paragraph(paragraph: str, cards: list[Card], highlights: tuple[str, ...]) -
         return Paragraph("button", button[1], link=button[2])
     all_lines = paragraph.split("\n")
     listed = next((at for at, line in enumerate(all_lines) if _BULLET.match(line)), len(all_lines))
-    lines, rows = (
-        all_lines[:listed],
-        tuple(_row(_BULLET.sub("", line, 1) if _BULLET.match(line) else line, cards) for line in all_lines[listed:]),
-    )
+    lines = all_lines[:listed]
+    rows = tuple(_row(_BULLET.sub("", line, 1) if _BULLET.match(line) else line, cards) for line in all_lines[listed:])
     first = _row(lines[0], cards) if lines else None
     if first and first.card and not first.price.endswith((".", "。", "!", "！")):
         rows = tuple(_variant_row(row.text) for row in rows)
@@ -120,7 +119,7 @@ def _paragraph(paragraph: str, cards: list[Card], highlights: tuple[str, ...]) -
 
 
 def _row(line: str, cards: list[Card]) -> PriceRow:
-    """A line such as "Latte (Large) – $5" is a product's."""
+    """A line such as "Latte (Large) – $5" is split into the product and its price."""
     for card in cards:
         if line.casefold().startswith(card.name.casefold()) and (
             rest := re.fullmatch(rf"( \(.*?\))?(?:(?:{_DASH.pattern})(.+))?", line[len(card.name) :])
@@ -148,7 +147,7 @@ def _web_address(link: str) -> str:
 
 
 def _picture(link: str) -> str:
-    """Gmail and Outlook draw no SVG."""
+    """The link, unless it is an SVG, which Gmail and Outlook do not draw."""
     return "" if link.partition("?")[0].lower().endswith(".svg") else _web_address(link)
 
 
@@ -160,14 +159,16 @@ def _host(link: str) -> str:
 
 
 def _darkened(colour: str) -> str:
-    """Darkened until white text on it has the contrast of 4.5 that WCAG asks for."""
+    """The colour, darkened until white text on it has the contrast of 4.5 that WCAG asks for."""
     channels = [float(value) for value in bytes.fromhex(colour[1:])]
-    while (
-        sum(w * ((c / 255 + 0.055) / 1.055) ** 2.4 for w, c in zip((0.2126, 0.7152, 0.0722), channels, strict=True))
-        > 0.183
-    ):
+    while _luminance(channels) > _MOST_LUMINANCE:
         channels = [channel * 0.95 for channel in channels]
     return "#" + bytes(map(int, channels)).hex()
+
+
+def _luminance(channels: list[float]) -> float:
+    weights = 0.2126, 0.7152, 0.0722
+    return float(sum(w * ((c / 255 + 0.055) / 1.055) ** 2.4 for w, c in zip(weights, channels, strict=True)))
 
 
 @cache

@@ -1,7 +1,5 @@
 """A list of recipients, and an email made out to each of them."""
 
-import io
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -9,7 +7,7 @@ from typing import NamedTuple
 
 from agents.core.locales import LANGUAGES, Phrase, Problem, grammar, phrase, traditional
 from agents.core.tables import Table, column_key, read_tables
-from agents.core.text import simplified
+from agents.core.text import CHINESE, simplified
 from agents.marketing import export
 from agents.marketing.check.claims import FIELD
 from agents.marketing.cues import WORDS
@@ -76,21 +74,13 @@ class RecipientList:
             empty = next((field for field in fields if not values[column_key(field)]), "")
             for place, typed in enumerate(addresses_in(cell[columns.email]) or [cell[columns.email]]):
                 address = valid_address(typed)
-                recipient = person(
-                    "" if place else name, cell.get(columns.title, ""), address
-                )  # a second may be anyone's
+                # A second address in the cell may be someone else's, so it gets no name.
+                recipient = person("" if place else name, cell.get(columns.title, ""), address)
                 first = seen.get((address.lower(), recipient.name)) or (not name and seen.get((address.lower(), "*")))
                 if not address or empty or first:
                     why = "bad_address" if not address else "empty_field" if empty else "repeated"
-                    left_out.append(
-                        phrase(
-                            f"marketing.merge.{why}",
-                            line=line,
-                            who=f"{name} {typed}".strip()[:90],
-                            field=empty,
-                            first=first or 0,
-                        )
-                    )
+                    who = f"{name} {typed}".strip()[:90]
+                    left_out.append(phrase(f"marketing.merge.{why}", line=line, who=who, field=empty, first=first or 0))
                     continue
                 seen[address.lower(), recipient.name] = seen[address.lower(), "*"] = line
                 rows.append(MergeRow(recipient, values))
@@ -126,7 +116,7 @@ def fields_in(email: Email) -> list[str]:
 
 
 def personalised(email: Email, manner: Manner, row: MergeRow) -> Email:
-    """With this person's own greeting, form of address and fields."""
+    """The email with this person's greeting, form of address and fields."""
     language = email.language
     address = address_for(row.recipient, language, manner.tone, manner.address)
     greetings = grammar("email_frames", language if language in LANGUAGES else "en")["greeting"]
@@ -141,11 +131,13 @@ def personalised(email: Email, manner: Manner, row: MergeRow) -> Email:
 
 
 def zipped(email: Email, manner: Manner, rows: Sequence[MergeRow]) -> bytes:
-    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for number, row in enumerate(rows, 1):
-            message = export.eml(personalised(email, manner, row), row.recipient)
-            archive.writestr(f"{number:04}-{export.file_name(row.recipient.email)}", message)
-    return out.getvalue()
+    return export.zip_of(
+        (
+            f"{number:04}-{export.file_name(row.recipient.email)}",
+            export.eml(personalised(email, manner, row), row.recipient),
+        )
+        for number, row in enumerate(rows, 1)
+    )
 
 
 def _headings(kind: str) -> list[str]:
@@ -153,13 +145,10 @@ def _headings(kind: str) -> list[str]:
 
 
 def _full_name(given: str, family: str) -> str:
-    """In the order in which its language writes it."""
+    """Chinese and Vietnamese names put the family name first."""
     if not (given and family):
         return given
-    if not given.isascii() and len(given) <= 2 and given.upper() == given.lower():
+    if len(given) <= 2 and CHINESE.match(given):
         return family + given
-    return (
-        f"{family} {given}"
-        if WORDS.opens("family_name_first", family) and not f"{family}{given}".isascii()
-        else f"{given} {family}"
-    )
+    is_vietnamese = WORDS.opens("family_name_first", family) and not f"{family}{given}".isascii()
+    return f"{family} {given}" if is_vietnamese else f"{given} {family}"

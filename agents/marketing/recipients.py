@@ -33,11 +33,8 @@ def recipient_of(text: str) -> Recipient:
         name = re.sub("[._]", " ", local).title()
     found = person(name, email=email)
     if found.title and (CHINESE.search(name) or not WORDS.has("audience", found.name)):
-        return (
-            found
-            if CHINESE.search(name) or (found.name[:1].isupper() and name[len(found.title) :].strip(". ")[:1].isupper())
-            else Recipient(email=email)
-        )
+        is_capitalised = found.name[:1].isupper() and name[len(found.title) :].strip(". ")[:1].isupper()
+        return found if CHINESE.search(name) or is_capitalised else Recipient(email=email)
     words = name.split()
     if CHINESE.search(name):
         is_name = 2 <= len(name) <= 3 and WORDS.opens("surname", name)
@@ -69,12 +66,12 @@ def person(name: str, title: str = "", email: str = "") -> Recipient:
 
 
 def addresses_in(text: str) -> list[str]:
-    """Each whole, as it was typed: a part of an address would be someone else's."""
+    """Everything that looks like an address, uncut and unvalidated: a part of an address may be someone else's."""
     return [found.removeprefix("mailto:").rstrip(".") for found in _MAILBOX.findall(text)]
 
 
 def valid_address(address: str) -> str:
-    """As a header needs it, or nothing. Many mail programs cannot send to a mailbox with accents before the @."""
+    """The address in ASCII, or empty if it is invalid. Many mail programs cannot send to accents before the @."""
     from email_validator import EmailNotValidError, validate_email
 
     try:
@@ -91,7 +88,7 @@ def address_for(recipient: Recipient, language: str, tone: str, learned: str = "
 
 
 def greeting_for(recipient: Recipient, language: str, greetings: dict[str, str], manner: Manner, address: str) -> str:
-    """The manner's own greeting, with a blank for whom it greets, comes before the language's."""
+    """The greeting that was learned or edited, if there is one, and otherwise the language's default."""
     whom, own = _name_in_greeting(recipient, language, address), manner.greeting
     if own and (whom or "{whom}" not in own):
         return own.replace("{whom}", whom).strip()
@@ -102,20 +99,18 @@ def greeting_for(recipient: Recipient, language: str, greetings: dict[str, str],
 
 
 def greeting_template(greeting: str, recipient: Recipient, language: str, address: str) -> str:
-    """An edited greeting, with a blank in place of the name. One for an audience gets a blank for its "you"."""
+    """An edited greeting with {whom} in place of the name or, for an audience, of the word for "you"."""
     stand_in = address if _frames(language)["called_by"] == "last_word" else ""
-    for name in filter(
-        None, (recipient.name, _name_in_greeting(recipient, language, address), *recipient.name.split(), stand_in)
-    ):
-        whom = _name_in_greeting(recipient, language, address)
+    whom = _name_in_greeting(recipient, language, address)
+    for name in filter(None, (recipient.name, whom, *recipient.name.split(), stand_in)):
         name = whom if whom and name in whom and whom in greeting else name
         if found := re.search(rf"(?<![a-z]){re.escape(name)}(?![a-z])", greeting):
             return f"{greeting[: found.start()]}{{whom}}{greeting[found.end() :]}"
-    return greeting or " "  # an empty one would mean the language's own
+    return greeting or " "  # an empty template would bring back the default greeting
 
 
 def with_address(text: str, address: str, also: str = "") -> str:
-    """Every "you" in one form, outside quotations. `also` is a word that stands for "you" in this text alone."""
+    """Replace every word for "you" outside quotations with `address`. `also` is one more such word."""
 
     def replace(match: re.Match[str]) -> str:
         is_name = text[match.end() + 1 : match.end() + 2].isupper() and WORDS.is_all("title_first", match[0])

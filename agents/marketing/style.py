@@ -1,4 +1,4 @@
-"""Learns how a company likes its emails to sound. A style holds only manner, so that no fact can be borrowed."""
+"""Learns how a company likes its emails to sound. A style holds none of their facts."""
 
 import email
 import email.policy
@@ -58,7 +58,7 @@ def learn(emails: Iterable[str]) -> Style:
 
 
 def manner_of(style: Style | None, tone: Tone, language: str) -> Manner:
-    """The strategy's tone, bent to the style that was learned. Its phrases suit only their own language."""
+    """The strategy's tone, adjusted to the learned style. Its greeting and sign-off are used only in their language."""
     if style is None:
         return Manner(tone=tone)
     phrases = style.model_dump(include={"greeting", "sign_off", "address"}) if style.language == language else {}

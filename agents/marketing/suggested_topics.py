@@ -1,4 +1,4 @@
-"""Topics that a company's profile is sure to give a good email on."""
+"""Suggests topics that a company's profile has the material for."""
 
 from agents.core.locales import translate
 from agents.marketing.check.evidence import ProfileIndex

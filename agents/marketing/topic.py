@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 from functools import cached_property
+from typing import cast
 
 from agents.core.lexicon import lower
 from agents.core.text import CHINESE, sentences
@@ -18,13 +19,12 @@ class Topic:
     def __init__(self, brief: Brief) -> None:
         self.brief = brief
         self.requests = WORDS.found("requests", brief.topic)
-        self.relations = WORDS.found("relations", brief.recipient) | WORDS.found("relations", brief.topic) - {
-            "business"
-        }
+        in_topic = WORDS.found("relations", brief.topic) - {"business"}  # there, a business is what it is about
+        self.relations = WORDS.found("relations", brief.recipient) | in_topic
 
     @cached_property
     def purpose(self) -> Purpose:
-        """The first that the topic has a cue for, in the grammar's order, or else that the details have."""
+        """The first purpose, in the grammar's order, that the topic has a cue for. Failing that, the details decide."""
         if self.brief.purpose:
             return self.brief.purpose
         topic = without(self.brief.topic, "requests.any_offer")
@@ -34,7 +34,7 @@ class Topic:
         if not guessed and self.details:
             guessed = "offer" if self.has_incentive else ""
             guessed = guessed or ("notice" if _first("notices", self.details) else "")
-        return guessed or "introduce"  # type: ignore[return-value]
+        return cast(Purpose, guessed or "introduce")
 
     @property
     def notice(self) -> str:
@@ -94,7 +94,7 @@ class Topic:
 
     @cached_property
     def subject(self) -> str:
-        """The topic less what it says of the email itself, its purpose and its figures."""
+        """The topic without its figures and its words about the email itself."""
         topic = self.brief.topic
         for figure in reversed(figures_in(topic)):
             if figure.kind in ("money", "percent", "date", "time", "code"):
@@ -105,7 +105,7 @@ class Topic:
 
     @cached_property
     def words(self) -> set[str]:
-        """Those of the subject that could name something for sale."""
+        """The words of the subject that could name something for sale."""
         occasions = (f"occasions.{name}" for name in WORDS.merged("occasions"))
         return single_words(without(self.subject, *occasions, "incidental"))
 
@@ -118,7 +118,7 @@ class Topic:
         return "" if WORDS.has("they", text) else text
 
     def phrase_for(self, names: str) -> str:
-        """The owner's own few words for these products, which read better than a price list's label."""
+        """The owner's words for these products in the topic, which read better than a price list's label."""
         cues = [f"{table}.{name}" for table in ("requests", "purposes", "occasions") for name in WORDS.merged(table)]
         topic, own = self.brief.topic, single_words(names) & self.words
         marked = lower(topic)
@@ -148,7 +148,7 @@ def _first(table: str, text: str) -> str:
 
 
 def _as_sentences(line: str) -> str:
-    """Notes as an owner jots them: "closed on Monday" becomes "We will be closed on Monday."."""
+    """Turn a jotted note into sentences: "closed on Monday" becomes "We will be closed on Monday"."""
     for opening, subject in WORDS.merged("subjectless").items():
         if re.match(opening, lower(line)):
             line = subject + line[0].lower() + line[1:]

@@ -13,6 +13,7 @@ from agents.marketing.writer import REVISIONS, Assignment, assemble, tidied
 
 
 def written(given: Assignment, answer: StepResult[Draft]) -> Version:
+    """The version that a writer's draft makes. The user's earlier edits are carried over."""
     draft, earlier, material = answer.value, given.earlier, given.material
     kept, parts = dict(earlier.edits) if earlier else {}, dict[str, str]()
     notices: list[Phrase] = []

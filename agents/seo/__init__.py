@@ -1,1 +1,1 @@
-"""The SEO auditor: a ReAct agent on a crawler and 90 checks."""
+"""The SEO auditor: a ReAct agent whose tools crawl a site and check it."""

@@ -16,7 +16,7 @@ _UNMEASURABLE = {"other": "abilities", "rankings": "cannot_see"}
 def compose(question: Question, seen: list[Observation]) -> str:
     """Paragraphs, one for each tool."""
     shown = [one for one in seen if not (one.found and one.found.sure and len(seen) > 1)]
-    if "advice" in question.intents and any(one.tool == "crawl_site" for one in seen):  # it takes in the page's report
+    if "advice" in question.intents and any(one.tool == "crawl_site" for one in seen):  # which includes the page
         shown = [one for one in shown if one.tool != "get_seo_page_report"]
     paragraphs = [list(_recalled(question, one)) if question.recalls else [one.summary, *one.details] for one in shown]
     paragraphs += [[phrase(f"seo.answers.{name}")] for name in _unanswered_parts(question, measured=bool(seen))]
@@ -46,11 +46,8 @@ def choices(question: Question, seen: list[Observation]) -> list[Choice]:
         offered.append(Choice(phrase("seo.choices.changes"), replace(plain, intents=("changes",))))
     if "keyword" in question.intents and not question.keywords:
         offered.append(Choice(phrase("seo.choices.phrases"), replace(plain, intents=("phrases",))))
-    if (
-        seen
-        and question.extent != "site"
-        and not any(one.tool in ("crawl_site", "compare_pages") or one.arguments.get("whole_site") for one in seen)
-    ):
+    is_wide = any(one.tool in ("crawl_site", "compare_pages") or one.arguments.get("whole_site") for one in seen)
+    if seen and question.extent != "site" and not is_wide:
         offered.append(Choice(phrase("seo.choices.whole_site"), replace(plain, page_name="", extent="site")))
     return offered if question.intents else []
 
@@ -71,7 +68,7 @@ def _unanswered_parts(question: Question, *, measured: bool) -> Iterator[str]:
 
 
 def _recalled(question: Question, seen: Observation) -> Iterator[Phrase]:
-    """For "what else?" and "why?"."""
+    """Answer "what else?" or "why?" from the measurements behind the last answer."""
     if not (seen.report and seen.causes):
         yield from [seen.summary, *seen.details] if question.recalls == "explain" else [phrase("seo.answers.no_more")]
     elif question.recalls == "more":
@@ -79,8 +76,7 @@ def _recalled(question: Question, seen: Observation) -> Iterator[Phrase]:
         yield from list(topics.listed(seen.causes, seen.report, start)) or [phrase("seo.answers.no_more")]
     else:
         numbered = list(enumerate(seen.causes, 1))
-        for number, cause in (numbered[question.position - 1 :][:1] if question.position else []) or numbered[
-            : topics.SHOWN
-        ]:
+        asked_about = [(number, cause) for number, cause in numbered if number == question.position]
+        for number, cause in asked_about or numbered[: topics.SHOWN]:
             yield from faults.entry(number, cause, seen.report, cases=3, explain=True)
             yield from faults.fixes([cause], seen.report)

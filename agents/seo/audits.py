@@ -19,7 +19,7 @@ _REPORT = TypeAdapter(Report)
 
 
 def record(company_id: str, report: Report, *, asked_for: bool = True) -> None:
-    """Tell the report what changed since the last one like it, and store it. One with no score is not worth keeping.
+    """Set the report's changes since the last comparable audit, and store it. A report with no score is dropped.
 
     A crawl that was not `asked_for` as an audit, but made to answer a question, never displaces an audit.
     """

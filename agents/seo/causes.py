@@ -64,7 +64,7 @@ class Cause:
     role: Role  # of its most valuable page
     site_pages: int
 
-    def say(self, part: str) -> Phrase:
+    def wording(self, part: str) -> Phrase:
         """Its `title`, `why` it matters, or how to `fix` it."""
         return phrase(f"checks.{self.check}.{part}")
 
@@ -90,12 +90,12 @@ class Cause:
         return list(cases.values())
 
     def in_template(self, case: Case) -> bool:
-        """Whether the same thing is wrong on so many pages that it must stand in what they share."""
+        """Whether the same thing is wrong on so many pages that it must be in their shared template."""
         is_shared = self.check in _SET_BY_TEMPLATES or (bool(case.item) and not self.check.endswith("-duplicate"))
         return is_shared and len(case.urls) >= max(3, self.site_pages / 2)
 
 
-def link_effects(findings: list[Finding], site: Site) -> None:
+def mark_effects(findings: list[Finding], site: Site) -> None:
     """Mark each finding that is only the effect of another."""
 
     def addresses(finding: Finding) -> list[set[str]]:

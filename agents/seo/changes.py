@@ -46,7 +46,7 @@ def _only_in(one: "Report", other: "Report") -> Iterator[Change]:
     own, theirs = ({urls.path(row.url): row for row in report.rows} for report in (one, other))
 
     def was_looked_at(path: str) -> bool:
-        """A page that fails has not been mended, and one that a partial crawl did not reach may not have been."""
+        """A page that failed to load, or that a partial crawl did not reach, cannot count as fixed."""
         if path not in theirs:
             return not (other.is_cut_short and path in own)
         fails = theirs[path].words is None and theirs[path].status not in (404, 410)

@@ -15,13 +15,14 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 MAX_PAGES = 30
-_CLOCK = re.compile(
-    r"\d(?:[:：.]\d\d\b|h| ?[ap]\.?m| ?giờ|[点點时時]| ?[-–~] ?\d)", re.IGNORECASE
-)  # spares the slower reader
+# Only text with something like a time in it goes to the reader of opening hours, which is slow.
+_CLOCK = re.compile(r"\d(?:[:：.]\d\d\b|h| ?[ap]\.?m| ?giờ|[点點时時]| ?[-–~] ?\d)", re.IGNORECASE)
 
 
 @dataclass
 class Stated(Generic[Value]):
+    """A value, and the pages that state it."""
+
     value: Value
     urls: list[str]
 
@@ -67,20 +68,20 @@ def same_phone(one: str, other: str) -> bool:
 
 
 def same_address(one: str, other: str) -> bool:
-    """One may spell out more than the other, but not give other numbers."""
+    """The shorter may leave out words of the longer, but may not have other numbers."""
     shorter, longer = sorted((set(plain_words(text).split()) for text in (one, other)), key=len)
     missing = shorter - longer
     return len(missing) <= len(shorter) / 3 and not any(word.isdigit() for word in missing)
 
 
 def hours_agree(known: "Hours", other: "Hours") -> bool:
-    """On the days that both speak of. One may give only some of a day's spans, such as lunch."""
+    """Compare the days that both give. One may give only some of a day's spans, such as lunch."""
     days = ((_ends(known[day]), _ends(other[day])) for day in known.keys() & other.keys())
     return all(first == second or (first and second and (first < second or second < first)) for first, second in days)
 
 
 def _ends(spans: Sequence[tuple[time, time]]) -> set[time]:
-    """Where lunch runs on into dinner, the business does not close."""
+    """The times at which the business opens or closes, leaving out those where one span runs into the next."""
     return {opens for opens, _ in spans} ^ {closes for _, closes in spans}
 
 

@@ -1,4 +1,4 @@
-"""A report for people: as HTML, in parts for the page and whole for a file, and as tables."""
+"""Renders a report as HTML (in parts for the page, and whole for a file) and as a spreadsheet."""
 
 from collections import Counter, defaultdict
 from datetime import datetime
@@ -69,7 +69,7 @@ def _fix_table(report: Report, language: str) -> Table:
     t = partial(_say, language)
     rows = []
     for cause in report.causes:
-        title, why, fix = (cause.say(name).text(language) for name in ("title", "why", "fix"))
+        title, why, fix = (cause.wording(name).text(language) for name in ("title", "why", "fix"))
         rows.append([t(f"harms.{cause.harm}"), title, len(cause.findings), why, fix])
     return list(map(t, ["columns.harm", "columns.check", "report.pages", "report.why", "report.fix"])), rows
 
@@ -88,22 +88,14 @@ def _finding_table(report: Report, language: str) -> Table:
 
 
 def _paste_table(report: Report, language: str) -> Table:
-    t = partial(_say, language)
+    t, platform = partial(_say, language), report.platform
     rows = [
-        [
-            place,
-            t(f"fixes.kinds.{fix.kind}"),
-            fix.before,
-            fix.after,
-            fix.code,
-            where(fix, report.platform).text(language),
-        ]
+        [place, t(f"fixes.kinds.{fix.kind}"), fix.before, fix.after, fix.code, where(fix, platform).text(language)]
         for place, fixes in fixes_by_place(report, language).items()
         for fix in fixes
     ]
-    return list(
-        map(t, ["columns.url", "columns.kind", "report.before", "report.after", "columns.code", "columns.where"])
-    ), rows
+    header = "columns.url", "columns.kind", "report.before", "report.after", "columns.code", "columns.where"
+    return list(map(t, header)), rows
 
 
 def _advice_table(report: Report, language: str) -> Table:
@@ -146,7 +138,7 @@ def page_table(report: Report, language: str) -> Table:
 
 
 def charts(report: Report, language: str) -> dict[str, Chart]:
-    """By title."""
+    """The report's bar charts, by title."""
     t = partial(_say, language)
     found = Counter((CHECKS[finding.check].area, finding.severity) for finding in report.findings)
     pages = [row for row in report.rows if row.words is not None]
@@ -173,7 +165,7 @@ def _title_of(check: str, language: str) -> str:
 
 
 def _clipped(text: str, width: int) -> str:
-    """As a search result would cut it."""
+    """The text as a search result would cut it."""
     return text if display_width(text) <= width else f"{clip_to_width(text, width)} …"
 
 

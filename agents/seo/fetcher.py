@@ -24,11 +24,11 @@ TIMED_REQUESTS = 5
 
 
 class AddressRefused(Problem):
-    """Not an address on a site that the user named."""
+    """The address is not on a site that the user named."""
 
 
 class PageUnreadable(Problem):
-    """The page gave nothing to measure. That is a result too."""
+    """The page could not be fetched or parsed. The reason becomes the tool's result."""
 
 
 class Audited(NamedTuple):
@@ -94,7 +94,7 @@ class Fetcher:
             return self._audits[key]
 
     def release(self) -> None:
-        """Let go of the pages, once the question is answered."""
+        """Free the crawled pages' memory, once the question is answered."""
         self._visits, self._audits = [], {}
 
     def _crawl(self, visit: Visit, url: str, whole_site: bool, *, references: bool) -> Outline:

@@ -53,11 +53,11 @@ def _either_number(word: str) -> str:
     ending = _PLURAL.search(word) if word.isascii() and word.isalpha() else None
     if not ending:
         return re.escape(word)
-    return word[: ending.start()] + (
-        "(?:y|ies?)" if ending[0][:1] in ("y", "i") else "(?:e?s)?" if ending[0] != "es" else "(?:es?)?"
-    )
+    if ending[0].startswith(("y", "i")):
+        return word[: ending.start()] + "(?:y|ies?)"
+    return word[: ending.start()] + ("(?:es?)?" if ending[0] == "es" else "(?:e?s)?")
 
 
 def _plain(text: str) -> str:
-    """Vietnamese has two spellings of the same word, hòa and hoà."""
+    """Fold the case, and write a Vietnamese tone mark in one place: hòa and hoà are the same word."""
     return unicodedata.normalize("NFC", _EARLY_TONE.sub(r"\2\1", unicodedata.normalize("NFD", fold(text))))

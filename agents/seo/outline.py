@@ -43,7 +43,7 @@ def title_parts(title: str) -> list[str]:
 
 
 def _preferred(site: Site, home: Page | None) -> dict[str, str]:
-    """Copies are pages with the same text, at addresses that differ only in their ending."""
+    """For each page, the address to keep among its copies: the same text at /menu, /menu/ and /menu.html."""
     copies = defaultdict(list)
     for page in site.pages:
         copies[without_ending(page.url), page.main_text.packed].append(page)
@@ -53,9 +53,8 @@ def _preferred(site: Site, home: Page | None) -> dict[str, str]:
         named = page.canonical == page.url and page.canonicals
         return not translated, page is not home, not named, page.url not in site.listed, site.clicks.get(page.url, 999)
 
-    return {
-        page.url: min(group, key=rank).url if group[1:] else page.url for group in copies.values() for page in group
-    }
+    kept = [(min(group, key=rank) if len(group) > 1 else group[0], group) for group in copies.values()]
+    return {page.url: best.url for best, group in kept for page in group}
 
 
 class Outline:
@@ -109,7 +108,7 @@ class Outline:
         return self._roles[url]
 
     def subjects(self, page: Page) -> list[str]:
-        """What a page is called, in words that are its own: the best first."""
+        """The names of a page that are not the template's, the best first."""
         headings = [text for _, text in page.headings[:3]]
         written = [*page.main_headings[:1], *title_parts(page.title)]
         if page is not self.home:  # the home page's title is often the default for the others
@@ -163,7 +162,7 @@ class Outline:
 
     @cached_property
     def _priced(self) -> set[Page]:
-        """Of the first pages, those that show a price of their own: not the basket's, which is on them all."""
+        """The first pages that show a price. A figure on most of them, such as the basket's total, does not count."""
         openings = {page: str(page.main_text)[:2500] for page in self._distinct[:40]}
         prices = {page: set(_PRICE.findall(text)) for page, text in openings.items()}
         spread = Counter(figure for figures in prices.values() for figure in figures)
@@ -186,7 +185,7 @@ class Outline:
         return page in self._priced
 
     def _describes_site(self, profile: "Profile") -> bool:
-        """An owner may audit a rival's site too, which must not be given their name and prices."""
+        """Whether the profile is this site's. An owner may audit a rival, who must not get their name and prices."""
         business, home = profile.business, self.home
         if business.site and self.site.scope.holds(urls.resolve(business.site, "/") or ""):
             return True
@@ -195,7 +194,7 @@ class Outline:
 
 
 def outline_for(company_id: str, site: Site) -> Outline:
-    """With the company's profile. A sample company's can describe only the demo site, and is loaded for no other."""
+    """The outline with the company's profile. A sample company's profile is loaded only for the demo site."""
     if not site.pages or (companies.get(company_id).sample and not demo.name_of(site.home)):
         return Outline(site)
     from agents.profile import store  # slow to import

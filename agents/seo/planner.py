@@ -56,6 +56,7 @@ def is_last_round(messages: Sequence[BaseMessage]) -> bool:
 
 
 def wanted(question: Question, seen: list[Observation]) -> list[Action]:
+    """The tool calls that the question needs, given what has been seen."""
     if not (question.named and question.page):
         return []
     found = next((one.found for one in seen if one.found), None)
@@ -68,7 +69,7 @@ def wanted(question: Question, seen: list[Observation]) -> list[Action]:
 
 
 def _given(arguments: dict[str, object], question: Question) -> dict[str, object]:
-    """Without those that only spell out a default, which a model may have left out."""
+    """The arguments less those at their default, so that a model's call and ours compare equal."""
     return {name: value for name, value in arguments.items() if value and value not in (question.own_page, "all")}
 
 

@@ -120,7 +120,7 @@ class Report:
 def report_on(outline: Outline) -> Report:
     site = outline.site
     findings, not_checked = run_checks(site)
-    causes.link_effects(findings, site)
+    causes.mark_effects(findings, site)
     indexable, audited = ({page.url for page in pages} for pages in (site.indexable, site.pages))
 
     def row(reply: Reply) -> PageRow:

@@ -36,7 +36,7 @@ class Exchange(NamedTuple):
 
     @property
     def report(self) -> Report | None:
-        """The widest that was made."""
+        """The report with the most pages, of those that its tools made."""
         return max((one.report for one in self.seen if one.report), key=lambda report: len(report.rows), default=None)
 
 

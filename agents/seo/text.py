@@ -23,11 +23,12 @@ def join_words(words: Iterable[str]) -> str:
 
 
 def comma_list(parts: list[Phrase]) -> Phrase:
+    """The phrases as one list, with the language's own comma."""
     return reduce(lambda start, last: phrase("seo.seen.list", start=start, last=last), parts)
 
 
 def plain_words(text: str) -> str:
-    """Its words alone, without case or accents, as in an address."""
+    """The text's words without case, accents or punctuation, as an address would spell them."""
     return " ".join(words_of(unaccent(fold(text))))
 
 

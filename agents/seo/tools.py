@@ -55,11 +55,10 @@ def get_seo_page_report(url: Address = "", topic: Topic = "all") -> Result:
     if topic == "all":
         return _result(topics.observe(_fetcher().audit(url), topic))
     page = _page(url)
-    if (
-        topic in topics.NEED_OTHER_PAGES
-        and page in (audited := _fetcher().audit(url, whole_site=True)).outline.site.pages
-    ):
-        return _result(topics.observe(audited, topic, None if topic in topics.OF_THE_SITE else page))
+    if topic in topics.NEED_OTHER_PAGES:
+        audited = _fetcher().audit(url, whole_site=True)
+        if page in audited.outline.site.pages:
+            return _result(topics.observe(audited, topic, None if topic in topics.OF_THE_SITE else page))
     return _result(topics.observe(_fetcher().audit(url), topic, page))
 
 

@@ -140,7 +140,7 @@ def _for_people(report: Report) -> str:
     lines = [one.text(DEFAULT_LANGUAGE) for one in [summary(report), *report.gaps]]
     lines = list(dict.fromkeys(lines))
     for cause in report.causes:
-        parts = headline(cause), evidence(cause.cases[0], cause, report), cause.say("fix")
+        parts = headline(cause), evidence(cause.cases[0], cause, report), cause.wording("fix")
         lines.append("\n" + "\n  ".join(part.text(DEFAULT_LANGUAGE) for part in parts))
     if report.changes:
         lines += ["", *(one.text(DEFAULT_LANGUAGE) for one in changes(report))]

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from agents.core import companies
 from agents.library import documents
+from agents.marketing import drafts, sender, style
 from agents.profile import store
 
 PRICES = """# Oak & Co
@@ -32,7 +33,7 @@ def stock(price="$410"):
 def write(page, topic, recipient=""):
     page.get_by_label("What is the email about?").fill(topic)
     page.get_by_label("Who is it for?").fill(recipient)
-    page.get_by_role("button", name="Write the email").click()
+    page.get_by_role("button", name="Write the email").dblclick()
 
 
 def test_an_email_is_chosen_edited_kept_and_merged(start_app, page):
@@ -45,6 +46,8 @@ def test_an_email_is_chosen_edited_kept_and_merged(start_app, page):
     for text in "Hi Maria,", "$410", "Solid oak", "unsubscribe":
         expect(preview).to_contain_text(text)
     expect(main).to_contain_text("One picture is on another site")  # and the page's fixture saw no request for it
+
+    assert len(drafts.listed(company.id)) == 1
 
     main.get_by_text("Brass lamp", exact=True).click()
     expect(preview).to_contain_text("$74")
@@ -66,7 +69,6 @@ def test_an_email_is_chosen_edited_kept_and_merged(start_app, page):
     main.get_by_text("One for each recipient").click()
     page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": PEOPLE})
     expect(main).to_contain_text("Row 3, Bo Li nope")
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download one email").click()
     with zipfile.ZipFile(download.value.path()) as archive:
@@ -86,6 +88,10 @@ def test_an_unclear_topic_offers_products_and_a_changed_price_holds_the_download
     expect(preview).to_contain_text("$410")
 
     stock("$450")
+    with page.expect_download() as download:  # from a page that was drawn before the change
+        page.get_by_role("button", name="Download .eml").click()
+    notice = email.message_from_bytes(download.value.path().read_bytes(), policy=email.policy.default)
+    assert notice.get_body(["plain"]).get_content().startswith("The sources have changed")
     page.reload()
     expect(main).to_contain_text("This email is out of date")
     expect(page.get_by_role("button", name="Download .eml")).to_be_disabled()
@@ -98,3 +104,21 @@ def test_an_unclear_topic_offers_products_and_a_changed_price_holds_the_download
     main.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Yes, delete it").dblclick()
     expect(page.locator("iframe")).to_have_count(0)
+
+
+def test_a_signature_and_a_style_are_replaced_only_after_a_question(start_app, page):
+    company = stock()
+    sender.save_style(company.id, style.learn(["Hey Bob!\n\nNew mugs are in.\n\nCheers,\nAl"]))
+    page.goto(f"{start_app().url}/email_generator?company={company.id}")
+    page.get_by_role("tab", name="Signature and style").click()
+    page.get_by_role("textbox", name="Signature").fill("Nora")
+    sender.save_signature(company.id, "Saved in another tab")
+    page.get_by_role("button", name="Save the signature").click()
+    expect(page.get_by_test_id("stMain")).to_contain_text("changed in another tab")
+    assert sender.voice_of(company.id).signature == "Saved in another tab"
+
+    page.get_by_role("button", name="Forget the style").click()
+    assert sender.voice_of(company.id).style
+    page.get_by_role("button", name="Yes, forget it").click()
+    expect(page.get_by_role("button", name="Try sample emails")).to_be_visible()
+    assert sender.voice_of(company.id).style is None

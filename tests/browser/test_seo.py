@@ -34,7 +34,7 @@ def test_the_demo_site_its_report_and_its_mended_copy(app, page):
     assert "Broken link" in download.value.path().read_text(encoding="utf-8")
     page.get_by_role("tab", name="Ready to paste").click()
     expect(page.locator(".st-key-seo_report")).to_contain_text("After the fix")
-    page.get_by_role("button", name="Audit the mended copy").click()
+    page.get_by_role("button", name="Audit the mended copy").dblclick()
     expect(page.locator(".seo-score b")).to_have_text("96")
     page.get_by_role("tab", name="Changes").click()
     expect(page.get_by_text("the score went from 49 to 96")).to_be_visible()

@@ -66,7 +66,7 @@ def test_exports_keep_a_sites_text_as_text(serve, language):
     assert "=1+1 <img src=x>" in html.css_first(".seo-preview").text()
     fixes, findings, pages, *_ = load_workbook(io.BytesIO(export.as_workbook(report, language)))
     assert (fixes.max_row, findings.max_row) == (len(report.causes) + 1, len(report.findings) + 1)
-    assert fixes["E2"].value == report.causes[0].say("fix").text(language)
+    assert fixes["E2"].value == report.causes[0].wording("fix").text(language)
     assert (pages["I2"].value[:4], pages["I2"].data_type) == ("=1+1", "s")
 
 

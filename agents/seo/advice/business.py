@@ -49,7 +49,7 @@ def _compared(
     written: Callable[[Value], str | Phrase],
     outline: Outline,
 ) -> Iterator[Advice]:
-    """What the pages state, beside what the profile knows, or else beside each other."""
+    """Compare what the pages state with the profile or, if that has nothing, with each other."""
 
     def say(key: str, state: State, **values: str | int | Phrase) -> Advice:
         return Advice(

@@ -44,7 +44,9 @@ def advice(outline: Outline) -> Iterator[Advice]:
             titled = f" {' '.join(one)} " in f" {' '.join(words_of(page.title.lower()))} "
             is_name = join_words(one) in outline.name.lower()
             if titled and not is_name and page.canonical == page.url and not page.alternates:
-                aimed_at[one, *re.findall(r"\d+", page.title)].append(page)  # a car for 4 is not one for 16
+                aimed_at[one, *re.findall(r"\d+", page.title)].append(
+                    page
+                )  # "4 seats" does not compete with "16 seats"
     rivals = {one: found for one, found in aimed_at.items() if len(found) > 1}
     for (one, *_), found in rivals.items():
         shown = ", ".join(site.show(page.url) for page in found[:5])
@@ -87,7 +89,7 @@ def _written(run: Words) -> str:
 
 
 def _places(outline: Outline, page: Page) -> Iterator[tuple[str, int]]:
-    """Its own title and headings, each with its weight."""
+    """The page's title parts and headings that are not the template's, each with its weight."""
     for level, text in [*((1, part) for part in title_parts(page.title)), *page.headings[:25]]:
         is_own = outline.is_own(text) or (page is outline.home and level == 1)
         if is_own and cues.is_descriptive(text) and not cues.says(text, "greeting"):
@@ -95,7 +97,7 @@ def _places(outline: Outline, page: Page) -> Iterator[tuple[str, int]]:
 
 
 def _runs(chunk: Words) -> Iterator[Words]:
-    """Those that begin and end with a word that means something."""
+    """The runs of words that neither begin nor end with a small word or a number."""
     edges = [at for at, word in enumerate(chunk) if not (cues.is_small(word) or word[0].isdigit())]
     longest = 12 if CHINESE.search("".join(chunk)) else 5 if "".join(chunk).isascii() else 8
     return (chunk[start : end + 1] for start in edges for end in edges if 0 <= end - start < longest)

@@ -62,7 +62,7 @@ def canonical_to_home(page: Page, site: Site) -> Found:
 
 @rule("error", each=pages)
 def canonical_wrong_page(page: Page, site: Site) -> Found:
-    """A canonical that drops a query (a filter, a page number) or leads to a near copy is meant."""
+    """A canonical that only drops a query (a filter, a page number), or leads to a near copy, is intended."""
     other = site.trail(page.canonical).page
     if other and other is not site.trail(site.home).page and other.url.partition("?")[0] != page.url.partition("?")[0]:
         retitled = page.main_headings != other.main_headings and page.main_text.packed != other.main_text.packed

@@ -28,7 +28,7 @@ _SMALL_WORDS = {
         "es": "el los las y del con para por una es su sus que se al más nuestro nuestra de la en un a",
     }.items()
 }
-# The detector knows only the larger of close kin, so it does not contradict the others.
+# The detector gives the largest of closely related languages, so a page may declare any of the others.
 _RELATED = {
     "es": ("gl", "ca", "ast"),
     "pt": ("gl",),
@@ -102,7 +102,7 @@ def hreflang_target_bad(page: Page, site: Site) -> Found:
 
 
 def language_of(page: Page, unless: Sequence[str] = ()) -> str:
-    """The language that a page is surely in, `unless` that is one of these: both halves of its prose say so."""
+    """The page's language, if both halves of its prose agree on it and it is not one of those in `unless`."""
     text = str(page.paragraphs)[: 2 * _SAMPLE]
     if len(text) < ENOUGH_TEXT:
         text = str(page.main_text)[: 2 * _SAMPLE]
@@ -114,7 +114,10 @@ def language_of(page: Page, unless: Sequence[str] = ()) -> str:
 
 
 def _detector(text: str, declared: Sequence[str]) -> Callable[[str], str] | None:
-    """The library behind `identify` takes as long to load as a small audit in all, so it only confirms a suspicion."""
+    """The detector to use on this text, or None if the declared language is plausible.
+
+    The library behind `identify` takes as long to load as a whole small audit, so it only confirms a suspicion.
+    """
     found = text.lower().split()
     if suspected := _suspected(text, found):
         return identify if {suspected, *_RELATED.get(suspected, ())}.isdisjoint(declared) else None
@@ -126,7 +129,7 @@ def _detector(text: str, declared: Sequence[str]) -> Callable[[str], str] | None
 
 
 def _suspected(text: str, found: list[str]) -> str:
-    """The language that a text's script or its small words point to, but for English and Vietnamese."""
+    """The language that a text's script or its small words suggest. English and Vietnamese are never suggested."""
     for language, script in () if text.isascii() else _SCRIPTS.items():
         if len(re.findall(script, text)) >= len(text) / 8:
             return language

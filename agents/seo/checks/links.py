@@ -15,12 +15,12 @@ from agents.seo.outline import without_ending
 MAX_CLICKS = 4
 # The top of the page, or a route or command for a script, such as one that opens a pop-up.
 _NO_SECTION = re.compile(r"(?:top|0)?$|[!/?]|.*=", re.IGNORECASE)
-_says_nothing = lru_cache(maxsize=2**15)(partial(cues.is_stock, kind="links"))
+_is_generic = lru_cache(maxsize=2**15)(partial(cues.is_stock, kind="links"))
 _is_local = lru_cache(maxsize=1024)(looks_local)
 
 
 def is_broken(link: str, site: Site) -> bool:
-    """Other sites often turn robots away, so only their plain failures count."""
+    """Other sites often refuse robots, so only their 404, 410, 5xx and DNS failures count."""
     trail = site.trail(link)
     if site.scope.holds(link) and (trail.broken or site.scope.holds(trail.url)):
         return trail.is_dead or (trail.status >= 400 and trail.status not in (401, 403, 429))
@@ -79,7 +79,7 @@ def link_text_missing(page: Page, site: Site) -> Found:
 
 @rule("notice", each=static_pages)
 def link_text_generic(page: Page, site: Site) -> Found:
-    return ({"text": text} for text in filter(_says_nothing, page.link_texts))
+    return ({"text": text} for text in filter(_is_generic, page.link_texts))
 
 
 @rule("notice", each=static_pages)
@@ -103,7 +103,7 @@ def page_orphan(site: Site) -> FoundAt:
 
 
 def _landing_pages(site: Site) -> list[Page]:
-    """Where a search may lead, now or once a page that sells is no longer hidden."""
+    """The indexable pages, and the selling pages that will be once their noindex is removed."""
     hidden = (page for page in site.pages if "noindex" in page.rules and page.canonical == page.url)
     selling = (page for page in hidden if cues.says(site.show(page.url), "roles.selling"))
     return [page for page in (*site.indexable, *selling) if not page.needs_javascript]

@@ -24,7 +24,7 @@ def _has_answered(site: Site) -> bool:
 
 
 def _https_failures(site: Site) -> dict[str, str]:
-    """By home page, for the https hosts that its pages stand on, or would; empty where all went well."""
+    """For the https home page of each of the site's hosts: "tls" if its certificate failed, and "" if it worked."""
     homes = {f"https://{urls.host(reply.url)}/" for reply in site.answers}
     failures = {home: site.robots[home].failure for home in sorted(homes) if home in site.robots}
     return {home: failure for home, failure in failures.items() if failure in ("", "tls")}

@@ -95,12 +95,12 @@ def successes(site: Site) -> list[Reply]:
 
 
 def is_complete(site: Site) -> bool:
-    """The crawl saw every link."""
+    """Whether the crawl saw every link."""
     return bool(site.pages) and not site.gaps
 
 
 def has_pages_to_compare(site: Site) -> bool:
-    """There are pages to compare."""
+    """One page is enough if it is the whole site."""
     return len(site.pages) > 1 or is_complete(site)
 
 
@@ -124,6 +124,7 @@ def run_checks(site: Site) -> tuple[list[Finding], list[str]]:
 
 
 def _item(evidence: Evidence) -> str:
+    """The link, picture or line that a piece of evidence is about."""
     for name in _IDENTIFYING:
         if name in evidence:
             return str(evidence[name])
@@ -136,6 +137,6 @@ def _register(named: Callable[..., object], severity: Severity, when: Condition,
 
 
 def _severity(check: Check, url: str, site: Site) -> Severity:
-    """Hiding a minor page may be meant. Hiding the home page, or the one that the user asked about, hardly is."""
+    """A noindex on a minor page may be intended. On the home page, or the one asked about, it is an error."""
     vital = check.name == "noindex" and url in (site.trail(site.start).url, site.trail(site.home).url)
     return "error" if vital else check.severity

@@ -9,7 +9,7 @@ from agents.seo.text import split_words
 
 NEARLY = 0.9
 SKETCH = 32  # the smallest hashes of a text's shingles: a random sample, and the same one in every text
-_FEW = 4
+_MOST_LEADS = 4
 
 
 def near_duplicates(texts: Sequence[object]) -> dict[int, tuple[int, float]]:
@@ -28,8 +28,10 @@ def near_duplicates(texts: Sequence[object]) -> dict[int, tuple[int, float]]:
             continue
         # Boilerplate is on every page, so the rarest shared shingles lead to the likeliest twins.
         own = set(sketch)
-        rarest = heapq.nsmallest(_FEW, (shingle for shingle in own if spread[shingle] > 1), key=spread.__getitem__)
-        candidates = {other for shingle in rarest for other in holders[shingle][:_FEW]} - {number}
+        rarest = heapq.nsmallest(
+            _MOST_LEADS, (shingle for shingle in own if spread[shingle] > 1), key=spread.__getitem__
+        )
+        candidates = {other for shingle in rarest for other in holders[shingle][:_MOST_LEADS]} - {number}
         for shared, other in heapq.nlargest(2, ((len(own.intersection(sketches[n])), n) for n in candidates)):
             if shared >= 0.7 * len(own) and (share := overlap(texts[number], texts[other])) >= NEARLY:
                 found[number] = other, share

@@ -52,7 +52,7 @@ def fixes(outline: Outline, faults: Faults, wanted: list[Page]) -> Iterator[Fix]
 
 
 def _should_be_found(outline: Outline, url: str) -> bool:
-    """Any other page may be hidden on purpose."""
+    """Only the home page and selling pages. Any other may be hidden on purpose."""
     return outline.role(url) in ("home", "selling")
 
 
@@ -65,7 +65,7 @@ def _right_canonical(outline: Outline, faults: Faults, page: Page) -> str:
 
 
 def _sitemap(outline: Outline, faults: Faults, wanted: list[Page]) -> Fix | None:
-    """Only where one file serves: an index is made by software, which would overwrite ours."""
+    """A corrected sitemap. A site with an index or several files has software that writes them, and gets none."""
     site = outline.site
     existing = [one for one in site.sitemaps if one.exists]
     reached = {outline.preferred.get(url, url) for url in site.clicks}  # links may lead only to a copy

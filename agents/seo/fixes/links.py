@@ -47,7 +47,7 @@ def _names(outline: Outline) -> dict[str, str]:
 
 
 def _likeliest(outline: Outline, link: str, names: dict[str, str]) -> str:
-    """Empty if no page is like it: a wrong target would hide the fault."""
+    """The working page that a broken link most likely meant. Empty if none is close, as a wrong one hides the fault."""
     from rapidfuzz import fuzz, process
 
     if "?" in link:  # its query says which page is meant
@@ -67,7 +67,7 @@ def _likeliest(outline: Outline, link: str, names: dict[str, str]) -> str:
 
 
 def _has_no_swapped_word(one: str, other: str) -> bool:
-    """No word is swapped for another: the page for tours of Hanoi does not replace that for tours of Halong."""
+    """Names may differ by a typo or an extra word, but "tours of Hanoi" does not replace "tours of Halong"."""
     from rapidfuzz import fuzz
 
     own, others = (

@@ -23,7 +23,7 @@ _STRAY_TAG = re.compile(r"/[a-z]+>")
 
 
 def fixes(outline: Outline, faults: Faults, wanted: list[Page]) -> Iterator[Fix]:
-    """Of pages that share a text, the most valuable one keeps it, unless it is a title that names another."""
+    """Of pages that share a text, the most valuable keeps it. A shared title stays with the page that it names."""
     titles: dict[str, Page] = {}
     for page in wanted:
         keeper = titles.setdefault(fold(page.title), page)
@@ -74,11 +74,11 @@ def title_choices(outline: Outline, page: Page) -> Iterator[str]:
         subjects = [subject for subject in subjects if subject not in page.title]
     if page is outline.home:
         summary = outline.profile.business.summary.rstrip(_STOPS) if outline.profile else ""
-        if CHINESE.search(page.title):  # not a Latin ornament
+        if CHINESE.search(page.title):  # leave out decorative headings in Latin letters
             subjects = list(filter(CHINESE.search, subjects))
         own = [part for part in title_parts(page.title) if part in subjects and display_width(part) > 30]
         subjects = [text for text in [*own[:1], *subjects[:1], summary] if text and not cues.says(text, "greeting")]
-    elif display_width(page.title) > TITLE_WIDTHS[-1] and not repeated_phrase(page.title):  # the owner's words, fewer
+    elif display_width(page.title) > TITLE_WIDTHS[-1] and not repeated_phrase(page.title):  # shorten the owner's title
         subjects = [*filter(outline.is_own, title_parts(page.title)[:1]), *subjects]
     elif subjects and (label := outline.label(page.url)) and not _terms(label) & _terms(subjects[0]):
         subjects = [label, *subjects] if display_width(label) < 30 else subjects  # "Contact" says more than "Say hello"
@@ -96,7 +96,7 @@ def title_choices(outline: Outline, page: Page) -> Iterator[str]:
 
 
 def description_choices(outline: Outline, page: Page, start: str = "") -> Iterator[str]:
-    """After `start`: the page's first sentences on its subject, or else a list of what is on it."""
+    """Descriptions that begin with `start` and go on with the page's first relevant sentences, or list its contents."""
     is_home = page is outline.home
     subjects = outline.subjects(page)
     called = next((text for text in subjects if not cues.says(text, "greeting")), "")
@@ -146,12 +146,12 @@ def _listed_items(outline: Outline, page: Page) -> list[str]:
 
 
 def _is_item_name(text: str) -> bool:
-    """Not a form's label, a count, or a name that runs into its price."""
+    """False for a form's label, a count, or a name that runs into its price."""
     return cues.is_descriptive(text) and display_width(text) <= 40 and not re.search(r"^\d|[:?]$|\d[.,]\d", text)
 
 
 def _selling_labels(outline: Outline) -> list[str]:
-    """What the home page calls the pages that sell."""
+    """The texts of the home page's links to the selling pages."""
     linked = outline.home.links if outline.home else {}
     selling = (page.url for page in outline.pages if outline.role(page.url) == "selling" and page.url in linked)
     return [outline.labels[url][0] for url in selling if url in outline.labels]
@@ -172,6 +172,7 @@ def _terms(text: str) -> set[str]:
 
 
 def _first_unused(choices: Iterable[str], taken: dict[str, Page], page: Page) -> str:
+    """The first choice that no other page has, which is then marked as this page's."""
     return next((text for text in choices if taken.setdefault(fold(text), page) is page), "")
 
 
@@ -180,7 +181,7 @@ def _is_title(text: str) -> bool:
 
 
 def _is_prose(sentence: str, paragraph: str) -> bool:
-    """Not a label, a form's field, a line of opening hours, stray markup, or one that leans on the last."""
+    """False for a label, a form's field, opening hours, stray markup, or a sentence that needs the one before it."""
     letters = sum(map(str.isalpha, sentence))
     is_whole = not (
         sentence[0].islower() or sentence[0] in "-•*" or sentence.endswith(("...", "…")) or "Lorem ipsum" in paragraph
@@ -222,7 +223,7 @@ def _finished(sentence: str) -> str:
 
 
 def _shortened(text: str, width: int) -> str:
-    """At the end of a clause if that keeps most of it, or else of a word."""
+    """Cut to a width at the end of a clause if that keeps most of it, or else at the end of a word."""
     if display_width(text) <= width:
         return text
     start = clip_to_width(text, width)

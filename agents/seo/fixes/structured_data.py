@@ -44,7 +44,7 @@ def fixes(outline: Outline) -> Iterator[Fix]:
 
 
 def _business_of(outline: Outline) -> "Business":
-    """The profile's; or else what the site itself says, where it says only one thing."""
+    """The profile's business, or else one made of the details on which the site's pages agree."""
     from agents.profile.records import Business
 
     if outline.profile:

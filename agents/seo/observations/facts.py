@@ -50,12 +50,8 @@ def _images(audited: Audited, page: Page | None) -> Iterator[Phrase]:
 
 
 def _lengths(audited: Audited, page: Page | None) -> Iterator[Phrase]:
-    shortest = (
-        [page]
-        if page
-        else [audited.outline.site.pages[0], *sorted(audited.outline.pages, key=lambda one: one.words)[:5]]
-    )
-    for one in dict.fromkeys(shortest):
+    shortest = sorted(audited.outline.pages, key=lambda one: one.words)[:5]
+    for one in [page] if page else dict.fromkeys([audited.outline.site.pages[0], *shortest]):
         yield bullet(phrase("seo.seen.word_count", url=audited.report.show(one.url), words=one.words))
 
 
@@ -73,13 +69,8 @@ def _data_types(audited: Audited, page: Page | None) -> Iterator[Phrase]:
 def _robots(audited: Audited, page: Page | None) -> Iterator[Phrase]:
     site = audited.outline.site
     robots = site.robots.get(site.home)
-    yield bullet(
-        phrase(
-            "seo.seen.has_robots"
-            if robots and robots.status == 200 and not robots.is_html
-            else "seo.seen.no_robots_file"
-        )
-    )
+    exists = robots and robots.status == 200 and not robots.is_html
+    yield bullet(phrase("seo.seen.has_robots" if exists else "seo.seen.no_robots_file"))
 
 
 def _sitemaps(audited: Audited, page: Page | None) -> Iterator[Phrase]:

@@ -31,7 +31,7 @@ def headline(cause: Cause) -> Phrase:
     return phrase(
         "seo.seen.headline",
         severity=phrase(f"seo.severity.{cause.severity}"),
-        title=cause.say("title"),
+        title=cause.wording("title"),
         count=len(cause.findings),
         cases=phrase("seo.seen.cases", count=sum(finding.count for finding in cause.findings)),
     )
@@ -59,14 +59,14 @@ def link_target(fix: Fix) -> Phrase:
 
 def entry(number: int, cause: Cause, report: Report, *, cases: int = 1, explain: bool = False) -> Iterator[Phrase]:
     """One numbered fault: where it is, and how to mend it."""
-    yield phrase("seo.answers.fix", number=number, title=cause.say("title"), count=len(cause.findings))
+    yield phrase("seo.answers.fix", number=number, title=cause.wording("title"), count=len(cause.findings))
     lines = [evidence(case, cause, report) for case in cause.cases[:cases]]
     yield from map(bullet, lines)
     if cases > 1 and len(cause.cases) > cases:
         yield bullet(phrase("seo.answers.and_more", count=len(cause.cases) - cases))
     if explain:
-        yield bullet(cause.say("why"))
-    yield bullet(cause.say("fix"))
+        yield bullet(cause.wording("why"))
+    yield bullet(cause.wording("fix"))
 
 
 def fixes(causes: list[Cause], report: Report) -> Iterator[Phrase]:

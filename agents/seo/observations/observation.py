@@ -47,10 +47,10 @@ def bullets(lines: list[Phrase], most: int = 10) -> list[Phrase]:
 
 
 def name_of(url: str) -> str:
-    """An address as it is said: without its scheme."""
+    """An address without its scheme, as people say it."""
     return urls.readable(url).partition("://")[2].removesuffix("/")[:200]
 
 
 def page_name(url: str) -> Phrase:
-    """Answers always say which page they are about."""
+    """ "The home page (example.com)" or "the page example.com/menu"."""
     return phrase("seo.seen.home_page" if urls.path(url) == "/" else "seo.seen.inner_page", url=name_of(url))

@@ -131,7 +131,7 @@ def of_comparison(own: Audited, rival: Audited) -> Observation:
         size = phrase("seo.seen.size", words=page.words, links=len(page.links), kb=row.kb)
         lines.append(phrase("seo.seen.side", side=side, ms=row.ms, tally=faults.tally(report), size=size))
         alone = [cause for cause in report.causes if cause.check in other.passed]
-        lines += [phrase("seo.seen.only", side=side, title=cause.say("title")) for cause in alone[:4]]
+        lines += [phrase("seo.seen.only", side=side, title=cause.wording("title")) for cause in alone[:4]]
         for said in (*facts(page, "title"), *facts(page, "description"), *facts(page, "headings")):
             background.append(phrase("seo.seen.page_uses", url=side, uses=said))
     ours, theirs = own.report.score, rival.report.score

@@ -51,11 +51,12 @@ SHOWN = 3  # faults in one answer
 _NAMED = 6  # checks, in an all-clear
 _SITE_CHECKS = ("robots-blocks-site", "robots-unreachable", "tls-invalid", "sitemap-missing", "sitemap-invalid")
 _WRITTEN = {"structured": ("business", "product", "faq"), "indexing": ("robots",)}
-_LIMITED = ("mobile", "indexing", "maps", "phrases", "content", "security", "orphans")  # with what we cannot know of it
+# An answer on one of these topics also says what cannot be measured.
+_LIMITED = ("mobile", "indexing", "maps", "phrases", "content", "security", "orphans")
 
 
 def observe(audited: Audited, topic: Topic, page: Page | None = None) -> Observation:
-    """Of the whole report, or of what it says of one `page`."""
+    """The report's findings on a topic, for the whole site or for one `page`."""
     report = audited.report
     if topic == "all" or report.score is None:
         return _in_general(audited)
@@ -141,7 +142,7 @@ def _causes(report: Report, topic: str, page: Page | None) -> list[Cause]:
 
 
 def _verdict(report: Report, topic: str, found: list[Cause], page: Page | None) -> Iterator[Phrase]:
-    """An all-clear names what it rests on."""
+    """The faults that were found. If there are none, the checks that ran are named."""
     if page.needs_javascript if page else any(row.needs_javascript for row in report.rows):
         yield phrase("seo.seen.needs_javascript")
     unchecked = set(report.not_checked)

@@ -55,7 +55,7 @@ def spans(text: str) -> tuple[Span, Span]:
 
 
 def _likeliest(found: list[Word], chances: NDArray[np.float32]) -> Span:
-    """Around the likeliest word, all that may belong with it: half a keyword would give a wrong answer."""
+    """The likeliest word with every neighbour that may belong to it, as half a keyword gives a wrong answer."""
     start = end = int(chances.argmax())
     joins = chances >= _JOINS_A_SPAN * chances.max()
     while start > 0 and joins[start - 1]:

@@ -26,9 +26,9 @@ class PageSearch(NamedTuple):
 
 
 def find(name: str, outline: Outline, *, within: str = "", by_meaning: bool = True) -> PageSearch:
-    """The page that is called just that, or else the only one whose name has those words, or the nearest in meaning.
+    """Find a page by its exact name, or else by words that only its name has, or else by meaning.
 
-    A longer name that the question it stands `within` spells out in full counts as just that.
+    `within` is the whole question. A longer name that it spells out in full counts as exact.
     """
     names, asked, question = _names(outline), _key(name), _key(within)
     keys = {url: [_key(one) for one in own] for url, own in names.items()}
@@ -44,9 +44,8 @@ def find(name: str, outline: Outline, *, within: str = "", by_meaning: bool = Tr
         if (own := [k for k in holding[url] if _holds(question, k) or k == asked])
     }
     exact = [url for url in spelt if spelt[url] == max(spelt.values())]
-    exact = [
-        url for url in exact if url in working
-    ] or exact  # a dead link may have the name of the page it should lead to
+    # A dead link may have the name of the page that it should lead to.
+    exact = [url for url in exact if url in working] or exact
     partly = sorted(holding, key=lambda url: url not in working)
     if exact or working.intersection(partly):
         is_only = by_meaning and len(working.intersection(partly)) == 1
@@ -60,7 +59,7 @@ def find(name: str, outline: Outline, *, within: str = "", by_meaning: bool = Tr
 
 
 def _holds(key: str, part: str) -> bool:
-    """An address may run the words together."""
+    """Whether the key has these words, also when an address runs them together ("aboutus")."""
     return f" {part} " in f" {key} " or part.replace(" ", "") == key
 
 

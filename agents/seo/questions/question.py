@@ -44,7 +44,7 @@ class Question:
 
 
 class Choice(NamedTuple):
-    """A button that asks a question which needs no reading."""
+    """A button, and the question that it asks."""
 
     label: Phrase
     question: Question
@@ -69,7 +69,7 @@ def read(text: str, box: Question, last: Question | None = None) -> Question:
     is_apart = not page_name or keyword.end <= page.start or page.end <= keyword.start
     if not keywords and is_apart and keyword.chance >= (_FAINT if "keyword" in intents else 0.3):
         keywords = tuple(filter(_is_keyword, [rest[keyword.start : keyword.end][:80]]))
-    if keywords and set(intents) & {"title", "description", "headings"}:  # no all-clear that passes over the word
+    if keywords and set(intents) & {"title", "description", "headings"}:  # so the keyword is checked too
         intents = tuple(dict.fromkeys(["keyword", *intents]))
     asked = replace(
         box,
@@ -83,12 +83,12 @@ def read(text: str, box: Question, last: Question | None = None) -> Question:
     goes_on = says(rest, "follow_up.goes_on") or bool(set(intents) & set(FOLLOW_UPS))
     if goes_on or says(rest, "follow_up.refers_back"):
         asked = replace(asked, page=last.page, page_name=last.page_name, extent=last.extent)
-    asked = _following(asked, last, rest) if goes_on or _answers(asked, last) else asked
+    asked = _as_follow_up(asked, last, rest) if goes_on or _replies_with_keyword(asked, last) else asked
     return _located(asked, addresses, page_name, rest, rival=last.rival)
 
 
 def _page_name(text: str, span: model.Span) -> str:
-    """Beside a word for "page", a faint sign of a name will do: a needless one costs only a question."""
+    """The tagged span, if it is a page's name. Next to the word "page", a low chance is enough."""
     name = text[span.start : span.end]
     is_called_page = says(f"{text[: span.start]}§{text[span.end :]}", "page.called")
     is_name = span.chance >= (_FAINT if is_called_page else 0.7) and _means_something(name)
@@ -96,14 +96,14 @@ def _page_name(text: str, span: model.Span) -> str:
 
 
 def _language(wording: str, last: str) -> str:
-    """Characters that both Chinese scripts share leave a conversation in the script that it is in."""
+    """A question in characters that both Chinese scripts share keeps the conversation's script."""
     language = detect(wording, last)
     stays = language == "zh" and last == TRADITIONAL and traditional(wording) == wording
     return last if stays else in_script_of(wording, language)
 
 
 def _is_keyword(text: str) -> bool:
-    """One Chinese character is more often a piece of the word that was meant, so it is asked about."""
+    """A single Chinese character is usually half of the word that was meant, so it does not count."""
     return _means_something(text) and not CHINESE.fullmatch(text)
 
 
@@ -127,12 +127,12 @@ def _confident_intents(chances: dict[str, float], wording: str) -> tuple[str, ..
     return tuple(found)
 
 
-def _answers(asked: Question, last: Question) -> bool:
+def _replies_with_keyword(asked: Question, last: Question) -> bool:
     """Whether a few bare words reply to our "Which keyword?"."""
     return last.intents == ("keyword",) and not last.keywords and asked.intents in ((), ("other",), ("keyword",))
 
 
-def _following(asked: Question, last: Question, rest: str) -> Question:
+def _as_follow_up(asked: Question, last: Question, rest: str) -> Question:
     """The last question again, with whatever this one changes."""
     intent = next(iter(asked.intents), "same")
     if not last.intents or last.intents == ("other",):
@@ -143,7 +143,7 @@ def _following(asked: Question, last: Question, rest: str) -> Question:
     if intent == "explain":
         position = next((n for n in (1, 2, 3) if says(rest, f"follow_up.ordinals.{n}")), 0)
         return replace(again, recalls="explain", position=position)
-    if "keyword" in last.intents and _answers(asked, last):
+    if "keyword" in last.intents and _replies_with_keyword(asked, last):
         return replace(again, keywords=asked.keywords or (rest.strip(" ?.!。？，,")[:80],))
     if "keyword" in last.intents and (intent in ("same", "keyword") or asked.places):
         return replace(again, keywords=asked.keywords or last.keywords, places=asked.places or last.places)
@@ -153,7 +153,7 @@ def _following(asked: Question, last: Question, rest: str) -> Question:
 
 
 def _located(asked: Question, addresses: list[str], page_name: str, rest: str, *, rival: str) -> Question:
-    """With the page that it names, if it names one."""
+    """The question with its page and extent set from the address or name that it mentions."""
     if "compare" in asked.intents and not page_name:
         page, rival = [asked.page, *(addresses[:2] or [rival])][-2:]
         return replace(asked, page=page, rival=rival)
@@ -173,7 +173,7 @@ def _located(asked: Question, addresses: list[str], page_name: str, rest: str, *
 
 
 def _on_site(address: str, asked: Question) -> str:
-    """A path is on the site that the conversation has turned to, if it has left the user's own."""
+    """Resolve a path against the other site that the conversation has moved to, if it has moved."""
     has_left = asked.page[:1] not in ("", "/") and asked.page != asked.own_page
     return urls.home(urls.typed(asked.page)[0]) + address[1:] if has_left and address[0] == "/" else address
 

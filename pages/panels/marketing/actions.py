@@ -2,29 +2,20 @@
 
 import streamlit as st
 
-from agents.marketing import export, graph, merge, review
-from agents.marketing.recipients import recipient_of
+from agents.marketing import graph, merge
 from agents.marketing.state import MAX_TOPIC, Version
 from agents.marketing.writer import REVISIONS
 from pages.components import safe, session
 from pages.components.session import t
-from pages.panels.marketing import brief, editor, mailing
+from pages.panels.marketing import brief, downloads, editor, mailing
 
 _ICONS = {"shorter": "compress", "warmer": "favorite", "formal": "business_center"}
 
 
 def show(version: Version, *, is_out_of_date: bool) -> None:
-    email, company_id, has_fields = version.email, session.company_id(), bool(merge.fields_in(version.email))
+    email, has_fields = version.email, bool(merge.fields_in(version.email))
     with st.container(horizontal=True):
-        st.download_button(
-            t("marketing.actions.download"),
-            lambda: export.eml(review.still_current(company_id, version), recipient_of(version.brief.recipient)),
-            export.file_name(email.subject),
-            "message/rfc822",
-            type="primary",
-            icon=":material/download:",
-            disabled=is_out_of_date or has_fields,
-        )
+        downloads.email_button(version, disabled=is_out_of_date or has_fields)
         with st.popover(t("marketing.actions.copy"), icon=":material/content_copy:", disabled=is_out_of_date):
             for text in email.subject, email.text:
                 st.code(text, language=None, wrap_lines=True)
@@ -36,7 +27,7 @@ def show(version: Version, *, is_out_of_date: bool) -> None:
     with st.container(horizontal=True):
         for request in REVISIONS:
             label, icon = t(f"marketing.actions.{request}"), f":material/{_ICONS[request]}:"
-            st.button(label, icon=icon, on_click=brief.start, args=(graph.revision(version, request),))
+            st.button(label, icon=icon, on_click=brief.start_once, args=(graph.revision(version, request),))
     if session.connection():
         key = session.key("marketing.request")
         st.chat_input(

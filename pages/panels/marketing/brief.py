@@ -10,7 +10,7 @@ from agents.marketing import suggested_topics
 from agents.marketing.graph import AGENT
 from agents.marketing.state import MAX_DETAILS, MAX_TOPIC, PURPOSES, Brief, State
 from agents.profile import store
-from pages.components import live, safe, session
+from pages.components import clicks, live, safe, session
 from pages.components.session import t
 
 _FIELDS = "topic", "recipient", "details", "language", "purpose"
@@ -35,7 +35,7 @@ def show(*, start_example: bool) -> None:
     if st.session_state.pop(_key("asked"), False) or submitted:
         topic, recipient, details, language, purpose = (st.session_state[_key(name)] for name in _FIELDS)
         with safe.problems_shown():
-            start({"brief": Brief(topic, recipient, details, language or "", purpose or None)})
+            start_once({"brief": Brief(topic, recipient, details, language or "", purpose or None)})
 
 
 def ask(topic: str, recipient: str = "") -> None:
@@ -46,6 +46,14 @@ def ask(topic: str, recipient: str = "") -> None:
 
 def start(given: State) -> None:
     live.start(Run(AGENT, given, session.context(Context), title=given["brief"].topic))
+
+
+def start_once(given: State) -> None:
+    """For a button, whose double click would make two drafts, or shorten an email twice."""
+    action = session.key(f"marketing.{hash((given['brief'], given.get('change'), given.get('ticked')))}")
+    run = live.current(AGENT)  # the second click may have cut the first one short before its run began
+    if not (clicks.is_repeated(action) and run and run.title == given["brief"].topic):
+        start(given)
 
 
 def _form() -> bool:

@@ -10,7 +10,10 @@ from pages.components.session import t
 
 
 def chooser(run: Run | None, written: Version | None, *, hidden: bool) -> Version | None:
-    """A run's result opens once. `hidden` leaves the drafts closed, as after a topic that was declined."""
+    """Draw the lists of drafts and versions, and return the open one.
+
+    A run's result is opened once. With `hidden`, as after a declined topic, none is open.
+    """
     company_id = session.company_id()
     if run and st.session_state.get(_key("run")) is not run:
         st.session_state[_key("run")] = run
@@ -54,7 +57,7 @@ def chooser(run: Run | None, written: Version | None, *, hidden: bool) -> Versio
 
 
 def is_chosen_since(run: Run) -> bool:
-    """Whether the user has opened another draft or version since this run, whose outcome is then old news."""
+    """Whether the user has opened another draft or version since this run."""
     return st.session_state.get(_key("chosen_after")) is run
 
 

@@ -17,7 +17,7 @@ def begin(version: Version | None) -> None:
 
 
 def show(version: Version) -> bool:
-    """True if this version is being edited."""
+    """Draw the form if this version is being edited, and return whether it is."""
     if st.session_state.get(session.key("marketing.editing")) != (version.draft, version.number):
         return False
     email = version.email

@@ -6,11 +6,12 @@ import streamlit as st
 
 from agents.core import companies, tables
 from agents.core.locales import LANGUAGES, Phrase
-from agents.marketing import merge, review
+from agents.marketing import merge
 from agents.marketing.merge import MergeColumns, MergeRow, RecipientList
 from agents.marketing.state import Version
 from pages.components import safe, session
 from pages.components.session import language, t
+from pages.panels.marketing import downloads
 
 _PREVIEWED = 3
 
@@ -33,18 +34,11 @@ def show(version: Version) -> None:
             st.text("\n".join(line.text(language()) for line in left_out))
     if rows:
         _previews(version, rows[:_PREVIEWED])
-        company_id = session.company_id()
-        st.download_button(
-            t("marketing.merge.download", count=len(rows)),
-            lambda: merge.zipped(review.still_current(company_id, version), version.manner, rows),
-            "emails.zip",
-            "application/zip",
-            icon=":material/folder_zip:",
-        )
+        downloads.merged_button(version, rows)
 
 
 def _file(written_in: str) -> tuple[str, bytes] | None:
-    """The list outlives the uploader, and serves every draft."""
+    """The uploaded list. It is kept in the session, so that it serves every draft."""
 
     def keep() -> None:
         file = st.session_state[_key("chooser")]
@@ -61,7 +55,7 @@ def _file(written_in: str) -> tuple[str, bytes] | None:
 
 
 def _read(name: str, data: bytes) -> tuple[str, list[RecipientList], list[Phrase]]:
-    """Read once, and not at every click."""
+    """The file's digest, its lists and what was left out of it. It is parsed once, and not at every click."""
     mark = sha1(data, usedforsecurity=False).hexdigest()[:12]
     if st.session_state.get(_key("read"), ("",))[0] != mark:
         st.session_state[_key("read")] = mark, *merge.read_lists(name, data)

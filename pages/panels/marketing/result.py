@@ -40,7 +40,7 @@ def show() -> Version | None:
 
 
 def _email(version: Version) -> bool:
-    """False while it is being edited."""
+    """Draw the email or its editor. Returns False if it is the editor."""
     evidence = review.evidence_for(session.company_id(), version.brief)
     if is_out_of_date := review.has_changed(version, evidence):
         version = _out_of_date(version, evidence)
@@ -57,14 +57,14 @@ def _email(version: Version) -> bool:
 
 
 def _out_of_date(version: Version, evidence: Evidence) -> Version:
-    """Says so, and returns the version with only what is wrong now marked in it."""
+    """Draw the warning, and return the version with only the claims that are wrong now."""
     st.warning(t("marketing.result.changed"), icon=":material/update:")
     with st.container(horizontal=True):
         st.button(
-            t("marketing.result.write_again"), type="primary", on_click=brief.start, args=(graph.rewrite(version),)
+            t("marketing.result.write_again"), type="primary", on_click=brief.start_once, args=(graph.rewrite(version),)
         )
         again = graph.edit(version, version.email, "checked")
-        st.button(t("marketing.result.check_again"), on_click=brief.start, args=(again,))
+        st.button(t("marketing.result.check_again"), on_click=brief.start_once, args=(again,))
     return version.model_copy(update={"claims": tuple(review.wrong_now(version, evidence))})
 
 
@@ -87,7 +87,7 @@ def _declined(state: State) -> None:
         with st.container(horizontal=True):
             for name, ids in nearest.items():
                 given: State = {"brief": state["brief"], "ticked": tuple(ids)}
-                st.button(safe.escape(name), key=f"nearest.{ids[0]}", on_click=brief.start, args=(given,))
+                st.button(safe.escape(name), key=f"nearest.{ids[0]}", on_click=brief.start_once, args=(given,))
     if state["suggestions"] and not selection.notices:
         st.text(t("marketing.result.try"))
         with st.container(horizontal=True):

@@ -58,7 +58,7 @@ def _options() -> None:
 
 
 def _examples() -> None:
-    """They submit the form, so that they take an address that was only just typed."""
+    """The example buttons submit the form, so that they use an address that was only just typed."""
     with st.container(horizontal=True, gap="xsmall", key="seo_examples"):
         address = conversation.address()
         for name in DEMO_EXAMPLES if demo.name_of(address) else OWN_EXAMPLES if address else EXAMPLES:

@@ -14,7 +14,7 @@ from agents.seo.graph import AGENT, REMEMBERED, ask, exchange_of
 from agents.seo.questions.question import Choice, Question
 from agents.seo.report import Report
 from agents.seo.state import AuditContext, Exchange
-from pages.components import live, safe, server, session
+from pages.components import clicks, live, safe, server, session
 from pages.components.session import is_guest, key, t
 
 _CODE = re.compile(r"^```.*\n((?s:.*?))\n?^```$", re.MULTILINE)
@@ -48,6 +48,9 @@ def show() -> None:
 def start(text: str, *, typed: bool = False, chosen: Question | None = None) -> None:
     """Ask about the address in the box. Only what the user `typed` can go on from an earlier question's page."""
     state = st.session_state
+    # A double click would audit twice, and the second audit would be compared with the first.
+    if clicks.is_repeated(key(f"seo.{hash((text, address()))}")) and [one.text for one in _exchanges()[-1:]] == [text]:
+        return
     local = server.loopback_only() and not is_guest()
     options = Options(state.get(key("seo.pages"), DEFAULT_PAGES), state.get(key("seo.external"), False), local)
     given = {"text": text, "address": address(), "options": options, "earlier": _so_far(), "chosen": chosen}
@@ -67,7 +70,7 @@ def latest_report() -> Report | None:
 
 
 def _so_far() -> tuple[Exchange, ...]:
-    """Another address starts a new conversation."""
+    """The exchanges to go on from. There are none if the address has changed."""
     run = live.current(AGENT)
     same = run and isinstance(run.context, AuditContext) and run.context.address == address()
     return tuple(exchange for exchange in _exchanges() if exchange.answer)[-REMEMBERED:] if same else ()
@@ -86,7 +89,7 @@ def _offer(choices: list[Choice], site: str) -> None:
 
 
 def _draw(answer: str) -> None:
-    """What stands between ``` lines gets a button to copy it."""
+    """Draw an answer. Text between ``` lines gets a button to copy it."""
     for number, part in enumerate(_CODE.split(answer)):
         if number % 2:
             st.code(part, language="html", wrap_lines=True)
