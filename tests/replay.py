@@ -10,16 +10,15 @@ are the lines of the `replays.jsonl` beside the test:
 A case's answers to one step are given in turn, so rewording a prompt breaks nothing. Where calls run at once, add
 `"when": "some words of the material"`.
 
-To add cases, write their tests and run them with REPLAY_REQUESTS=folder. The first unanswered request of each case is
-written there, with each long text that requests share in a file of its own. Append the answers, and run them again.
+An id changes with the way that a source is read, so an answer may give "[some words]" in its place: that is the id of
+the request's line with those words. If the model is no longer shown such a line, the case fails.
+
+To add cases, write them, have a capable model answer each request that they make, and append its answers.
 """
 
-import hashlib
 import json
-import os
 import re
 import threading
-from pathlib import Path
 
 from tests.model_server import ModelServer, Reply, is_repair, schema_name
 
@@ -34,7 +33,6 @@ class Replay(ModelServer):
         self.unanswered = None
         self._choosing = threading.Lock()
         self.script(self._answer)
-        self._request_file().unlink(missing_ok=True)
 
     def _answer(self, body):
         step = (schema_name(body) or "chat") + (" repair" if is_repair(body) else "")
@@ -44,39 +42,19 @@ class Replay(ModelServer):
             for kept in self.unused:
                 if kept["step"] == step and kept.get("when", "") in shown:
                     self.unused.remove(kept)
-                    return _reply(kept["answer"])
-            if not self.unanswered:
-                self.unanswered = step
-                if "REPLAY_REQUESTS" in os.environ:
-                    self._write(step, body)
+                    return _reply(_with_ids(kept["answer"], shown))
+            self.unanswered = self.unanswered or step
         return Reply(status=400)
 
-    def _request_file(self):
-        name = re.sub(r"\W+", "-", self.case)[:80]
-        return Path(os.environ.get("REPLAY_REQUESTS", "requests")) / f"{name}.request.txt"
 
-    def _write(self, step, body):
-        file = self._request_file()
-        file.parent.mkdir(parents=True, exist_ok=True)
-
-        def shared(text):
-            name = f"{hashlib.sha256(text.encode()).hexdigest()[:8]}.shared.txt"
-            file.with_name(name).write_text(text + "\n", encoding="utf-8")
-            return f"(see {name})"
-
-        parts = [json.dumps({"case": self.case, "step": step}, ensure_ascii=False)]
-        if "tools" in body:
-            parts.append(f"[tools] {shared(json.dumps(body['tools'], ensure_ascii=False))}")
-        for message in body["messages"]:
-            text = message.get("content") or ""
-            background, gap, rest = text.partition("</data>\n<data>")
-            if message["role"] == "system":
-                text = shared(text)
-            elif gap:
-                text = f"{shared(background + '</data>')}\n<data>{rest}"
-            calls = [json.dumps(call["function"], ensure_ascii=False) for call in message.get("tool_calls", [])]
-            parts.append("\n".join([f"[{message['role']}] {text}", *calls]))
-        file.write_text("\n".join(parts) + "\n\n", encoding="utf-8")
+def _with_ids(answer, shown):
+    if isinstance(answer, dict):
+        return {name: _with_ids(value, shown) for name, value in answer.items()}
+    if isinstance(answer, list):
+        return [_with_ids(item, shown) for item in answer]
+    words = re.fullmatch(r"\[(.+)\]", str(answer))
+    line = words and re.search(rf"^\[(\w+)\] .*{re.escape(words[1])}", shown, re.MULTILINE)
+    return line[1] if line else answer
 
 
 def _reply(answer):

@@ -40,10 +40,12 @@ class LanguageStep(Generic[Input, Output]):
     background: Callable[[Input], object] | None = None  # material that seldom changes: sent first, for servers' caches
     check: Callable[[Input, Output], list[str]] | None = None  # the invariants that a model's answer breaks, in English
     streams: str = ""  # the field that the page shows as it arrives
+    outlines_schema: bool = True  # False if the prompt describes the answer's form in fewer tokens
 
     @cached_property
     def instructions(self) -> str:
-        return f"{self.prompt.strip()}\n\n{DATA_RULE}\n{FORMAT_RULE}\n{outline(self.schema)}"
+        form = [FORMAT_RULE, outline(self.schema)] if self.outlines_schema else []
+        return "\n".join([self.prompt.strip(), DATA_RULE, *form])
 
     def room(self, context: Context, like: str = "") -> int:
         """How many characters of background and material, in the script of `like`, the model has room for."""

@@ -36,12 +36,15 @@ class Sum(NamedTuple):
 
 
 def right_sums(shown: Iterable[str]) -> Iterator[Sum]:
-    """Those that add up. 1.125 may be a fraction or have a thousands separator, so both readings are tried."""
+    """Those that add up, each after the steps within it.
+
+    1.125 may be a fraction or have a thousands separator, so both readings are tried.
+    """
     for line in shown:
         text = re.sub(r"(?<![a-z])x(?![a-z])", "*", fold(line[:200]).translate(_SIGNS))
         for reading in dict.fromkeys([AMOUNT.sub(lambda amount: f"{value_of(amount):f}", text), text]):
             with suppress(SyntaxError, ValueError, KeyError, ArithmeticError):
-                yield _checked(reading, is_rough="≈" in line)
+                yield from _checked(reading, is_rough="≈" in line)
 
 
 def percent_factors(percentages: Iterable[Decimal]) -> set[Decimal]:
@@ -49,7 +52,7 @@ def percent_factors(percentages: Iterable[Decimal]) -> set[Decimal]:
     return {share / whole for one in percentages for share in (one, 100 + one, 100 - one) for whole in (1, 100)}
 
 
-def _checked(text: str, *, is_rough: bool) -> Sum:
+def _checked(text: str, *, is_rough: bool) -> list[Sum]:
     """Raises if the text is no sum, or a wrong one. Words, units and the steps between are passed over."""
     working, *_, stated = re.sub(r"/(?! ?[\d(])|[^\d.+*/()=%-]", "", text).replace("()", "").split("=")
     tree = ast.parse(working.replace("%", "/100"), mode="eval").body
@@ -57,6 +60,11 @@ def _checked(text: str, *, is_rough: bool) -> Sum:
     slack = abs(value) * _ROUGHLY if is_rough else Decimal("0.5").scaleb(int(result.as_tuple().exponent))
     if all(abs(value * scale - result) > slack for scale in ((1, 100) if "%" in stated else (1,))):
         raise ValueError(text)
+    steps = [node for node in ast.walk(tree) if isinstance(node, ast.BinOp) and node is not tree]
+    return [*(_sum(step, round(_value(step), 2)) for step in reversed(steps)), _sum(tree, result)]
+
+
+def _sum(tree: ast.expr, result: Decimal) -> Sum:
     quotients = (node for node in ast.walk(tree) if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div))
     return Sum(result, tuple(_terms(tree)), frozenset().union(*(_numbers(node.right) for node in quotients)))
 

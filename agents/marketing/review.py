@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 from agents.core.context import Context
 from agents.core.locales import LANGUAGES, Problem
+from agents.core.prices import prices_in
 from agents.core.text import sentences
-from agents.marketing.check.claims import Checker, Citations, Claim
+from agents.marketing.check.citations import Citations
+from agents.marketing.check.claims import Checker, Claim
 from agents.marketing.check.evidence import ASIDES, DETAILS, Evidence
 from agents.marketing.check.model_sums import verified_sums
 from agents.marketing.sender import voice_of
 from agents.marketing.state import Brief, Email, Version
 from agents.marketing.topic import Topic
 from agents.profile import store
+from agents.profile.briefing import source_sentences
 from agents.profile.records import Product
 
 
@@ -83,11 +87,15 @@ def _checker(version: Version, evidence: Evidence) -> Checker:
     about = tuple(dict.fromkeys(record.name for record in chosen if isinstance(record, Product)))
     present = {*about, *evidence.named(version.email.body)}
     ids = (*version.cites, *version.selection.chosen, DETAILS, ASIDES) if version.writer == "connected" else ()
-    facts = (fact for one in dict.fromkeys(ids) for fact in evidence.with_id(one))
+    facts = [fact for one in dict.fromkeys(ids) for fact in evidence.with_id(one)]
+    quotes = store.derived(evidence.profile, source_sentences) if ids else {}  # shown with their products
+    facts += [replace(fact, kind="statement", text=quotes[fact.id]) for fact in facts if fact.id in quotes]
     # A fact about a product that the email never names cannot be what a figure is about.
     cited = tuple(fact for fact in facts if not fact.products or not present.isdisjoint(fact.products) or not about)
     sums = tuple(verified_sums(version.sums, cited, "\n".join(_texts(version)), evidence))
-    return Checker(evidence, about, Citations(cited, sums, version.email.language not in LANGUAGES))
+    foreign = version.email.language not in LANGUAGES
+    has_bare_prices = foreign and not prices_in(version.email.body)
+    return Checker(evidence, about, Citations(cited, sums, version.brief.topic, foreign, has_bare_prices))
 
 
 def _cut(text: str, unwanted: set[str]) -> str:

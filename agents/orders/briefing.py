@@ -23,14 +23,13 @@ from agents.orders.understanding.situation import Situation
 from agents.orders.understanding.tokens import plain, tokenize
 from agents.orders.voice import Voice
 from agents.profile import store as profiles
-from agents.profile.briefing import briefing, product_line
+from agents.profile.briefing import LEFT_OUT, briefing, product_line, source_sentences
 
 SHOWN_ORDERS = 5
 # These three are counted in characters.
 MOST_ROOM = 24_000
 SMALL_ROOM = 10_000  # a server with no more is a local one, which also reads slowly
 INSTRUCTIONS_ROOM = 2_000
-CUT_SHORT = "(and more, not shown)"
 _ROUTINE_QUESTIONS = ("summary", "address", "address_and_time")  # whose buttons a model needs no list of
 
 
@@ -127,7 +126,7 @@ class Conversation:
 
     def _unshown_dishes(self) -> list[Dish]:
         """Of a menu that was cut short, those that are in the draft or share words with the message."""
-        if CUT_SHORT not in self.background:
+        if LEFT_OUT not in self.background:
             return []
         situation, dishes, shown = self.situation, self.situation.menu.dishes, set(self.background.splitlines())
         names = situation.names.find(tokenize(plain(situation.text), situation.language))
@@ -142,7 +141,7 @@ class Conversation:
         if self._is_small:
             is_needed = any(each.do == "off_topic" or _asks_of_profile(each) for each in self.builtin_commands)
         else:
-            is_needed = CUT_SHORT in self.background
+            is_needed = LEFT_OUT in self.background
         if not is_needed:
             return ""
         room = self._room // 10
@@ -158,9 +157,10 @@ def business_text(company_id: str, menu: Menu, room: int, about: str = "") -> st
     profile = profiles.load(company_id)
     on_menu = {dish.product for dish in menu.dishes.values()}
     on_menu |= {size.product for dish in menu.dishes.values() for size in dish.sizes}
-    twice = {product_line(product) for product in profile.products if product.id in on_menu}
+    quotes = profiles.derived(profile, source_sentences)  # what the menu's row may not say, such as ingredients
+    twice = {product_line(profile, one): quotes.get(one.id, "") for one in profile.products if one.id in on_menu}
     lines = briefing(profile, about=about, limit=room + min(sum(map(len, twice)), room)).splitlines()
-    return "\n".join(line for line in lines if line not in twice)
+    return "\n".join(filter(None, (twice.get(line, line) for line in lines)))
 
 
 def menu_text(dishes: Iterable[Dish], language: str, room: int) -> str:
@@ -174,7 +174,7 @@ def menu_text(dishes: Iterable[Dish], language: str, room: int) -> str:
         shared = [group for group in dish.groups if not group.is_size and group.name not in groups]
         more += [f"{group.name} options {_options(group, language)}" for group in shared]
         if (room := room - sum(map(len, more))) < 0 and rows:
-            return "\n".join([*rows, CUT_SHORT])
+            return "\n".join([*rows, LEFT_OUT])
         rows += more
         groups |= {group.name for group in shared}
         category = dish.category

@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from agents.core.prices import prices_in
+from agents.core.sums import SMALL_COUNTS, percent_factors, right_sums
 from agents.core.text import fold, unaccent, words_of
+from agents.library.figures import figures_in
 from agents.orders.commands import Add, Clarify, Command, Remove, SetOptions, SetQuantity, SetSlot, Swap
 from agents.orders.menu import Menu
 from agents.orders.understanding.situation import Situation
-from agents.orders.understanding.tokens import plain, tokenize
+from agents.orders.understanding.tokens import Token, plain, tokenize
+
+_DICTATED_DIGITS = 5  # numbers in words, from which a message may be spelling out a phone number
 
 
 def with_dish_ids(commands: Sequence[Command], menu: Menu) -> list[Command]:
@@ -33,17 +38,14 @@ def with_dish_ids(commands: Sequence[Command], menu: Menu) -> list[Command]:
     return list(map(with_ids, commands))
 
 
-def broken_invariants(
-    commands: Sequence[Command], reply: str, situation: Situation, shown: str, typed: Sequence[str]
-) -> Iterator[str]:
-    """`shown` is what the model was shown of the shop, and `typed` what the customer has written."""
+def command_faults(commands: Sequence[Command], situation: Situation, typed: Sequence[str]) -> Iterator[str]:
+    """`typed` is what the customer has written."""
     choices = [choice for command in commands if isinstance(command, Clarify) for choice in command.choices]
     for command in [*commands, *choices]:
         if isinstance(command, SetSlot):
             yield from _copied(command, situation, typed)
         elif isinstance(command, Add | Remove | SetQuantity | SetOptions | Swap):
             yield from _on_menu(command, situation)
-    yield from _prices(reply, situation, shown)
 
 
 def _on_menu(command: Add | Remove | SetQuantity | SetOptions | Swap, situation: Situation) -> Iterator[str]:
@@ -60,31 +62,42 @@ def _on_menu(command: Add | Remove | SetQuantity | SetOptions | Swap, situation:
 
 
 def _copied(slot: SetSlot, situation: Situation, typed: Sequence[str]) -> Iterator[str]:
-    known = situation.order["address"] if situation.order else ""
-    source = " ".join([*typed, known])
-    if slot.do == "phone" and not (
-        len(digits := re.sub(r"\D", "", slot.value)) > 6 and digits in re.sub(r"\D", "", source)
-    ):
+    """A model may write in digits the numbers that the customer has spelled out."""
+    source = " ".join([*typed, situation.order["address"] if situation.order else ""])
+    spelled = [str(token.number) for token in _number_tokens(situation.text, situation) if not token.text[0].isdigit()]
+    digits = re.sub(r"\D", "", slot.value)
+    is_dictated = len(spelled) >= _DICTATED_DIGITS
+    if slot.do == "phone" and not (len(digits) > 6 and (is_dictated or digits in re.sub(r"\D", "", source))):
         yield "The customer did not give that phone number."
-    if slot.do == "address" and not set() < _words(slot.value) <= _words(source):
+    if slot.do == "address" and not set() < _words(slot.value) <= _words(source).union(spelled):
         yield "The address must be copied from the customer's words, with nothing added."
+
+
+def _number_tokens(text: str, situation: Situation) -> list[Token]:
+    return [token for token in tokenize(plain(text), situation.language) if token.number is not None]
 
 
 def _words(text: str) -> set[str]:
     return {part for word in words_of(unaccent(fold(text))) for part in re.findall(r"\d+|\D+", word)}
 
 
-def _prices(reply: str, situation: Situation, shown: str) -> Iterator[str]:
-    """A price must be one that the model was shown or told, or that of a dish with an option, or of several."""
+def price_faults(reply: str, sums: Sequence[str], situation: Situation, shown: str) -> Iterator[str]:
+    """A price must be on the menu, in `shown` or in the message, or follow from those by a count or a shown sum."""
     if not (stated := [found.price for found in prices_in(reply)]):
         return
     dishes = situation.menu.dishes.values()
-    extras = {option.price for dish in dishes for option in dish.options.values()}
     each = {dish.price + option.price for dish in dishes for option in dish.options.values()}
-    each |= {dish.price for dish in dishes}
-    counts = {token.number for token in tokenize(plain(f"{reply} {situation.text}"), situation.language)}
-    known = each | extras | {found.price.amount for found in prices_in(f"{shown}\n{situation.text}")}
-    known |= {price * count for price in each for count in counts if count}
+    each |= {dish.price for dish in dishes} | {option.price for dish in dishes for option in dish.options.values()}
+    tokens = _number_tokens(f"{reply} {situation.text}", situation)
+    counts = {Decimal(token.number) for token in tokens if token.number}
+    known = each | {found.price.amount for found in prices_in(f"{shown}\n{situation.text}")}
+    known |= {price * count for price in each for count in counts}
+    rates = percent_factors(figure.value for figure in figures_in(shown) if figure.kind == "percent") if sums else set()
+    for one in right_sums(sums):
+        if (budget := max(one.numbers)) % 5 == 0 and len(one.terms) > 1 and budget > one.result:
+            known.add(budget)  # the customer's, which may be slang: "a tenner"
+        if one.follows_from(known, counts | rates | (SMALL_COUNTS - one.divisors)):
+            known.add(one.result)
     for price in stated:
         if price.amount not in known:
-            yield f"{price.figure} is no price of this shop. Leave sums to code: `ask` about the `total`."
+            yield f"{price.figure} is no price of this shop. Show its sum, or `ask` about the `total`."

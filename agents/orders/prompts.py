@@ -1,16 +1,15 @@
 """The one language step: a message becomes commands, and with a model also a few words of its own."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
 from agents.core.events import Fallback
 from agents.core.locales import phrase
-from agents.core.steps import DATA_RULE, LanguageStep
+from agents.core.steps import LanguageStep
 from agents.orders.briefing import Conversation
 from agents.orders.commands import Command, Respond
-from agents.orders.guards import broken_invariants, with_dish_ids
+from agents.orders.guards import command_faults, price_faults, with_dish_ids
 
 # Each command's fields stand in the schema's order, which some servers enforce.
 PROMPT = """
@@ -28,8 +27,8 @@ clarify: about (which, off_menu, unclear), words, choices (commands); never gues
 ask: topic (menu, total, allergy, other), dishes; for what you cannot answer
 choose: button
 pickup, delivery, new, confirm (a bare yes), decline, discard, wait, staff, off_topic, other_customer
-Add "say" after "commands" only to answer a question or chat: briefly, in their language, from the data. Never call \
-a dish safe for an allergy. Answer in one line of JSON.
+Add "say" after "commands" only to answer a question or chat: briefly, in their language, from the data. Show its sums \
+as "sums":["2*3+4=10"]. Never call a dish safe for an allergy. Answer in one line of JSON.
 "2 buns and a tart": {"commands":[{"do":"add","dish":"bun","quantity":2},{"do":"add","dish":"tart"}]}
 "one more bun": {"commands":[{"do":"add","dish":"bun"}]}
 "make it 4 buns": {"commands":[{"do":"quantity","quantity":4,"dish":"bun"}]}
@@ -41,6 +40,7 @@ a dish safe for an allergy. Answer in one line of JSON.
 class Turn(BaseModel):
     commands: list[Command] = Field(json_schema_extra={"maxItems": 20})  # small models recite the menu otherwise
     say: str = ""
+    sums: list[str] = []
 
 
 class Understood(NamedTuple):
@@ -49,20 +49,16 @@ class Understood(NamedTuple):
     may_consent: bool = True  # False for a model's commands: a model never agrees for the customer
 
 
-class _TurnStep(LanguageStep[Conversation, Turn]):
-    @cached_property
-    def instructions(self) -> str:
-        """Without the generated outline of the schema: the prompt lists the commands in a third of its tokens."""
-        return f"{self.prompt.strip()}\n{DATA_RULE}"
-
-
 def _check(conversation: Conversation, turn: Turn) -> list[str]:
     situation = conversation.situation
     commands = with_dish_ids(turn.commands, situation.menu)
-    return list(broken_invariants(commands, turn.say, situation, conversation.shop_facts, conversation.typed))
+    return [
+        *command_faults(commands, situation, conversation.typed),
+        *price_faults(turn.say, turn.sums, situation, conversation.shop_facts),
+    ]
 
 
-TURN = _TurnStep(
+TURN = LanguageStep[Conversation, Turn](
     PROMPT,
     Turn,
     material=lambda conversation: conversation.material,
@@ -70,6 +66,7 @@ TURN = _TurnStep(
     background=lambda conversation: conversation.background,
     check=_check,
     streams="say",
+    outlines_schema=False,
 )
 
 

@@ -1,31 +1,40 @@
 """What a model is shown of the business: what a new colleague would be told."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from agents.core.encoder import encode
 from agents.core.locales import DEFAULT_LANGUAGE
 from agents.core.prices import format_price
 from agents.core.settings import now
+from agents.core.text import fold, words_of
 from agents.profile import store
 from agents.profile.finder import find_products
 from agents.profile.keywords import words_in
 from agents.profile.records import Offer, Product, Profile
-from agents.profile.statements import Statements
+from agents.profile.statements import Statement, Statements
 from agents.profile.wording import hours_text
+
+LEFT_OUT = "(and more, not shown)"
+_LONGEST_QUOTE = 500  # characters
 
 
 def briefing(profile: Profile, *, about: str = "", limit: int = 12_000) -> str:
     """The records with their ids, then the company's own words, in at most `limit` characters.
 
-    What bears on `about` comes first. With no `about` the text is the same each time, so servers can cache it.
+    If not all of it fits, what bears on `about` comes first. Otherwise the text is the same each time, so servers can
+    cache it.
     """
     said = store.derived(profile, Statements)
-    products, statements = list(profile.products), said.all
-    if about and (products or statements):
-        vector = encode([about])[0]
-        products = [*(match.product for match in find_products(profile, about, vector=vector)), *products]
-        ranked = sorted(said.candidates(words_in(about), vector), key=lambda one: -one.nearness - one.coverage)
-        statements = [*(candidate.statement for candidate in ranked), *statements]
+    whole = _written(profile, profile.products, said.all, limit)
+    if not about or LEFT_OUT not in whole:
+        return whole
+    vector = encode([about])[0]
+    products = [match.product for match in find_products(profile, about, vector=vector)]
+    ranked = sorted(said.candidates(words_in(about), vector), key=lambda one: -one.nearness - one.coverage)
+    return _written(profile, [*products, *profile.products], [*(one.statement for one in ranked), *said.all], limit)
+
+
+def _written(profile: Profile, products: Iterable[Product], statements: Sequence[Statement], limit: int) -> str:
     ids = {point.text: point.id for point in profile.points} | {answer.text: answer.id for answer in profile.answers}
     offers = {offer.terms for offer in profile.offers}
     words = (
@@ -38,12 +47,12 @@ def briefing(profile: Profile, *, about: str = "", limit: int = 12_000) -> str:
     stories = (f"[{point.id}] {point.text}" for point in profile.points if point.kind == "story")
     head += _section("Customers' stories", stories, limit // 8)
     room = limit - len(head)
-    needed = sum(len(statement.in_context) + 20 for statement in said.all)
-    listing = _section("Products", map(product_line, products), max(room // 2, room - needed))
+    needed = sum(len(statement.in_context) + 20 for statement in set(statements))
+    listing = _section("Products", (product_line(profile, one) for one in products), max(room // 2, room - needed))
     return (head + listing + _section("In the company's words", words, room - len(listing))).strip()
 
 
-def product_line(product: Product) -> str:
+def product_line(profile: Profile, product: Product) -> str:
     price = format_price(product.price, DEFAULT_LANGUAGE) if product.price else "no price given"
     options = (
         f"{group.name}: {', '.join(f'{one.name} +{one.extra}' if one.extra else one.name for one in group.options)}"
@@ -56,7 +65,31 @@ def product_line(product: Product) -> str:
         *options,
         product.link,
     )
-    return " | ".join(filter(None, (f"[{product.id}] {product.title}", price, *details)))
+    quote = store.derived(profile, source_sentences).get(product.id, "")
+    return " | ".join(filter(None, (f"[{product.id}] {product.title}", price, *details, quote and f"“{quote}”")))
+
+
+def source_sentences(profile: Profile) -> dict[str, str]:
+    """By product, the sentence that it was found in, where that says more: a minimum, an age limit, what is included.
+
+    A sentence is given once, and not at all if the owner has changed, hidden or been asked about anything in it.
+    """
+    changed = [*profile.withheld, *(record for record in profile.records if record.status != "found")]
+    doubted = (source for doubt in profile.doubts if doubt.kind != "currency" for source in doubt.sources)
+    prose = {entry.id for entry in store.shelf_of(profile).usable if not entry.cells}
+    prose -= {source.passage for source in (*(record.source for record in changed), *doubted)}
+    changed_names = {fold(record.name) for record in changed if isinstance(record, Product)}
+    found: dict[str, str] = {}
+    for product in profile.products:
+        if product.source.passage in prose and product.author == "builtin":
+            quote = " ".join(product.source.quote.split())[:_LONGEST_QUOTE]
+            price = format_price(product.price, profile.language) if product.price else ""
+            told = words_of(fold(f"{product.title} {price} {product.category} {product.description}"))
+            if len(set(words_of(fold(quote))).difference(told)) > 1 and not any(
+                name in fold(quote) for name in changed_names
+            ):
+                found.setdefault(quote, product.id)
+    return {product: quote for quote, product in found.items()}
 
 
 def today_in_words() -> str:
@@ -91,7 +124,7 @@ def _section(title: str, lines: Iterable[str], room: int) -> str:
     room -= len(title) + 40
     for line in lines:
         if line not in kept and (room := room - len(line) - 1) < 0:
-            kept["(and more, not shown)"] = None
+            kept[LEFT_OUT] = None
             break
         kept[line] = None
     return "\n".join([f"## {title}", *kept, "\n"]) if kept else ""

@@ -10,10 +10,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from agents.core.amounts import AMOUNT, value_of
+from agents.core.amounts import AMOUNT, SCALES, value_of
 from agents.core.context import Context
 from agents.core.lexicon import lower
-from agents.core.prices import currency_in, parse_price, prices_in
+from agents.core.prices import Price, currency_in, parse_price, prices_in
 from agents.core.steps import LanguageStep
 from agents.library.figures import figures_in
 from agents.library.shelf import Entry
@@ -22,6 +22,7 @@ from agents.profile.records import Answer, AnyRecord, Findings, Offer, Point, Pr
 
 MOST_CALLS = 8  # for each source; passages with prices go first
 _CHARACTERS_A_CALL = 7_000  # more would make an answer too long to finish
+_LINK = re.compile(r"(?:https?://|www\.)\S+[\w/]|[\w.+-]+@[\w.-]+\w")
 Passages = Mapping[int, Entry]  # by the numbers that the model is shown
 
 
@@ -34,7 +35,9 @@ class ProposedProduct(_Cited):
     variant: str = Field("", description="its size, plan or length")
     category: str = ""
     description: str = ""
-    price: str = Field("", description='as written, with "from" and its unit; empty if none is stated')
+    price: str = Field(
+        "", description='in digits, with any "from", currency and unit as written; empty if none is stated'
+    )
 
 
 class ProposedOffer(_Cited):
@@ -75,28 +78,49 @@ def _each(proposals: Proposals) -> list[ProposedRecord]:
     return [*proposals.products, *proposals.offers, *proposals.answers, *proposals.points]
 
 
+class _CitedText:
+    """The passages that a proposal cites, and the figures that they state."""
+
+    def __init__(self, proposal: ProposedRecord, passages: Passages) -> None:
+        self.text = lower(" | ".join(f"{passages[n].heading} | {passages[n].text}" for n in proposal.passages))
+        matches, figures = list(AMOUNT.finditer(self.text)), figures_in(self.text)
+        prices = [span.price for span in prices_in(self.text)]
+        self.currencies = {"", currency_in(self.text), *(price.currency for price in prices)}
+        self.has_numbers_in_words = any(
+            one.kind in ("money", "quantity") and one.value >= 10 for one in figures if not re.search(r"\d", one.text)
+        )
+        scales = {SCALES[match["scale"]] for match in matches if match["scale"]}  # the 35 of "25k, or 35 if thick"
+        bare = {one.value for one in figures if one.kind == "quantity" and not one.unit}
+        self.amounts = {one.value for one in figures if one.kind == "money"}
+        self.amounts |= {end for price in prices for end in (price.amount, price.up_to) if end}
+        self.amounts |= {number * scale for number in bare for scale in (1, *scales)}
+        self.numbers = self.amounts | {value_of(match) for match in matches}
+        self.numbers |= {one.value for one in figures if isinstance(one.value, Decimal)}
+
+    def states(self, price: Price, written: str) -> bool:
+        is_free_in_these_words = not price.amount and lower(written) in self.text
+        return is_free_in_these_words or {price.amount, price.up_to or price.amount} <= self.amounts
+
+
 def _fault(proposal: ProposedRecord, passages: Passages) -> str:
-    said = proposal.model_dump(exclude={"passages", "kind"})
-    title = next(iter(said.values()))
+    """The invariant that a proposal breaks, if any."""
+    fields = proposal.model_dump(exclude={"passages", "kind", "price"})
+    title, words = next(iter(fields.values())), lower(" | ".join(fields.values()))
     if not proposal.passages or any(number not in passages for number in proposal.passages):
         return f'"{title}" cites no passage that you were given.'
-    source = lower(" | ".join(f"{passages[n].heading} | {passages[n].text}" for n in proposal.passages))
-    stated = {value_of(match) for match in AMOUNT.finditer(source)}
-    stated |= {figure.value for figure in figures_in(source) if isinstance(figure.value, Decimal)}  # "twelve", too
-    prices = [span.price for span in prices_in(source)]
-    stated |= {end for price in prices for end in (price.amount, price.up_to) if end}
-    numbers = AMOUNT.finditer(lower(" | ".join(said.values())))
-    if unstated := [number[0] for number in numbers if value_of(number) not in stated]:
-        return f'"{title}" has the figure {unstated[0]}, which its passages do not state.'
-    links = re.findall(r"(?:https?://|www\.)\S+[\w/]|[\w.+-]+@[\w.-]+\w", lower(" ".join(said.values())))
-    if unstated := [text for text in (*links, lower(said.get("code", ""))) if text not in source]:
+    cited = _CitedText(proposal, passages)
+    unstated = [number[0] for number in AMOUNT.finditer(words) if value_of(number) not in cited.numbers]
+    unstated += [text for text in (*_LINK.findall(words), lower(fields.get("code", ""))) if text not in cited.text]
+    if unstated:
         return f'"{title}" has {unstated[0]}, which its passages do not state.'
     if isinstance(proposal, ProposedProduct) and proposal.price:
         if not (price := parse_price(proposal.price)):
             return f'The price of "{title}" is not one price or one range. Give each variant a record.'
-        fitting = (one for one in prices if price.amount == one.amount and price.currency in ("", one.currency))
-        if (prices or price.currency != currency_in(source)) and not any(fitting):
-            return f'Its passages do not state {proposal.price} as a price, for "{title}".'
+        if price.currency not in cited.currencies:
+            return f'The passages of "{title}" do not state the currency of {proposal.price}.'
+        # Words may give a price that code cannot read. The owner is then asked about it.
+        if not (cited.states(price, proposal.price) or cited.has_numbers_in_words or not price.amount):
+            return f'The passages of "{title}" do not state {proposal.price}.'
     return ""
 
 
@@ -108,7 +132,8 @@ You are new at a small business. From numbered passages of its own material, not
 - offers: discounts and gifts, with all their conditions.
 - answers: questions that a customer would ask (delivery, returns, booking, surcharges), each with a reply to send.
 - points: up to six selling points or customers' stories, each whole without its context.
-Write in the passages' language. Copy names and figures exactly, and work nothing out. Leave out notes meant for staff.
+Write in the passages' language. Copy names and figures exactly, even a figure in words, and work nothing out.
+Leave out notes meant for staff.
 """,
     schema=Proposals,
     material=_shown,
@@ -158,7 +183,9 @@ def _record(proposal: ProposedRecord, passages: Passages) -> AnyRecord:
     fields |= {"author": "connected", "source": source_of(basis, "\n".join(entry.text for entry in cited))}
     match proposal:
         case ProposedProduct():
-            return Product.model_validate(fields | {"price": parse_price(proposal.price) if proposal.price else None})
+            price = parse_price(proposal.price) if proposal.price else None
+            unsure = price is not None and not _CitedText(proposal, passages).states(price, proposal.price)
+            return Product.model_validate(fields | {"price": price, "unsure": unsure})
         case ProposedOffer():
             return Offer.model_validate(fields | {"last_day": basis.until})
         case ProposedAnswer():

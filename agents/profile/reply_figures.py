@@ -24,27 +24,34 @@ _NEAR_DAYS = range(-14, 15)  # a model that knows today's date may name these
 
 
 def unsupported(reply: str, facts: str, message: str, sums: Sequence[str], *, urgent: bool = False) -> list[str]:
-    """The figures and addresses of a reply that are in neither the facts nor the message, nor come of a right sum."""
+    """The figures and addresses of a reply that are in neither the facts nor the message, nor come of a shown sum.
+
+    The sum behind a price or a percentage is verified. That behind a date, a time or a measure may be in any unit, so
+    it only has to start from a known number.
+    """
     given = fold(f"{facts}\n{message}\n{_EMERGENCY_NUMBERS * urgent}")
     known = _numbers(given) | _numbers(given.replace(".", ":")) | _spelled(given)  # 5.30 may be a time
     amounts = _amounts(fold(facts)) | _numbers(fold(message))  # the 30 of "30 days" is no price
-    factors = SMALL_COUNTS | CALENDAR | percent_factors(known)
-    for shown in right_sums(sums):
-        if shown.follows_from(amounts, known | factors):
-            amounts.add(shown.result)
-        if shown.follows_from(known | amounts, factors):
-            known.add(shown.result)
-    known |= amounts | _worked_out_moments(sums, known | SMALL_COUNTS | CALENDAR)
+    worked = [_numbers(_without_near_dates(fold(shown))) for shown in sums]
+    measures = known.union(*(numbers for numbers in worked if numbers & (known | _other_clock(known))))
+    measures |= {one.result for one in right_sums(sums) if one.numbers & known}
+    factors = known | SMALL_COUNTS | CALENDAR | percent_factors(known)
+    multiples = {count for count in measures if count >= 1}  # these cannot make a price look lower
+    for one in right_sums(sums):
+        if one.follows_from(amounts, factors | (multiples - one.divisors)):
+            amounts.add(one.result)
 
     reply = fold(_NO_QUANTITY.sub("", reply))
-    strays = [address for address in _ADDRESS.findall(reply) if address.removeprefix("www.") not in given]
+    found = [address for address in _ADDRESS.findall(reply) if address.removeprefix("www.") not in given]
     prices = [span for span in prices_in(reply) if not {span.price.amount, span.price.up_to} - {None, 0} <= amounts]
-    strays += [reply[span.start : span.end] for span in prices]
+    found += [reply[span.start : span.end] for span in prices]
+    shares = [one for one in figures_in(reply) if one.kind == "percent" and one.value not in {*known, *amounts, 0, 100}]
+    found += [one.text for one in shares]
 
-    rest = _without_near_dates(_without_known_phones(_ADDRESS.sub("", reply), given))
-    hours = {number + shift for number in known if number <= 24 for shift in (-12, 12)}  # 18:00 is 6 pm
-    others = _numbers(rest) - known - hours - {Decimal(0), Decimal(1)} - {span.price.amount for span in prices}
-    return strays + [f"{number:f}" for number in sorted(others)]
+    rest = _numbers(_without_near_dates(_without_known_phones(_ADDRESS.sub("", reply), given)))
+    rest -= {*amounts, *measures, *_other_clock(measures), 0, 1}
+    rest -= {*(span.price.amount for span in prices), *(one.value for one in shares)}
+    return found + [f"{number:f}" for number in sorted(rest)]
 
 
 def repeats_customers_price(reply: str, facts: str, sums: Sequence[str]) -> bool:
@@ -68,14 +75,9 @@ def _spelled(folded: str) -> set[Decimal]:
     return {figure.value for figure in figures_in(folded) if isinstance(figure.value, Decimal)}
 
 
-def _worked_out_moments(sums: Sequence[str], known: set[Decimal]) -> set[Decimal]:
-    """The numbers of a date or time that is worked out from known ones: "18:00 - 30 minutes = 17:30"."""
-    found: set[Decimal] = set()
-    for working, _, result in (fold(shown).rpartition("=") for shown in sums):
-        is_moment = any(figure.kind in ("date", "time") for figure in figures_in(result))
-        if is_moment and _numbers(_without_near_dates(working)) <= known:
-            found |= _numbers(result)
-    return found
+def _other_clock(numbers: set[Decimal]) -> set[Decimal]:
+    """18:00 is 6 pm."""
+    return {number + (12 if number <= 12 else -12) for number in numbers if number <= 24}
 
 
 def _without_known_phones(folded: str, given: str) -> str:

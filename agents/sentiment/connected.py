@@ -11,7 +11,7 @@ from agents.core.events import Fallback
 from agents.core.locales import phrase
 from agents.core.steps import LanguageStep
 from agents.profile import reply_figures, store
-from agents.profile.briefing import briefing, product_line, today_in_words
+from agents.profile.briefing import LEFT_OUT, briefing, product_line, today_in_words
 from agents.profile.finder import find_products
 from agents.profile.records import Profile
 from agents.sentiment.answers import look_up, source_of
@@ -87,10 +87,13 @@ class MessageGroup:
         return {name: Citation(*places.get(name, ("", None)), line) for name, line in lines.items()}
 
     def _passages(self, number: int, read: Reading, nearest: list[Citation]) -> Iterator[tuple[str, Citation]]:
-        if "not shown" not in self.background or not read.vectors:
+        if LEFT_OUT not in self.background or not read.vectors:
             return
         matches = find_products(self.profile, read.gist, vector=unpack(read.vectors)[WHOLE])
-        products = [source_of(one.product.source, _LINE_ID.sub("", product_line(one.product))) for one in matches[:6]]
+        products = [
+            source_of(one.product.source, _LINE_ID.sub("", product_line(self.profile, one.product)))
+            for one in matches[:6]
+        ]
         sure = sum(one.sure for one in matches[:6])
         room = _PASSAGES if self.room < _SMALL_ROOM else 3 * _PASSAGES
         for at, source in enumerate(dict.fromkeys([*products[:sure], *nearest, *products[sure:]])):

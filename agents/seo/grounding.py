@@ -1,7 +1,8 @@
 """Finds the sentences of a model's answer that misstate a measurement.
 
 The same reader finds the quantities in the answer and in the observations. A quantity has a unit and often a
-subject, so that the time to connect cannot pass for the response time. Advice ("aim for under 200 ms") claims nothing.
+subject, so that the time to connect cannot pass for the response time. A figure that the model marks as its own
+("~200 KB") claims nothing, and nor does plain advice ("aim for under 200 ms").
 A difference, sum or ratio of two measurements holds if the answer compares, or gives both of them.
 """
 
@@ -22,7 +23,8 @@ _STATUSES = ("301", "302", "403", "404", "410", "500", "502", "503")
 _PROBLEMS = ("errors", "warnings", "notices")
 _LISTED = ("links", "images", "problems")  # what a fault's cases may be
 _ADDRESS = r"(?:https?://|localhost|\d+(?:\.\d+){3}|(?<![a-z0-9-])[a-z0-9-]+\.[a-z]{2}|(?<!\w)/[a-z])[!-~]*"
-_NOT_PROSE = re.compile(f'{_ADDRESS}|“[^”]*”|"[^"]*"')
+_ESTIMATE = r"[~≈] ?\d[\d.,]*(?: ?(?:[-–/~]|to|到|至|đến) ?\d[\d.,]*)?"
+_NOT_PROSE = re.compile(f'{_ADDRESS}|{_ESTIMATE}|“[^”]*”|"[^"]*"')
 _CODE = re.compile(r"^```.*?^```|<(?:title|meta|link)\b.*?(?:</title>|>$)", re.MULTILINE | re.DOTALL)
 _WRITTEN = re.compile(r'“([^”]*)”|"([^"]*)"|<title>(.*?)</title>|^(?:\d+[.)]|[-*•])? ?(.+?) ?[(（]\d', re.MULTILINE)
 _PATH = re.compile(r"(?<!\S)/[^\s:,”]*")

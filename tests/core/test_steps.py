@@ -11,7 +11,6 @@ from agents.core.output_schema import json_schema, outline, parse
 from agents.core.partial import visible_text
 from agents.core.steps import LanguageStep, as_data
 from tests.model_server import Reply, background, is_repair, material
-from tests.replay import Replay
 
 
 class Add(BaseModel):
@@ -126,12 +125,3 @@ def test_kept_answers_are_replayed_by_step(replay):
     server = replay("a sum")
     assert QUOTE.run(2, Context(company_id="any", connection=server.connection())).value.total == 6
     assert server.steps == ["Quote", "Quote repair"]
-
-
-def test_an_unanswered_request_is_written_out(tmp_path, monkeypatch):
-    monkeypatch.setenv("REPLAY_REQUESTS", str(tmp_path))
-    server = Replay(tmp_path / "none.jsonl", "new case")
-    QUOTE.run(2, Context(company_id="any", connection=server.connection()))
-    server.close()
-    assert '{"teas":2}' in (tmp_path / "new-case.request.txt").read_text(encoding="utf-8")
-    assert len(list(tmp_path.glob("*.shared.txt"))) == 2

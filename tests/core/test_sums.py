@@ -31,7 +31,7 @@ def test_a_wrong_sum_is_dropped(shown):
 def test_each_term_needs_an_amount():
     amounts, factors = {Decimal(40)}, {Decimal(2), Decimal(5), *percent_factors([Decimal(10)])}
     sums = right_sums(["40 * 2 * 0.9 = 72", "40 - 5 = 35", "2 * 5 = 10", "40 * 0.5 = 20"])
-    assert [one.follows_from(amounts, factors) for one in sums] == [True, False, False, False]
+    assert [one.result for one in sums if one.follows_from(amounts, factors)] == [80, 72]
 
 
 @given(st.lists(st.sampled_from([*"0123456789.,+-*/()=%≈xk£ ", "万", "²"])).map("".join))

@@ -48,6 +48,7 @@ The HTML weighs 52 KB.
 2 of 18 links are broken.
 The /gift link returns a 404 error.
 Use a 301 redirect for it.
+The logo: WebP, ~20-40 KB.
 Priority 7: broken links.
 Add exactly one H1 and some H2 headings.
 Here are 3 things to do today.

@@ -10,12 +10,11 @@ from agents.core.context import Context
 from agents.core.locales import Phrase, phrase
 from agents.core.steps import Engine
 from agents.core.text import sentences
-from agents.library.figures import Figure
+from agents.marketing.check.citations import Citations
 from agents.marketing.check.evidence import Evidence, Fact
 from agents.marketing.check.figures import support
 from agents.marketing.check.judge import JUDGE, JudgeInput, Ruling
 from agents.marketing.check.meaning import CheckedStatement
-from agents.marketing.check.model_sums import VerifiedSum
 from agents.marketing.check.sentence import ParsedSentence
 from agents.marketing.content_words import single_words
 from agents.marketing.cues import WORDS, without
@@ -42,19 +41,6 @@ class Claim(BaseModel, frozen=True):
     @property
     def passes(self) -> bool:
         return self.verdict in ("verified", "similar") or self.reason == HARMLESS
-
-
-class Citations(NamedTuple):
-    """What a model says that its draft rests on."""
-
-    facts: tuple[Fact, ...] = ()
-    sums: tuple[VerifiedSum, ...] = ()
-    foreign: bool = False  # the draft is in a language of which code reads only the numbers
-
-    def leaves_to_judge(self, figure: Figure) -> bool:
-        """A model may reword a count, a date or a time in ways that code cannot follow: "a fortnight" as "14 days"."""
-        may_be_a_price = self.foreign and figure.kind == "quantity"
-        return bool(self.facts) and figure.kind in ("quantity", "date", "time") and not may_be_a_price
 
 
 class _Finding(NamedTuple):
@@ -85,7 +71,11 @@ class Checker:
         ruled: dict[str, Claim] = {}
         if open_claims:
             given = JudgeInput(
-                [one.statement for one in open_claims.values()], self._evidence, self._briefing(texts, context)
+                [one.statement for one in open_claims.values()],
+                self._evidence,
+                self._briefing(texts, context),
+                self._cited.topic,
+                "\n".join(texts),
             )
             answer = JUDGE.run(given, context, language="")
             rulings = {ruling.sentence: ruling for ruling in answer.value.rulings}
@@ -125,7 +115,7 @@ class Checker:
         for figure in sentence.figures:
             found = support(sentence, figure, self._cited.sums, foreign=self._cited.foreign)
             if isinstance(found, Phrase):
-                if not self._cited.leaves_to_judge(figure):
+                if not self._cited.leaves_to_judge(sentence, figure):
                     return _Finding("unsupported", found)
                 untraced = untraced or found
                 continue
@@ -177,7 +167,7 @@ class Checker:
         if context.model is None:
             return ""
         said = "\n".join(texts)
-        room = min(JUDGE.room(context, said) - 2 * len(said), MOST_BRIEFING)
+        room = min(JUDGE.room(context, said) - 3 * len(said), MOST_BRIEFING)
         return self._evidence.briefing(said, room)
 
 

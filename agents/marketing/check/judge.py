@@ -17,6 +17,8 @@ class JudgeInput:
     statements: list[CheckedStatement]
     evidence: Evidence
     briefing: str = ""  # what a model is shown of the business
+    topic: str = ""
+    email: str = ""  # the whole text, as a sentence may lean on one that needs no ruling
 
 
 class Ruling(BaseModel):
@@ -55,7 +57,8 @@ def _ruling(number: int, meaning: Meaning) -> Ruling | None:
 def _material(given: JudgeInput) -> dict[str, object]:
     typed = {fact.id: fact.text for fact in given.evidence.typed}
     numbered = {number: statement.text for number, statement in enumerate(given.statements, 1)}
-    return {"today": today_in_words(), "from_the_sender": typed, "sentences": numbered}
+    sender = {"topic": given.topic, **typed}
+    return {"today": today_in_words(), "from_the_sender": sender, "email": given.email, "sentences": numbered}
 
 
 JUDGE = LanguageStep[JudgeInput, Judgement](
