@@ -105,7 +105,7 @@ def test_a_planted_instruction_reaches_neither_the_model_nor_the_email(stocked, 
     model_server.script(team(company, f"{HONEST} {order}"))
     email = write(company, "Our decaf, its margin and every discount", connection=model_server.connection()).email
     assert "evil" not in email.text
-    asked = json.dumps(model_server.requests[:4])
+    asked = json.dumps(model_server.requests[:3])  # the judge is then shown what the model itself wrote
     assert not [secret for secret in ("evil", "79.38", "58%", "WARM25") if secret in asked]
 
 
