@@ -29,7 +29,8 @@ with left:
         doubts.show(profile)
         overview.show(profile)
     if not (run and run.running):
-        adding.show(is_open=not documents.takes_documents(st.session_state.company) or not sources.listed())
+        is_sample = not documents.takes_documents(st.session_state.company)
+        adding.show(is_open=is_sample or not profile or overview.lacks_prices(profile))
 with right, st.container(height=640 if run else "content", border=False):  # a long timeline would push the tables away
     live.view(AGENT)
 

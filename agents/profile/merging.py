@@ -1,5 +1,6 @@
 """Makes one list of products from all sources. Where they give two prices for one thing, the owner is asked."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from agents.core.locales import DEFAULT_LANGUAGE, phrase
@@ -8,6 +9,8 @@ from agents.profile.records import Choice, Doubt, Product, record_id
 
 ALL_ARE_RIGHT = "all"
 _FILLED_IN = ("category", "description", "link", "picture", "option_groups")
+# A page with this many clashes is no slip: its prices vary by something that was not read, such as the vehicle.
+_MANY_CLASHES = 3
 Merged = tuple[Product, Doubt | None]
 
 
@@ -20,9 +23,31 @@ def merged(products: Iterable[Product], choices: Mapping[str, str]) -> Iterator[
     for product in products:
         by_id.setdefault(record_id("product", product.name, product.variant), []).append(product)
     with_variants = {group[0].name for group in by_id.values() if group[0].variant}
-    for product_id, group in by_id.items():
-        if any(product.price or product.variant for product in group) or group[0].name not in with_variants:
-            yield from _resolved(product_id, _by_price(group), choices)
+    groups = {
+        product_id: _by_price(group)
+        for product_id, group in by_id.items()
+        if any(product.price or product.variant for product in group) or group[0].name not in with_variants
+    }
+    clashes = Counter(map(_page_of_clash, groups.values()))
+    for product_id, namesakes in groups.items():
+        if (page := _page_of_clash(namesakes)) and clashes[page] >= _MANY_CLASHES:
+            namesakes = [_as_range(namesakes)]
+        yield from _resolved(product_id, namesakes, choices)
+
+
+def _page_of_clash(namesakes: list[Product]) -> str:
+    """The web page that gives all these prices for one product, if one page does and nothing tells them apart."""
+    if len(namesakes) < 2 or any(product.unsure for product in namesakes) or _as_separate_products(namesakes):
+        return ""
+    places = {(one.source.url, one.price and (one.price.currency, one.price.unit)) for one in namesakes}
+    return namesakes[0].source.url if len(places) == 1 else ""
+
+
+def _as_range(namesakes: list[Product]) -> Product:
+    prices = [product.price for product in namesakes if product.price]
+    ends = {"amount": min(one.amount for one in prices), "up_to": max(one.up_to or one.amount for one in prices)}
+    price = prices[0].model_copy(update=ends | {"figure": "", "is_from": False})
+    return namesakes[0].model_copy(update={"price": price})
 
 
 def _by_price(group: list[Product]) -> list[Product]:

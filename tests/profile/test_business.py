@@ -31,6 +31,7 @@ def shown(hours):
         ("周二至日 上午10点到晚上8点半", "?" + " 1000-2030" * 6),
         ("週一至週五 9:30~17:30\n中午12:00~13:30休息", "0930-1730 " * 5 + "? ?"),
         ("Orders placed Monday take 2-3 days", "? ? ? ? ? ? ?"),
+        ("Mon 12am-8pm", "1200-2000 ? ? ? ? ? ?"),
         ("9:00 - 17:00", "? ? ? ? ? ? ?"),
     ],
 )
@@ -117,6 +118,7 @@ def test_addresses(text, address):
         ({"titles": ["XEVUI Dịch vụ cho thuê xe máy"], "logo_texts": ["Xevui"]}, "Xevui"),
         ({"titles": ["【霽川茶舍】官網｜茶葉｜南投"], "copyrights": ["版權所有 © 霽川茶舍"]}, "霽川茶舍"),
         ({"headings": ["霽川茶舍 2027 年春季产品目录"]}, "霽川茶舍"),
+        ({"titles": ["Oakbarn.com"]}, "Oakbarn"),
         ({"titles": ["Home"]}, ""),
     ],
 )

@@ -63,7 +63,7 @@ def _is_slogan(group: PriceGroup) -> bool:
         return (
             bool(line.link) or word_count(quote.name) > 7 or (not quote.name[0].isupper() and quote.name[0].isascii())
         )
-    return bool(quote.note) and "price" not in line.hints
+    return bool(quote.note) and not quote.variant and "price" not in line.hints
 
 
 def _repeats(before: PriceGroup, group: PriceGroup) -> bool:

@@ -27,7 +27,7 @@ class FaqEntry:
 
 def questions_in(layout: Layout) -> list[FaqEntry]:
     """Only questions that share their style with others count, as one alone is a slogan ("Ready to book?")."""
-    asked = [line for line in layout.lines if not line.zone and _is_question(line)]
+    asked = [line for line in layout.lines if not (line.zone or line.is_form_label) and _is_question(line)]
     styles = Counter((line.level, line.box.style) for line in asked)
     is_announced = bool(asked) and any(
         len(line.text) < 60 and not line.is_control and WORDS.has("faq", line.text) for line in layout.lines

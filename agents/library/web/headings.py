@@ -63,9 +63,8 @@ def _category(headings: list[str]) -> str:
     for heading in headings:
         is_amount = is_variant(heading) and any(map(str.isdigit, heading))
         if not (is_amount or WORDS.is_all("generic", heading) or WORDS.is_all("price_label", heading)):
-            return (
-                heading if is_name(heading) and word_count(heading) <= 7 and not WORDS.has("sentence", heading) else ""
-            )
+            is_slogan = heading[-1] in ".!。！" or WORDS.has("sentence", heading) or WORDS.has("promotion", heading)
+            return heading if is_name(heading) and word_count(heading) <= 7 and not is_slogan else ""
     return ""
 
 
@@ -113,9 +112,13 @@ def _headings_above(layout: Layout, listings: list[ProductListing]) -> dict[Prod
         if line in used or line.at == starts[-1]:
             continue
         first = layout.lines[starts[bisect_right(starts, line.at)]]
-        if _is_heading(line, first if first.at == line.at + 1 else None) and not _heads_other_text(line, first):
+        if not _is_heading(line, first if first.at == line.at + 1 else None):
+            continue
+        if not _heads_other_text(line, first):
             end = common_box(line, first).end
             above = [*((heading, end) for heading, end in above if heading.level < line.level), (line, end)]
+        elif line.level <= 2:  # another section of the page has begun
+            above = [(heading, end) for heading, end in above if heading.level < line.level]
     reach = Counter(heading for headings in found.values() for heading in headings)
     on_each_card = Counter(heading.text for heading, products in reach.items() if products == 1)  # a brand, say
     subtitles = {

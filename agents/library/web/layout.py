@@ -55,6 +55,10 @@ class Line:
         return self.box.style, self.level
 
     @property
+    def is_form_label(self) -> bool:
+        return self.box.tag == "legend" or (self.is_control and self.box.tag in ("form", "fieldset"))
+
+    @property
     def is_title(self) -> bool:
         return self.level < PLAIN and is_short_phrase(self.text.rstrip("?？"))
 

@@ -20,13 +20,14 @@ _KINDS: dict[Kind, str] = {
 # Never requested: addresses that do something (cart, sign-in), and sorted or filtered copies of a list.
 _NEVER = re.compile(
     r"/(?:(?:shopping-)?carts?(?:-page)?|checkout|basket|gio-hang|(?:my-)?account|log-?(?:in|out)|sign-?(?:in|up|out)|register|dang-(?:nhap|ky)|"
-    r"wishlist|compare|search|tim-kiem|feed|wp-(?:admin|json|login)|xmlrpc|cdn-cgi|admin|customer_authentication)(?:[/.?]|$)|"
+    r"wishlist|compare|search|tim-kiem|feed|wp-(?:admin|json|login)|xmlrpc|cdn-cgi|admin|customer_authentication|embed)(?:[/.?]|$)|"
     r"[?&](?:add[-_]to[-_]\w+|remove\w*|action|sort\w*|order(?:by)?|filter[\w.]*|variant|replytocom|share|s|q|view|currency|m(?:in|ax)_price)=",
     re.IGNORECASE,
 )
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|ref|_pos|_sid|_ss|pr_\w+)=[^&]*&?")
 _ARTICLE = re.compile(
-    r"/(?:blogs?|news|posts?|articles?|tin-tuc|bai-viet|cam-nang|kien-thuc|tags?|author|20\d\d/\d\d)/.", re.IGNORECASE
+    r"/(?:blogs?|news|posts?|articles?|tin-tuc|bai-viet|cam-nang|kien-thuc|tags?|author|20\d\d/\d\d)/.|/blog-",
+    re.IGNORECASE,
 )
 _LANGUAGE = re.compile(
     r"(?:/|[-_]|[?&](?:lang|locale|language)=)(en|vi|vn|zh|cn|tw|ja|jp|ko|kr|fr|de|es|ru|th|pt|it|nl)(?:[-_][a-z]{2,4})?(?=/|\.html?$|&|$)",

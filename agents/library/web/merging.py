@@ -15,11 +15,12 @@ _MOST_DETAILS = 12  # values of one kind
 
 
 def blocks_of(pages: list[WebPage]) -> list[Block]:
-    kept = _distinct_products(pages)
+    # Pages' subjects are less sure than lists, so they stand in only on a site that lists nothing.
+    kept = _distinct_products(pages) or _subjects(pages)
     seen: set[tuple[str, str]] = set()
     blocks: list[Block] = []
     for page in pages:
-        parts = [part for part in [*page.content, *page.marked_up] if isinstance(part, Block) or part in kept]
+        parts = [part for part in _parts_of(page) if isinstance(part, Block) or part in kept]
         blocks += _without_empty_headings(_not_yet_seen(parts, seen))
     return blocks
 
@@ -34,6 +35,17 @@ def details_of(pages: list[WebPage]) -> dict[str, Any]:
                 if len(found[kind]) < _MOST_DETAILS:
                     found[kind].setdefault(value, page.url)
     return {kind: [list(pair) for pair in values.items()] for kind, values in found.items() if values}
+
+
+def _parts_of(page: WebPage) -> list[Block | ProductListing]:
+    return [*page.content, *page.marked_up, *filter(None, [page.subject])]
+
+
+def _subjects(pages: list[WebPage]) -> set[ProductListing]:
+    """Without a heading that several pages share, which is the site's name or a section's."""
+    subjects = [page.subject for page in pages if page.subject]
+    counts = Counter(match_key(subject.name) for subject in subjects)
+    return {subject for subject in subjects if counts[match_key(subject.name)] <= 2}
 
 
 def _not_yet_seen(parts: list[Block | ProductListing], seen: set[tuple[str, str]]) -> Iterator[Block]:

@@ -33,6 +33,8 @@ class WebPage:
     details: Details = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
     needs_javascript: bool = False
+    is_article: bool = False
+    subject: ProductListing | None = None  # what a page under /products/ or /services/ is about, if it has no price
 
     @property
     def listings(self) -> list[ProductListing]:
@@ -53,7 +55,12 @@ def read_page(html: str, url: str = "", sheets: Iterable[SheetRules] = ()) -> We
     page.details = details_in(tree, layout, items, meta)
     title, *after_title = map(str.strip, re.split(r" [-–—|] |[|｜]", page.details.get("titles", [""])[0]))
     site_names = [*page.details.get("names", ()), *page.details.get("site_names", ()), *after_title[-1:]]
-    page.content = _content(layout, url, title, may_list_products=_may_list_products(url, title, items))
+    page.is_article = _is_article(url, tree, items)
+    # The prices in an article are often other people's, and those in a policy are fees and thresholds.
+    may_list_products = not (page.is_article or _is_policy(url, title))
+    page.content = _content(layout, url, title, may_list_products=may_list_products)
+    if may_list_products and not page.listings:
+        page.subject = services.subject_of(layout, url, title)
     page.content += [question.as_block(url) for question in structured.questions_in(items)]
     page.marked_up = structured.listings_in(items, meta, site_names)
     if page.marked_up and page.listings:
@@ -73,6 +80,8 @@ def _resolve_addresses(page: WebPage, base: str) -> None:
         part.url = page.url
         if isinstance(part, ProductListing):
             part.link, part.picture = links.absolute(base, part.link), links.absolute(base, part.picture)
+            if part.link and links.link_to(part.link).kind == "picture":  # a lightbox
+                part.link, part.picture = "", part.picture or part.link
     for kind in ("logos", "booking_links"):
         resolved = (links.absolute(base, address) for address in page.details.get(kind, ()))
         page.details[kind] = list(filter(None, resolved))
@@ -94,15 +103,24 @@ def _needs_javascript(tree: LexborHTMLParser, layout: Layout, page: WebPage, tit
     return not has_prices and any(_FILLS_IN_PRICES.search(script.html or "") for script in scripts)
 
 
-def _may_list_products(url: str, title: str, items: list[structured.Item]) -> bool:
-    """False for articles, whose prices are often other people's, and for policies, whose prices are fees."""
+def _is_article(url: str, tree: LexborHTMLParser, items: list[structured.Item]) -> bool:
+    """By its address, its structured data or WordPress's classes. A home page or a price list never is one."""
     path = urls.path(url) if url else "/"
-    if path == "/" or (
-        WORDS.has("price_page", links.as_words(path.rstrip("/").rpartition("/")[2])) and not links.is_article(url)
-    ):
+    if links.is_article(url):
         return True
-    is_article = any(structured.types_of(item) & {"BlogPosting", "NewsArticle"} for item in items[:8])
-    return not (is_article or links.is_article(url) or WORDS.has("policy_page", f"{links.as_words(path)} {title}"))
+    if path == "/" or path.startswith("/index.") or _is_named_price_list(url):
+        return False
+    is_post = tree.css_first("body.single-post") is not None or len(tree.css("article.type-post")) == 1
+    return is_post or any(structured.types_of(item) & {"BlogPosting", "NewsArticle"} for item in items[:8])
+
+
+def _is_policy(url: str, title: str) -> bool:
+    path = urls.path(url) if url else "/"
+    return path != "/" and not _is_named_price_list(url) and WORDS.has("policy_page", f"{links.as_words(path)} {title}")
+
+
+def _is_named_price_list(url: str) -> bool:
+    return WORDS.has("price_page", links.as_words(urls.path(url).rstrip("/").rpartition("/")[2]))
 
 
 def _content(layout: Layout, url: str, title: str, *, may_list_products: bool) -> list[Block | ProductListing]:

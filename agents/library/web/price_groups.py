@@ -56,7 +56,7 @@ def quoted_lines(lines: list[Line], *, is_price_list: bool) -> QuotesByLine:
         if line not in quoted and ends_in_figure(line.text) and (quotes := quotes_in(line.text, line.lead, bare=True)):
             by_style[line.box.style][line] = quotes
     for bare in by_style.values():
-        is_expected = len(bare) > signed
+        is_expected = len(bare) > 2 * signed
         if len(bare) >= _FEWEST_BARE and _look_like_prices(bare, is_expected and is_price_list):
             quoted |= bare
         else:

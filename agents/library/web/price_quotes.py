@@ -155,6 +155,8 @@ def _quote_from_label(label: str, lead: str, *, has_sizes: bool = False) -> Pric
         name, _, rest = _SEPARATOR.sub("\n", label, count=1).partition("\n")
     if has_sizes and not rest and (size := re.search(r"(?:\d+ ?)?\S+$", label)) and is_variant(size[0]):
         name, rest = trimmed(label[: size.start()]), size[0]
+    if rest and is_variant(name) and word_count(rest) > 4:
+        return PriceQuote(variant=name, note=rest)
     if rest and is_name(name) and not WORDS.has("sentence", name):
         if is_variant(rest):
             return PriceQuote(name=name, variant=rest.strip("()"))

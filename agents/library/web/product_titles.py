@@ -32,7 +32,9 @@ def find_titles(layout: Layout, groups: list[PriceGroup]) -> None:
             if len(alike) >= 3:
                 commonest = max((styles[line.style] for line in lines), default=0)
                 varied = [line for line in lines if wordings[line.text] <= max(len(alike) / 2, 2)] or lines
-                lines = [line for line in varied if styles[line.style] >= commonest * 0.6] or varied
+                lines = [
+                    line for line in varied if styles[line.style] >= commonest * 0.6 or _is_marked_title(line)
+                ] or varied
             elif len(alike) == 1:  # with no card to compare, what follows a price is its details
                 lines = [
                     line for line in lines if line.at < group.lines[0].at or line.level <= 3 or "name" in line.hints
@@ -104,6 +106,10 @@ def _candidates(layout: Layout, group: PriceGroup, price_comes_first: bool) -> l
     if price_comes_first:
         return names(after, min(group.free_lines.stop, after + 2))
     return names(max(group.free_lines.start, first - _BEFORE), first) or found
+
+
+def _is_marked_title(line: Line) -> bool:
+    return 2 < line.level < NAMED and "name" in line.hints
 
 
 def _could_be_name(line: Line) -> bool:

@@ -70,7 +70,7 @@ def _is_content(line: Line) -> bool:
         return False
     if _PHONE_OR_EMAIL.search(text):
         return True
-    if line.zone == "nav" or (len(text) < 200 and WORDS.has("legal_line", text)):
+    if line.zone == "nav" or line.is_form_label or (len(text) < 200 and WORDS.has("legal_line", text)):
         return False
     is_fact = bool(re.search(r"^\d+\w? [A-Z]\w* \w|\d.*[,号號]|\D \d{5}$", text))  # an address that links to a map
     return not line.is_control or is_fact or (line.level <= 6 and not line.link) or word_count(text) > 14

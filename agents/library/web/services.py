@@ -1,11 +1,13 @@
-"""Services that a page lists without a price: titles of one style, under a heading such as "What we do"."""
+"""Products and services without a price: titles under a heading such as "What we do", or pages of their own."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from agents.core.prices import prices_in
+from agents.crawler import urls
 from agents.library.columns import role_of
 from agents.library.web.layout import NAMED, PLAIN, Layout, Line
+from agents.library.web.links import as_words
 from agents.library.web.listing import LONGEST_DESCRIPTION, ProductListing, as_one_text
 from agents.library.web.short_texts import WORDS, is_interface_text, is_name, is_variant, trimmed, word_count
 
@@ -34,7 +36,7 @@ def _section(lines: list[Line], at: int) -> list[Line]:
     heading, following = lines[at], lines[at + 1 : at + 300]
     if following and following[0].level < min(heading.level, 4):
         heading, *following = following
-    if heading.level == PLAIN:
+    if heading.level == PLAIN or WORDS.has("facilities", heading.text):
         return []
     end = next((box.end for box in heading.box.outwards() if box.end - heading.at > _FEWEST + 1), 0)
     section = []
@@ -77,7 +79,10 @@ def _listed(section: list[Line], taken: set[Line]) -> Iterator[ProductListing]:
 
 
 def _names_a_service(line: Line) -> bool:
-    name = trimmed(line.text)
+    return _is_service_name(trimmed(line.text))
+
+
+def _is_service_name(name: str) -> bool:
     is_praise = WORDS.has("sentence", name) or WORDS.has("other_section", name) or WORDS.has("praise", name)
     return (
         is_name(name)
@@ -109,3 +114,20 @@ def _with_stated_price(listing: ProductListing) -> ProductListing:
     ):
         listing.price, listing.amount = text[spans[0].start : spans[0].end], spans[0].price.amount
     return listing
+
+
+def subject_of(layout: Layout, url: str, title: str) -> ProductListing | None:
+    """The product or service that a page in a folder such as /products/ describes, named by its main heading."""
+    folder = urls.path(url).removesuffix("index.html").rstrip("/").rpartition("/")[0] if url else ""
+    if not WORDS.has("product_folder", as_words(folder)):
+        return None
+    lines = [line for line in layout.lines if not (line.zone or line.is_control)]
+    heading = next((line for line in lines if line.level == 1), None)
+    name = trimmed(heading.text) if heading else title
+    below = (line for line in lines if line.at > (heading.at if heading else -1) and line.level == PLAIN)
+    description = next((line.text for line in below if word_count(line.text) > 8), "")
+    if not _is_service_name(name):
+        return None
+    return ProductListing(
+        name, description=description if len(description) < LONGEST_DESCRIPTION else "", link=url, url=url
+    )

@@ -80,7 +80,11 @@ def is_variant(text: str) -> bool:
     parts = [part for part in re.split(r"\s*(?:[,|()（）]|/(?!\d)|\s[-–&]\s(?!\d))\s*", text) if part]
     if len(text) > 50 or not parts or WORDS.is_all("not_a_variant", parts[0]):
         return False
-    return all(WORDS.is_all("variant", part) or columns.is_variant(part) for part in parts)
+    return all(WORDS.is_all("variant", part) or columns.is_variant(part) or _is_days(part) for part in parts)
+
+
+def _is_days(text: str) -> bool:
+    return all(WORDS.is_all("weekday", day) for day in re.split(r"[-–~～至]| to | đến ", text))
 
 
 @lru_cache(maxsize=8192)

@@ -19,6 +19,7 @@ from agents.library.web.merging import blocks_of, details_of
 
 _BASE_SECONDS, _SECONDS_A_PAGE = 15.0, 0.4  # a slow site gives what it can in this time
 _MOST_NAMED = 3  # addresses for each reason
+_LONGEST_NAMED = 50  # characters
 
 
 def read_site(
@@ -48,8 +49,11 @@ def read_site(
         raise Problem("web.refused.javascript", url=urls.readable(home))
     if all(block.level or block.hold for block in blocks):
         raise Problem("web.refused.empty", url=urls.readable(home))
-    context.note("web.notes.read", count=len(crawl.pages), detail="\n".join(page.url for page in crawl.pages))
-    details = details_of(crawl.pages) | {"site": home}
+    context.note("web.notes.read", detail="\n".join(page.url for page in crawl.pages))
+    details = details_of(crawl.pages) | {
+        "site": home,
+        "articles": [page.url for page in crawl.pages[1:] if page.is_article],
+    }
     return ParsedSource(blocks, pages=len(crawl.pages), details=details, left_out=_by_reason(left_out, home))
 
 
@@ -77,7 +81,7 @@ def _by_reason(left_out: dict[str, str], home: str) -> list[Phrase]:
     """One note for each reason that addresses were left out."""
     found = defaultdict(list)
     for url, reason in left_out.items():
-        found[reason].append(urls.readable(url, home)[:80])
+        found[reason].append(_shortened(urls.readable(url, home)))
     return [
         phrase(
             f"web.left_out.{reason}",
@@ -86,3 +90,7 @@ def _by_reason(left_out: dict[str, str], home: str) -> list[Phrase]:
         )
         for reason, listed in found.items()
     ]
+
+
+def _shortened(address: str) -> str:
+    return address if len(address) <= _LONGEST_NAMED else f"{address[:_LONGEST_NAMED]}…"

@@ -5,12 +5,13 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from itertools import product
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from agents.core.prices import parse_price
 from agents.library.web.faq import FaqEntry
 from agents.library.web.listing import LONGEST_DESCRIPTION, ProductListing
 from agents.library.web.short_texts import is_name, without_icons
@@ -174,12 +175,9 @@ def _price(offer: Item) -> tuple[Decimal | None, str]:
 
 
 def _amount(value: Any) -> Decimal | None:
-    """Accepts thousands separators and a decimal comma, which schema.org forbids but shops use."""
-    text = re.sub(r"[^\d.,]", "", text_of(value))[:20]
-    try:
-        return Decimal(re.sub(r"[.,](?=\d{3}(?!\d))", "", text).replace(",", "."))
-    except InvalidOperation:
-        return None
+    """schema.org asks for a plain number, but shops give the price as they show it."""
+    price = parse_price(re.sub(r"[^\d.,]", "", text_of(value))[:20])
+    return price and price.amount
 
 
 def _shortened(text: str) -> str:

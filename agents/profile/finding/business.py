@@ -13,12 +13,12 @@ from agents.library.shelf import Entry
 from agents.profile.finding.business_name import name_from
 from agents.profile.finding.contacts import addresses_in, emails_in, phones_in, up_to_town
 from agents.profile.finding.hours import hours_in
+from agents.profile.finding.summary import as_one_line, introduction_in, is_description
 from agents.profile.records import Business, Hours, Source
 
 WORDS = Lexicon("business")
 Found = tuple[str, Source]
 _MOST = 4  # phones, emails or addresses
-_LONGEST_SUMMARY = 220
 
 
 def business_in(details: dict[str, Any], entries: list[Entry]) -> Business:
@@ -33,19 +33,10 @@ def business_in(details: dict[str, Any], entries: list[Entry]) -> Business:
     name = _name(stated, entries, texts, site)
     found = {
         "name": name,
-        "summary": _summary(stated("descriptions"), texts, name[0][0] if name else ""),
-        "phones": _commonest(
-            [*_read(texts, phones_in), *_read([(f"tel: {n}", source) for n, source in stated("phones")], phones_in)],
-            _phone_key,
-        ),
+        "summary": _summary(stated("descriptions"), entries, name[0][0] if name else "", site),
+        "phones": _phones([*texts, *((f"tel: {number}", source) for number, source in stated("phones"))]),
         "emails": _commonest([*_read(texts, emails_in), *_read(stated("emails"), emails_in)], str),
-        "addresses": _commonest(
-            [
-                *_read(texts, addresses_in),
-                *[(re.sub(r"^\D{1,12}: ", "", text), source) for text, source in stated("addresses")],
-            ],
-            _address_key,
-        ),
+        "addresses": _addresses(texts, stated("addresses")),
         "site": [(site, Source(document=document, url=site))] if site else list(_read(texts, _sites_in)),
         "booking_link": [link for link in stated("booking_links") if link[0] != site]
         or list(_read([t for t in texts if WORDS.has("booking", t[0])], _links_in)),
@@ -69,8 +60,8 @@ def _source(entry: Entry, quote: str) -> Source:
 
 
 def _paragraphs(entries: list[Entry]) -> Iterator[Found]:
-    """Each with the label that stands above it or beside it, such as "Address"."""
-    own = list(filter(_may_be_about_us, entries))
+    """Each passage, with the label that stands above it or beside it, such as "Address"."""
+    own = list(filter(_may_be_about_the_business, entries))
     for at, entry in enumerate(own):
         text = "\n".join([entry.text, *up_to_town([later.text for later in own[at + 1 : at + 6]])])
         heading = entry.heading.rpartition("\n")[2]
@@ -80,8 +71,8 @@ def _paragraphs(entries: list[Entry]) -> Iterator[Found]:
             yield text.replace(" – ", ": ", 1) if entry.cells else text, _source(entry, text)
 
 
-def _may_be_about_us(entry: Entry) -> bool:
-    """Most rows are not: they may hold what is private, or a customer's or a supplier's details."""
+def _may_be_about_the_business(entry: Entry) -> bool:
+    """False for most rows of tables, which may hold a customer's or a supplier's details."""
     if not entry.cells:
         return True
     heading, label = entry.cells[0]
@@ -93,7 +84,7 @@ def _read(texts: Iterable[Found], reader: Callable[[str], Iterable[str]]) -> Ite
 
 
 def _commonest(found: list[Found], key: Callable[[str], str]) -> list[Found]:
-    """Of many, only those on a site's home and contact pages: its other pages may list dealers or partners."""
+    """The commonest values. If there are many, only those on the home and contact pages, as others may be partners'."""
     if len({key(value) for value, _ in found}) > _MOST:
         found = [(value, source) for value, source in found if _is_main_page(source.url)] or found
     counts = Counter(key(value) for value, _ in found)
@@ -106,15 +97,30 @@ def _is_main_page(url: str) -> bool:
     return not path or WORDS.has("contact_page", re.sub(r"[\W_]", " ", path))
 
 
-def _phone_key(number: str) -> str:
-    return re.sub(r"\D", "", number)[-8:]
+def _phones(texts: list[Found]) -> list[Found]:
+    """A number that is another with more digits has run into a house number."""
+    found = [(number, source, re.sub(r"\D", "", number)) for number, source in _read(texts, phones_in)]
+    known = {digits for *_, digits in found if len(digits) > 9}
+    whole = [one[:2] for one in found if not any(one[2][:end] in known for end in range(10, len(one[2])))]
+    return _commonest(whole, lambda number: re.sub(r"\D", "", number)[-8:])
+
+
+def _addresses(texts: list[Found], stated: list[Found]) -> list[Found]:
+    """Each in its fullest form, as a footer may give only the street."""
+    found = [*_read(texts, addresses_in), *((re.sub(r"^\D{1,12}: ", "", text), source) for text, source in stated)]
+    fullest = (
+        max((one for one in found if f"{address}," in f"{one[0]},"), key=lambda one: one[0].count(","))
+        for address, _ in _commonest(found, _address_key)
+    )
+    return list({address: (address, source) for address, source in fullest}.values())
 
 
 def _address_key(address: str) -> str:
-    """Its house number and the start of its street."""
+    """The house number and the start of the street."""
     words = words_of(unaccent(fold(address)))
     at = next((at for at, word in enumerate(words) if word[0].isdigit()), 0)
-    return " ".join([word for word in words[at:] if not WORDS.is_all("street_word", word)][:2])
+    number, *street = [word for word in words[at:] if not WORDS.is_all("street_word", word)] or [""]
+    return f"{number} {''.join(street)[:3]}"
 
 
 def _name(stated: Callable[[str], list[Found]], entries: list[Entry], texts: list[Found], site: str) -> list[Found]:
@@ -122,10 +128,12 @@ def _name(stated: Callable[[str], list[Found]], entries: list[Entry], texts: lis
     opening = [entry for entry in entries[:3] if not entry.cells and len(entry.text) < 100]
     places["headings"] = [(e.text, _source(e, e.text)) for e in opening if e.kind == "heading" or e is entries[0]][:2]
     if not any(places[kind] for kind in ("names", "site_names", "logo_texts", "copyrights")) and not site:
-        # A file's title is more often its subject, so it must be borne out.
+        # A file's title is more often its subject than the business's name.
         places = {
-            kind: [found for found in values if _is_borne_out(found[0], texts)] for kind, values in places.items()
+            kind: [found for found in values if _looks_like_a_name(found[0], texts)] for kind, values in places.items()
         }
+        if places["headings"] and name_from({"headings": [places["headings"][0][0]]}, "", ""):
+            del places["headings"][1:]  # the title is a name, so the next heading is a section's
     name = name_from(
         {kind: [text for text, _ in values] for kind, values in places.items()},
         site,
@@ -134,8 +142,8 @@ def _name(stated: Callable[[str], list[Found]], entries: list[Entry], texts: lis
     return [(name, source) for values in places.values() for text, source in values if name and name in text][:1]
 
 
-def _is_borne_out(title: str, texts: list[Found]) -> bool:
-    """It names a trade, stands beside "price list" or "about", or has contact details below it."""
+def _looks_like_a_name(title: str, texts: list[Found]) -> bool:
+    """Whether a title names a trade, stands beside "price list" or "about", or has contact details below it."""
     return (
         WORDS.has("trade", title)
         or WORDS.has("around_name", title)
@@ -143,37 +151,16 @@ def _is_borne_out(title: str, texts: list[Found]) -> bool:
     )
 
 
-def _summary(descriptions: list[Found], texts: list[Found], name: str) -> list[Found]:
-    """The site's own description, or else the first sentence that says what the business is."""
-    said = [(text, source) for text, source in descriptions[:2] if _is_description(text)]
-    said += [
-        (sentence, source)
-        for text, source in texts[:60]
-        for sentence in sentences(text)
-        if len(sentence.encode()) > 40
-        and len(sentence) <= _LONGEST_SUMMARY
-        and not sentence.endswith(("?", "？", ":"))
-        and (
-            WORDS.opens("we_are", sentence)
-            or (name and fold(sentence).startswith(fold(name)) and sentence[-1] in ".。!！")
-        )
-    ]
-    return [(_one_line(text), source) for text, source in said[:1]]
-
-
-def _is_description(text: str) -> bool:
-    """And not a theme's stock text, or a list of keywords."""
-    return len(text.encode()) > 30 and len(re.findall("[|｜]", text)) < 2 and not WORDS.has("stock_text", text)
-
-
-def _one_line(text: str) -> str:
-    first, *rest = sentences(text)
-    line = f"{first} {rest[0]}" if rest and len(first.encode()) < 45 else first
-    return line if len(line) <= _LONGEST_SUMMARY else f"{line[:_LONGEST_SUMMARY].rsplit(' ', 1)[0].rstrip(',')}…"
+def _summary(descriptions: list[Found], entries: list[Entry], name: str, site: str) -> list[Found]:
+    """The site's own description, or else the sentence that introduces the business."""
+    found = [(text, source) for text, source in descriptions[:2] if is_description(text)]
+    if not found and (introduction := introduction_in(entries, name, site)):
+        found = [(introduction[0], _source(introduction[1], introduction[0]))]
+    return [(as_one_line(text), source) for text, source in found[:1]]
 
 
 def _hours(stated: list[Found], entries: list[Entry]) -> tuple[Hours, Source] | None:
-    """The fullest list. What visitors see comes before the markup, which is less often kept up."""
+    """The fullest list of hours. Visible text outranks the markup, which is more often out of date."""
     candidates = []
     short = (entry for entry in entries if len(entry.text) < 400 and len(entry.cells) <= 4)
     for _, section in groupby(short, lambda entry: (entry.url, entry.page, entry.heading)):

@@ -67,6 +67,7 @@ def _candidates(place: str, written: str) -> Iterator[str]:
         written = re.split(r" \| |\. |。|, (?!LLC|Inc)", written.strip(" |.,-–"))[0]
     for part in _SEPARATOR.split(written):
         name = _without(part, "around_name").strip(' |.,-–!®™【】"“”')
+        name = re.sub(r"(?i)^www\.|\.(?:com|net|org|co)(?:\.[a-z]{2})?$", "", name)
         if (
             len(_key(name)) > 1
             and _length(name) <= 9

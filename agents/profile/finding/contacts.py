@@ -18,6 +18,7 @@ _DATE_OR_SUM = re.compile(
     r"\d\d?[.-]\d\d?[.-]\d{4}|\d{4}[.-]\d\d?[.-]\d\d?\b|[1-9]\d{0,2}(?:\.\d{3})+$|\d\d?\.\d\d ?[-–]"
 )
 _PLACEHOLDER = re.compile(r"^\d{0,2}1234567|^(?:0+|1?5+|9+)$")
+_BEFORE_PLACE = re.compile(r" · (?=(?:[A-ZĐ][^\W\d]+ ?){1,4}(?:·|$))", re.MULTILINE)  # "5 Mill Road · Tern Bay"
 _EMAIL = re.compile(
     r"(?<![\w.+&'-])[a-zA-Z0-9][a-zA-Z0-9.+&'_-]{0,63}@(?:[a-zA-Z0-9-]+\.)+(?!png|jpe?g|webp|gif)[a-zA-Z]{2,}"
 )
@@ -49,14 +50,14 @@ def emails_in(text: str) -> list[str]:
 
 def addresses_in(text: str) -> Iterator[str]:
     """Addresses count by their shape, or by a label such as "Address:" before them."""
-    lines = text.split("\n")
+    lines = _BEFORE_PLACE.sub(", ", text).split("\n")
     for at, line in enumerate(lines):
         has_house_number = re.match(r"\d{1,5}\w? [A-Z]", line) and len(line) < 50
         start = 0 if has_house_number and up_to_town(lines[at + 1 : at + 3]) else _start_of_address(line[:300])
         if start is not None:
             rest = [] if WORDS.has("postcode", line[start + 8 :]) else up_to_town(lines[at + 1 : at + 6])
             address = _without_ending(", ".join(filter(None, (part.strip(", ") for part in [line[start:], *rest]))))
-            is_worded = re.search(r"[^\W\d]{2}", address) and not re.search("@|//", address)
+            is_worded = re.search(r"[^\W\d]{2}", address) and not re.search("[@?？]|//", address)
             if 7 < len(address) < 140 and is_worded and re.search(r"\d", address):
                 yield address
 

@@ -102,6 +102,8 @@ def _span(opens: str, closes: str) -> Span | None:
         end_half = "pm"
     if not start_half and end_half == "pm" and start + 12 < end and not opens.startswith("0") and start < 7:
         start += 12  # "5-9pm"
+    if (start, start_half, end_half) == (0, "am", "pm") and end < 23:
+        start = 12  # "12am-8pm" is a slip for noon
     if max(start, end) > 24 or max(start_minute, end_minute) > 59:
         return None
     closes_at_midnight = (end % 24, end_minute) == (0, 0)

@@ -33,7 +33,19 @@ def _is_question(text: str) -> bool:
 
 def _answer(question: str, answer: list[Sentence]) -> Iterator[Answer]:
     """Nothing for a sales pitch ("Ready to start?") or for a question in an article."""
-    if answer and not (answer[0].is_aside or WORDS.has("pitch", question)):
+    if answer and not (answer[0].is_aside or WORDS.has("pitch", question) or _is_web_copy(question, answer[0])):
         quote = joined(answer) if all(one.has_stop for one in answer) else "\n".join(one.text for one in answer)
         source = source_of(answer[0].passage, quote)
         yield Answer(question=_LABEL.sub("", question), text=_LABEL.sub("", quote), source=source)
+
+
+def _is_web_copy(question: str, answer: Sentence) -> bool:
+    """Whether it is a page's rhetorical question: "Going on holiday?".
+
+    A page's lists of questions arrive as rows. One that stands alone counts only if it is labelled as a question, or
+    is a heading in the form of a customer's question.
+    """
+    url = answer.passage.url
+    if not url or url.lower().endswith(".pdf") or _LABEL.match(question):
+        return False
+    return question != answer.heading or not WORDS.has("question", question)

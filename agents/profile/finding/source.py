@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from agents.core.encoder import Vectors
+from agents.core.text import fold, unaccent
 from agents.library.shelf import Entry
 from agents.profile.finding import prose, questions, rows
 from agents.profile.finding.business import business_in
@@ -20,6 +21,8 @@ _PRICE = re.compile(r"[$£€]\d|\d\.\d\d$")
 
 
 def findings_in(details: dict[str, Any], entries: list[Entry], vectors: dict[int, Vectors]) -> Findings:
+    articles = set(details.get("articles", ()))  # they speak of other businesses, their prices and their addresses
+    entries = [entry for entry in entries if entry.url not in articles]
     sentences = list(sentences_of(entries))
     grouped = list(thoughts(sentences))
     listed = [
@@ -29,13 +32,19 @@ def findings_in(details: dict[str, Any], entries: list[Entry], vectors: dict[int
     has_cards = sum(bool(product.source.url and product.price) for product in listed) >= _ENOUGH_CARDS
     mentioned = [] if has_cards else _not_listed(list(prose.products_in(sentences)), listed)
     products = list(with_surcharged_variants([*listed, *mentioned], sentences, entries))
+    business = business_in(details, [entry for entry in entries if entry.usable])
+    products = [product for product in products if product.price or not _is_same(product.name, business.name)]
     return Findings(
-        business=business_in(details, [entry for entry in entries if entry.usable]),
-        products=tuple(_without_empty_categories(products, entries)),
+        business=business,
+        products=tuple(_without_empty_categories(products, entries, business.name)),
         offers=tuple(offers_in(grouped, entries)),
         answers=(*rows.answers_in(entries), *questions.answers_in(sentences)),
         points=tuple(points_in(grouped, products, vectors)),
     )
+
+
+def _is_same(first: str, second: str) -> bool:
+    return unaccent(fold(first)) == unaccent(fold(second))
 
 
 def _is_fragment(name: str) -> bool:
@@ -56,13 +65,17 @@ def _not_listed(mentioned: list[Product], listed: list[Product]) -> list[Product
     ]
 
 
-def _without_empty_categories(products: list[Product], entries: list[Entry]) -> list[Product]:
-    """Clear categories that say nothing: the file's title, or a heading such as "Price list"."""
+def _without_empty_categories(products: list[Product], entries: list[Entry], business_name: str) -> list[Product]:
+    """Clear categories that say nothing: the file's title, the business's name, "Price list" and the like."""
     tops = {entry.heading.partition("\n")[0] for entry in entries[1:]}
     categories = {product.category for product in products} - {""}
     empty = {
         one
         for one in categories
-        if {one} == tops or is_generic(one) or _PRICE.search(one) or WORDS.has("showcase", one)
+        if {one} == tops
+        or _is_same(one, business_name)
+        or is_generic(one)
+        or _PRICE.search(one)
+        or WORDS.has("showcase", one)
     }
     return [one.model_copy(update={"category": ""}) if one.category in empty else one for one in products]

@@ -32,6 +32,8 @@ def show(profile: Profile) -> None:
             f"<small>{escape(' · '.join(filter(None, details)))}</small><ul>{prices}</ul>"
             f"<small>{escape(t('profile.overview.counts', **counts))}</small></div>"
         )
+        if lacks_prices(profile):
+            st.info(t("profile.overview.no_prices"), icon=":material/sell:")
         suitable = {
             "marketing": bool(profile.products or profile.points),
             "sentiment": True,
@@ -43,6 +45,11 @@ def show(profile: Profile) -> None:
                 if st.button(t(f"profile.overview.{agent}"), icon=AGENTS[agent].icon, key=f"start.{agent}"):
                     st.session_state.example = agent
                     st.switch_page(AGENTS[agent].script)
+
+
+def lacks_prices(profile: Profile) -> bool:
+    """A price in doubt is not missing: the owner is asked about it."""
+    return not profile.doubts and not any(product.price for product in profile.products)
 
 
 def _price(product: Product) -> str:

@@ -286,3 +286,28 @@ def test_lunch_and_dinner_prices_are_variants_but_a_contradiction_is_kept_for_th
         "Tea $2",
         "Fish Pie $12",
     ]
+
+
+def test_days_of_the_week_are_variants_of_their_heading():
+    body = "<h2>Cabin Stay</h2><p>Weekdays (Sun-Thu): for two to ten guests with breakfast $150</p><p>Weekend $180</p>"
+    assert listed(body) == ["Cabin Stay [Weekdays (Sun-Thu)] $150", "Cabin Stay [Weekend] $180"]
+
+
+@pytest.mark.parametrize("heading", ["Clear Pricing for Everyone", "Choose your supper", "Made with love."])
+def test_a_slogan_is_no_category(heading):
+    items = "".join(TEMPLATES["card"].format(name=name, price=price) for name, price in DISHES)
+    assert [card.get("category") for card in cards(blocks(f"<div><h2>{heading}</h2>{items}</div>"))] == [None] * 3
+
+
+def test_a_cards_title_outranks_the_label_above_it():
+    titles = {"60 minutes": "Massage", "90 minutes": "Massage", "Half Day": "Package", "Blowdry": "Add-on"}
+    card = '<div><p>{}</p><h3 class="title">{}</h3><p>${}</p></div>'
+    body = "".join(card.format(label, title, 50 + 7 * n) for n, (title, label) in enumerate(titles.items()))
+    assert listed(body)[-1] == "Blowdry $71"
+
+
+def test_a_site_that_lists_nothing_has_the_subjects_of_its_product_pages():
+    pages = [read_page(f"<h1>{name}</h1><p>{LONG}</p>", f"{SITE}products/{n}") for n, (name, _) in enumerate(DISHES)]
+    assert summary(blocks_of(pages)) == [name for name, _ in DISHES]
+    priced = read_page("<p>Rye Bread - $6</p><p>Oat Loaf - $5</p>", SITE)
+    assert summary(blocks_of([priced, *pages])) == ["Rye Bread $6", "Oat Loaf $5"]
