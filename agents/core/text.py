@@ -12,8 +12,7 @@ CHINESE = re.compile(f"[{HAN}]")
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 # Without this short list, the detector mistakes short Vietnamese and Chinese files for other code pages.
 # Shift-JIS (cp932) is on it because such a file is also valid GBK, and would be read as nonsense.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp950", "cp1258", "cp1252", "cp932"]
-_MOST_DISORDER = 3  # the default of 0.2 rules out UTF-8 that is full of emoji
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1258", "cp1252", "cp932"]
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MARKS = re.compile("[\u0300-\u036f]")
 _SENTENCE_END = re.compile(
@@ -25,14 +24,14 @@ _ABBREVIATION = re.compile(r"(?<!\d )\b(?:mr|mrs|ms|dr|st|vs|e\.g|i\.e|tp|approx
 
 def decode(data: bytes) -> str:
     """The text of a user's file, in NFC and with plain line ends."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    # The detector scores how orderly each reading looks, and may rank a wrong one above valid UTF-8.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_DISORDER, preemptive_behaviour=False)
-    match = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
-    if match is None:
-        raise Problem("core.problems.not_text")
-    return re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", str(match)))
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
+    try:
+        text = data.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        raise Problem("core.problems.not_text") from None
+    return re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", text))
 
 
 def fold(text: str) -> str:

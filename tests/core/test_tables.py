@@ -89,6 +89,9 @@ def test_every_way_of_saving_gives_the_same_table(data, headings):
     [
         ("tên,giá\nPhở bò,45000\n", windows_1258),
         ("id,message\n1,Giao hàng quá chậm\n", windows_1258),
+        ("id,message\n1,thầy dạy hay\n", windows_1258),
+        ("id,message\n1,送餐太慢\n", lambda text: text.encode("gbk")),
+        ("id,message\n1,味道不錯\n", lambda text: text.encode("cp950")),
         ("名称,价格\n饺子,12\n", lambda text: text.encode("gbk")),
         ("id,message\n1,差评\n", lambda text: text.encode("utf-16")),
         ("name,price\nCrème brûlée,£6\n", lambda text: text.encode("cp1252")),
