@@ -44,6 +44,11 @@ def number_cell(number: float, number_format: str, from_1904: bool = False) -> C
     return Cell(int(number) if number.is_integer() else number, number_format)
 
 
+def shows_nothing(number_format: str) -> bool:
+    """Whether it is a format such as ";;;", which people use to hide a cell."""
+    return number_format.startswith(";") and not number_format.strip(";")
+
+
 def to_json(cell: str) -> str | list[Any]:
     if not isinstance(cell, Cell):
         return cell

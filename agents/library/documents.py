@@ -21,7 +21,7 @@ from agents.library.file_names import is_numbered_copy, numbered
 from agents.library.schema import Document, Passage
 
 if TYPE_CHECKING:  # the readers are slow to import, and search needs none
-    from agents.library.readers import ParsedSource
+    from agents.library.parsed import ParsedSource
 
 Progress = Callable[[int, int], None]  # passages done, of how many
 Status = Literal["added", "replaced", "unchanged"]

@@ -3,9 +3,9 @@
 import re
 import threading
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable
-from contextlib import closing
-from functools import cached_property
+from contextlib import closing, suppress
 from itertools import pairwise
 from typing import Any
 
@@ -17,9 +17,11 @@ from agents.core.locales import Problem
 from agents.core.prices import SIGN
 from agents.core.text import words_of
 from agents.library.blocks import Block, parse
+from agents.library.layout.boxes import lines_of
 from agents.library.layout.page import blocks_of
 from agents.library.marks import is_marked
-from agents.library.pdf_text import Area, boxes_of, is_garbled
+from agents.library.pdf_hidden import hidden_areas
+from agents.library.pdf_text import Area, PageText, is_garbled, text_of
 
 MAX_PAGES = 2000
 MAX_SCANS = 50  # pages, at a few seconds each
@@ -55,34 +57,33 @@ class Pdf:
         """Each page's blocks; None for a picture that could not be read."""
         if self._count > MAX_PAGES:
             raise Problem("library.refused.too_many_pages", name=self._name, limit=MAX_PAGES)
+        texts = list(map(self._text, range(1, self._count + 1)))
+        with_prices = [number for number, text in enumerate(texts, 1) if _has_prices(text)]
+        markdown = self._markdown(sorted(set(range(1, self._count + 1)) - set(with_prices)))
+        struck = self._struck([*with_prices, *(number for number, page in markdown.items() if "<s>" in page)])
         pages = []
-        for number in range(1, self._count + 1):
+        for number, text in enumerate(texts, 1):
             if self._scans or number % 20 == 0:
                 progress(number - 1, self._count)
-            pages.append(self._page(number))
+            pages.append(self._page(number, text, markdown.get(number, ""), struck.get(number, [])))
         return pages
 
-    def _page(self, number: int) -> list[Block] | None:
-        markdown = self._markdown.get(number, "")
-        struck = self._struck(number) if "<s>" in markdown else []
+    def _text(self, number: int) -> str:
         with _pdfium, closing(self._document[number - 1]) as page, closing(page.get_textpage()) as text_page:
-            text = text_page.get_text_range()
-            is_scan = _is_garbled(text) or (
-                len(text.strip()) < _FEW_LETTERS and _is_drawn(page, has_text=bool(text.strip()))
-            )
-            by_layout = not is_scan and (_has_prices(text) or not _agree(text, markdown))
-            boxes, aside = boxes_of(text_page, struck) if by_layout else ([], [])
-        if is_scan and ((blocks := self._scan(number)) or not markdown or _is_garbled(text)):
-            return blocks
-        if by_layout:
-            return blocks_of([box for box in boxes if not is_garbled(box.text)], number) + [
-                Block(line, number) for line in aside if is_marked(line)
-            ]
-        # The library drops running headers and footers, and with them a "Confidential" on every page.
-        lines, kept = text.splitlines(), re.sub(r"\W", "", markdown)
-        margins = [line for line in lines[:3] + lines[-3:] if len(line) < 90 and re.sub(r"\W", "", line) not in kept]
-        markdown = "\n\n".join([_BOLD_TITLE.sub(r"\n\n\1\n\n", markdown), *filter(is_marked, margins)])
-        return list(parse(unicodedata.normalize("NFC", markdown), number))
+            return str(text_page.get_text_range())
+
+    def _page(self, number: int, text: str, markdown: str, struck: list[Area]) -> list[Block] | None:
+        """A page that has no `markdown` is read by its layout."""
+        is_garbled_page = _is_garbled(text)
+        with _pdfium, closing(self._document[number - 1]) as page, closing(page.get_textpage()) as text_page:
+            is_picture = len(text.strip()) < _FEW_LETTERS and _is_drawn(page, has_text=bool(text.strip()))
+            hidden = hidden_areas(page, text_page)
+            found = text_of(text_page, struck, hidden) if hidden or not _agree(text, markdown) else None
+        if is_garbled_page or is_picture:
+            blocks = self._scan(number)
+            if blocks or is_garbled_page or not text.strip():
+                return blocks
+        return _laid_out(found, number) if found else _running_text(markdown, text, number)
 
     def _scan(self, number: int) -> list[Block] | None:
         from agents.library.pictures import read_picture
@@ -101,18 +102,40 @@ class Pdf:
         self.illegible += illegible
         return blocks
 
-    @cached_property
-    def _markdown(self) -> dict[int, str]:
+    def _markdown(self, numbers: list[int]) -> dict[int, str]:
+        if not numbers:
+            return {}
         try:
             # Alone of this library's calls, it lets other threads run. With OCR off it downloads nothing.
-            found = pdf_inspector.process_pdf_with_ocr_bytes(self._data, mode="off", offline=True)
+            found = pdf_inspector.process_pdf_with_ocr_bytes(self._data, mode="off", offline=True, page_numbers=numbers)
         except ValueError:
             return {}
         return {page.page_number: page.markdown.strip() for page in found.pages}
 
-    def _struck(self, number: int) -> list[Area]:
-        items = pdf_inspector.extract_text_with_positions_bytes(self._data, pages=[number])
-        return [(one.x, one.y, one.x + one.width, one.y + one.height) for one in items if one.is_strikeout]
+    def _struck(self, numbers: list[int]) -> dict[int, list[Area]]:
+        """Where text is crossed out on these pages."""
+        areas = defaultdict(list)
+        with suppress(ValueError):  # a file that only the other library opens
+            for item in pdf_inspector.extract_text_with_positions_bytes(self._data, pages=numbers) if numbers else ():
+                if item.is_strikeout:
+                    areas[item.page].append((item.x, item.y, item.x + item.width, item.y + item.height))
+        return areas
+
+
+def _laid_out(text: PageText, number: int) -> list[Block]:
+    return [
+        *blocks_of([box for box in text.boxes if not is_garbled(box.text)], number),
+        *(Block(line, number) for line in text.aside if is_marked(line)),
+        *(Block(line.text, number, hold="hidden") for line in lines_of(text.hidden)),
+    ]
+
+
+def _running_text(markdown: str, text: str, number: int) -> list[Block]:
+    """The library's Markdown, with any "Confidential" among the running headers and footers that it drops."""
+    lines, kept = text.splitlines(), re.sub(r"\W", "", markdown)
+    margins = [line for line in lines[:3] + lines[-3:] if len(line) < 90 and re.sub(r"\W", "", line) not in kept]
+    markdown = "\n\n".join([_BOLD_TITLE.sub(r"\n\n\1\n\n", markdown), *filter(is_marked, margins)])
+    return list(parse(unicodedata.normalize("NFC", markdown), number))
 
 
 def _has_prices(text: str) -> bool:
@@ -125,9 +148,11 @@ def _has_prices(text: str) -> bool:
 
 def _agree(text: str, markdown: str) -> bool:
     """Whether the library's text has the page's words in their order. It scatters a line that mixes some fonts."""
+    if not markdown:
+        return False
     own, theirs = (words_of(unicodedata.normalize("NFKC", one)) for one in (text, markdown))
     pairs = set(pairwise(own))
-    return bool(markdown) and len(pairs - set(pairwise(theirs))) <= len(pairs) * 0.15
+    return len(pairs - set(pairwise(theirs))) <= len(pairs) * 0.15
 
 
 def _is_garbled(text: str) -> bool:

@@ -4,11 +4,13 @@ import ctypes
 import math
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
+import numpy as np
 import pypdfium2.raw as pdfium
 
 from agents.core.text import raised
@@ -19,6 +21,9 @@ _BOLD = re.compile(rb"bold|black|heavy|demi", re.IGNORECASE)
 _LOOKALIKES = str.maketrans({"\u2010": "-", "\u2011": "-", "\u2212": "-", "\xad": "-", "\x02": "-", "\ufffe": "-"})
 _PRESENTATION = re.compile("[\ufb00-\ufb06\u2e80-\u2fd5]")  # ligatures, and radicals that stand for characters
 _RAISED_CENTS = re.compile(r"(^\d+|\d(?=\.))\.?([⁰¹²³⁴⁵⁶⁷⁸⁹]{2})$")  # of a price with no sign, or with its point
+_ODD = re.compile(r"[<>[\\\]^`{}¯¬¤\ufffd]")
+_ROW = 2**16  # a place on the page is one number, x * _ROW + y
+_AROUND = [across * _ROW + up for across in (-1, 0, 1) for up in (-1, 0, 1)]
 _COLUMN_GAP = 0.75  # of the letters' size
 
 
@@ -32,60 +37,80 @@ class _Word:
     bold: bool
     turn: int  # quarter turns; -1 for a slant
     space: str  # before it: "", "typed", or "implied" by a gap
+    is_hidden: bool = False
 
 
-def boxes_of(text_page: Any, struck: list[Area]) -> tuple[list[Box], list[str]]:
-    """Those that run in the page's main direction, and the text that runs in others, such as a watermark."""
-    words = list(_words(text_page.raw, struck))
+class PageText(NamedTuple):
+    boxes: list[Box]  # those that run in the page's main direction
+    aside: list[str]  # the text that runs in others, such as a watermark
+    hidden: list[Box]
+
+
+def text_of(text_page: Any, struck: list[Area], hidden: list[Area]) -> PageText:
+    """What stands in the `struck` areas is left out."""
+    found = list(_words(text_page.raw, struck, hidden))
+    words = [word for word in found if not word.is_hidden]
     turns = Counter(word.turn for word in words if word.turn >= 0 for _ in word.text)
     main = max(turns, key=turns.__getitem__, default=0)
     aside = [" ".join(word.text for word in words if word.turn == turn) for turn in range(-1, 4) if turn != main]
-    return _runs([word for word in words if word.turn == main]), list(filter(None, aside))
+    return PageText(
+        _runs([word for word in words if word.turn == main]),
+        list(filter(None, aside)),
+        _runs([word for word in found if word.is_hidden]),
+    )
 
 
 def is_garbled(line: str) -> bool:
-    odd = sum(letter in "<>[\\]^`{}¯¬¤\ufffd" or not (letter.isprintable() or letter.isspace()) for letter in line)
+    odd = len(_ODD.findall(line))
+    if not line.isprintable():
+        odd += sum(not (letter.isprintable() or letter.isspace()) for letter in line)
     return odd > 2 and odd * 8 > len(line)
 
 
-def _words(page: Any, struck: list[Area]) -> Iterator[_Word]:
+def _words(page: Any, struck: list[Area], hidden: list[Area]) -> Iterator[_Word]:
     area, space = pdfium.FS_RECTF(), ""
     word: _Word | None = None
-    seen: set[tuple[str, int, int]] = set()
-    height = 0.0
+    seen: dict[str, set[int]] = defaultdict(set)  # where each letter has been drawn
+    height, hidden_areas = 0.0, np.array(hidden)
     for index in range(pdfium.FPDFText_CountChars(page)):
-        letter = _letter(page, index)
+        letter = _letter(pdfium.FPDFText_GetUnicode(page, index))
         if letter.isspace():
             space = "implied" if pdfium.FPDFText_IsGenerated(page, index) and space != "typed" else "typed"
             continue
         pdfium.FPDFText_GetLooseCharBox(page, index, area)
         x, y = (area.left + area.right) / 2, (area.top + area.bottom) / 2
-        near = [(letter, int(x) + across, int(y) + up) for across in (0, -1, 1) for up in (0, -1, 1)]
+        place = int(x) * _ROW + int(y)
         is_ligature = word and not space and word.text[-1] == letter and letter in "ft"  # two letters in one place
-        is_overprint = not is_ligature and not seen.isdisjoint(near if area.right - area.left > 3 else ())
-        if not letter or is_overprint or any(a <= x <= c and b <= y <= d for a, b, c, d in struck):
+        is_repeat = area.right - area.left > 3 and not seen[letter].isdisjoint([place + step for step in _AROUND])
+        is_overprint = is_repeat and not is_ligature
+        if not letter or is_overprint or (struck and any(a <= x <= c and b <= y <= d for a, b, c, d in struck)):
             continue
-        seen.add(near[0])
+        seen[letter].add(place)
         last_height, height = height, area.top - area.bottom
-        goes_on = word and word.turn == 0 and not space and abs(height - last_height) < 0.1
-        if (
-            word
-            and goes_on
-            and -word.size < area.left - word.right < word.size / 5
-            and abs(-y - word.baseline) < word.size
-        ):
+        is_hidden = bool(hidden) and _is_within(page, index, hidden_areas)
+        is_alike = word and (word.turn, word.is_hidden) == (0, is_hidden) and abs(height - last_height) < 0.1
+        is_next = word and -word.size < area.left - word.right < word.size / 5 and abs(-y - word.baseline) < word.size
+        if word and is_alike and is_next and not space:
             word.text, word.right = word.text + letter, area.right
         else:
             if word:
                 yield word
             word = _word(page, index, letter, area, space)
+            word.is_hidden = is_hidden
         space = ""
     if word:
         yield word
 
 
-def _letter(page: Any, index: int) -> str:
-    code = pdfium.FPDFText_GetUnicode(page, index)
+def _is_within(page: Any, index: int, areas: Any) -> bool:
+    left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+    pdfium.FPDFText_GetCharBox(page, index, left, right, bottom, top)
+    centre = (left.value + right.value) / 2, (bottom.value + top.value) / 2
+    return bool(((areas[:, :2] <= centre) & (centre <= areas[:, 2:])).all(axis=1).any())
+
+
+@lru_cache(maxsize=4096)
+def _letter(code: int) -> str:
     if 0xD800 <= code <= 0xF8FF or code > 0x10FFFF:  # half an emoji, or a font's own symbol
         return ""
     letter = chr(code).translate(_LOOKALIKES)

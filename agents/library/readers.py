@@ -3,48 +3,25 @@
 import re
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import PurePath
-from typing import Any
 
 from agents.core.locales import Phrase, Problem, phrase
 from agents.core.sheets import MAX_BYTES, OLE, ZIP
 from agents.core.text import decode
 from agents.library import tables
 from agents.library.allowed import is_spreadsheet
-from agents.library.blocks import Block, parse
+from agents.library.blocks import parse
+from agents.library.parsed import ParsedSource
 from agents.library.spreadsheets import read_spreadsheet
 
 Progress = Callable[[int, int], None]  # pages done, of how many
 _PICTURES = ("jpg", "jpeg", "png", "heic", "heif", "webp")
 _OFFICE = ("docx", "doc", "odt", "rtf", "pptx", "ppt", "odp")
-FILE_TYPES = (
-    "pdf",
-    *_OFFICE,
-    "xlsx",
-    "xlsm",
-    "xls",
-    "ods",
-    "csv",
-    "tsv",
-    "html",
-    "htm",
-    "md",
-    "markdown",
-    "txt",
-    *_PICTURES,
-)
+_SPREADSHEETS = ("xlsx", "xlsm", "xls", "ods", "csv", "tsv")
+FILE_TYPES = ("pdf", *_OFFICE, *_SPREADSHEETS, "html", "htm", "md", "markdown", "txt", *_PICTURES)
 MAX_CHARACTERS = 8_000_000  # about 2,000 full pages, for formats that have none
 MAX_ROWS = 50_000
-
-
-@dataclass
-class ParsedSource:
-    blocks: list[Block]
-    pages: int | None = None
-    scanned: list[int] = field(default_factory=list)  # pages that are only pictures
-    details: dict[str, Any] = field(default_factory=dict)  # what its markup says of the business
-    left_out: list[Phrase] = field(default_factory=list)
 
 
 def read(name: str, data: bytes, progress: Progress = lambda *_: None) -> ParsedSource:
@@ -78,7 +55,7 @@ def _read(name: str, data: bytes, progress: Progress) -> ParsedSource:
         blocks, left_out = read_spreadsheet(name, data, MAX_ROWS)
         return ParsedSource(blocks, left_out=left_out)
     if data.startswith((ZIP, OLE, b"{\\rtf")) or (suffix in _OFFICE and not is_markup):
-        from agents.library.office import read_office
+        from agents.library.office.reader import read_office
 
         return ParsedSource(read_office(name, data))
     try:

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from agents.core.locales import Problem
-from agents.library.office import read_office
+from agents.library.office.reader import read_office
 
 NAMESPACES = " ".join(
     f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{"drawing" if prefix == "draw" else prefix}:1.0"'

@@ -6,6 +6,7 @@ from datetime import datetime
 from xml.etree.ElementTree import Element, fromstring
 
 from agents.core.cells import Cell
+from agents.core.colours import WHITE, blends_in
 from agents.core.workbooks.sheet import Merge, Sheet
 
 _MOST_REPEATS = 2**14
@@ -16,9 +17,13 @@ def open_document(content: bytes) -> Iterator[Sheet]:
     styles = [(_get(style, "name"), look) for style in root.iterfind("*/{*}style") for look in style]
     hidden = {name for name, look in styles if _get(look, "display") == "false"}
     struck = {name for name, look in styles if _get(look, "text-line-through-style") not in ("", "none")}
+    fills = {name: fill for name, look in styles if (fill := _get(look, "background-color")).startswith("#")}
+    invisible = {name for name, look in styles if blends_in(_get(look, "color"), fills.get(name, WHITE))}
     for table in root.iterfind("{*}body/{*}spreadsheet/{*}table"):
         sheet = Sheet(_get(table, "name"), _get(table, "style-name") in hidden)
+        column_styles: dict[int, str] = {}
         for columns, element in _repeated(table.iterfind(".//{*}table-column"), "columns"):
+            column_styles |= dict.fromkeys(columns, _get(element, "default-cell-style-name"))
             sheet.hidden_columns.update(columns if _get(element, "visibility") not in ("", "visible") else ())
         for rows, element in _repeated(table.iterfind(".//{*}table-row"), "rows"):
             cells = [(columns, cell) for columns, cell in _repeated(iter(element), "columns") if len(cell)]
@@ -29,9 +34,12 @@ def open_document(content: bytes) -> Iterator[Sheet]:
                     sheet.merges.append(
                         Merge(row, row + int(_get(cell, "number-rows-spanned") or 1) - 1, columns.start)
                     )
-                    sheet.struck += (is_struck := _get(cell, "style-name") in struck)
-                    for column in () if is_struck else columns:
+                    style = _get(cell, "style-name") or column_styles.get(columns.start)
+                    sheet.struck += style in struck
+                    for column in () if style in struck else columns:
                         sheet.put(row, column, _open_cell(cell))
+                        if style in invisible:
+                            sheet.invisible.add((row, column))
         yield sheet
 
 

@@ -33,6 +33,7 @@ class Sheet:
     cells: dict[int, dict[int, str]] = field(default_factory=dict)
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
+    invisible: set[tuple[int, int]] = field(default_factory=set)  # cells in the colour of their background
     merges: list[Merge] = field(default_factory=list)
     without_value: int = 0  # formulas that were never worked out, or that ended in an error
     struck: int = 0  # cells that are crossed out
@@ -56,6 +57,7 @@ class Grid(NamedTuple):
 
 
 def grid_of(sheet: Sheet) -> Grid:
+    invisible = _take_invisible(sheet)
     _fill_merges(sheet)
     rows = _near(sheet.cells, _FAR_ROWS, {row: len(cells) for row, cells in sheet.cells.items()})
     filled: dict[int, int] = {}
@@ -76,7 +78,7 @@ def grid_of(sheet: Sheet) -> Grid:
     shown_rows = [row for row in rows if row not in sheet.hidden_rows]
     shown_columns = [column for column in columns if column not in sheet.hidden_columns]
     header = max(shown_rows[:10], key=lambda row: len(sheet.cells[row]), default=0)
-    hidden = []
+    hidden = [[[text] for text in invisible]] if invisible else []
     if hidden_rows := [row for row in rows if row in sheet.hidden_rows]:
         hidden.append(texts([header] * bool(shown_rows) + hidden_rows, columns))
     if hidden_columns := [column for column in columns if column in sheet.hidden_columns]:
@@ -84,6 +86,7 @@ def grid_of(sheet: Sheet) -> Grid:
     counts = {
         "hidden_rows": len(hidden_rows),
         "hidden_columns": len(hidden_columns),
+        "invisible": len(invisible),
         "formulas": sheet.without_value,
         "struck": sheet.struck,
         "strays": sum(map(len, sheet.cells.values())) - sum(filled[column] for column in columns),
@@ -95,6 +98,15 @@ def grid_of(sheet: Sheet) -> Grid:
         spaced += [-1, column] if column > last + 1 and last + 1 not in filled else [column]
     grid = [Row(row + 1, cells) for row, cells in zip(shown_rows, texts(shown_rows, spaced), strict=True) if any(cells)]
     return Grid(sheet.name, grid, hidden, left_out)
+
+
+def _take_invisible(sheet: Sheet) -> list[str]:
+    """Removes the cells that cannot be seen, and returns each with the first cell of its row."""
+    taken = []
+    for row, column in sorted(sheet.invisible) if not sheet.is_hidden else ():
+        if cell := sheet.cells.get(row, {}).pop(column, ""):
+            taken.append(" – ".join([*list(sheet.cells[row].values())[:1], cell]))
+    return taken
 
 
 def _fill_merges(sheet: Sheet) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from statistics import median
 
+import numpy as np
+
 from agents.library import columns
 from agents.library.layout.boxes import Box, Line, lines_of
 
@@ -35,7 +37,8 @@ def _best_cut(lines: list[Line]) -> tuple[float, int, int] | None:
     boxes = _boxes(lines)
     if not boxes or len(boxes) > _MOST_BOXES:
         return None
-    widths = [[(_reach(box, boxes), box.right - box.size / 4) for box in line.boxes] for line in lines]
+    reaches = _reaches(boxes)
+    widths = [[(reaches[box], box.right - box.size / 4) for box in line.boxes] for line in lines]
     margin = min(box.right for box in boxes)
     bands: dict[tuple[int, int, int], int] = {}
     for x in sorted({int(left) for line in widths for left, _ in line if left > margin}):
@@ -50,25 +53,19 @@ def _best_cut(lines: list[Line]) -> tuple[float, int, int] | None:
     return None
 
 
-def _reach(box: Box, boxes: list[Box]) -> float:
-    """How far left a box reaches. A price reaches to what stands before it, unless it is set under its own name."""
-    before = (
-        [other for other in boxes if other.top < box.bottom and box.top < other.bottom and other.left < box.left]
-        if box.is_price
-        else []
-    )
-    if not before:
-        return box.left
-    near = [
-        other
-        for other in boxes
-        if other is not box and other.overlap(box) > 0 and abs(other.top - box.top) < box.size * 3.5
-    ]
-    is_in_column = any(other.is_price or columns.meaning(other.text) for other in near)
-    is_under_name = not is_in_column and any(
-        other.top < box.top and other.left > max(one.right for one in before) for other in near
-    )
-    return box.left if is_under_name else max(other.left for other in before)
+def _reaches(boxes: list[Box]) -> dict[Box, float]:
+    """How far left each box reaches. A price reaches to what stands before it, unless it is set under its own name."""
+    left, top, right, bottom = np.array([(box.left, box.top, box.right, box.bottom) for box in boxes]).T
+    reaches = {box: box.left for box in boxes}
+    for box in (box for box in boxes if box.is_price):
+        if not (before := (top < box.bottom) & (box.top < bottom) & (left < box.left)).any():
+            continue
+        is_near = (left < box.right) & (box.left < right) & (abs(top - box.top) < box.size * 3.5)
+        near = [boxes[at] for at in np.flatnonzero(is_near) if boxes[at] is not box]
+        is_in_column = any(other.is_price or columns.meaning(other.text) for other in near)
+        if is_in_column or not any(other.top < box.top and other.left > right[before].max() for other in near):
+            reaches[box] = float(left[before].max())
+    return reaches
 
 
 def _parts_two_things(lines: list[Line], x: float) -> bool:

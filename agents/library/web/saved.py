@@ -2,7 +2,7 @@
 
 from agents.core.locales import Problem
 from agents.crawler.markup import safe_length
-from agents.library.readers import ParsedSource
+from agents.library.parsed import ParsedSource
 from agents.library.web.merging import blocks_of, details_of
 from agents.library.web.page import read_page
 

@@ -11,7 +11,7 @@ from agents.crawler import urls
 from agents.crawler.client import TOKEN
 from agents.crawler.replies import trail
 from agents.crawler.visit import Options, Visit
-from agents.library.readers import ParsedSource
+from agents.library.parsed import ParsedSource
 from agents.library.web import DEFAULT_PAGES, MAX_PAGES
 from agents.library.web.crawl import Crawl
 from agents.library.web.linked_files import linked_blocks
