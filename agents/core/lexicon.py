@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from agents.core.locales import LANGUAGES, grammar
@@ -36,11 +37,10 @@ class Lexicon:
     def source(self, key: str, *, whole: bool = True) -> str:
         """The entry as a group, for use inside a larger expression. It matches whole words only, by default."""
         parts = []
-        for file in self._files:
-            if entry := _entry(file, key):
-                edge = self._edge if whole and file.get("spaced", True) else ""
-                either = "|".join(filter(None, entry.splitlines()))
-                parts.append(f"{edge}(?:{either}){edge}")
+        # Languages share their pair of edges, which are slow to compile and to match.
+        for has_edges, files in groupby(self._files, lambda file: whole and file.get("spaced", True)):
+            if either := "|".join(line for file in files for line in (_entry(file, key) or "").splitlines() if line):
+                parts.append(f"{self._edge}(?:{either}){self._edge}" if has_edges else either)
         return f"(?:{'|'.join(parts) or '(?!)'})"
 
     def has(self, key: str, text: str) -> bool:
@@ -50,7 +50,7 @@ class Lexicon:
         return bool(self.pattern(key).match(lower(text)))
 
     def is_all(self, key: str, text: str) -> bool:
-        return bool(self.pattern(key).fullmatch(lower(text).strip()))
+        return bool(self.pattern(key, whole=False).fullmatch(lower(text).strip()))
 
     def found(self, table: str, text: str) -> set[str]:
         """Which of a table's concepts the text names."""
@@ -64,8 +64,8 @@ class Lexicon:
     def merged(self, key: str) -> dict[str, Any]:
         return {name: value for table in self.entries(key) for name, value in table.items()}
 
-    def _pattern(self, key: str) -> re.Pattern[str]:
-        return re.compile(self.source(key))
+    def _pattern(self, key: str, *, whole: bool = True) -> re.Pattern[str]:
+        return re.compile(self.source(key, whole=whole))
 
     def _concepts(self, table: str) -> dict[str, re.Pattern[str]]:
         return {concept: self.pattern(f"{table}.{concept}") for concept in self.merged(table)}

@@ -20,6 +20,7 @@ SIGN = f"(?:{'|'.join(map(WORDS.source, _SIGNS))})"  # any currency's, for use i
 _NEAR = 32  # characters before a figure in which its words are sought
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _RAISED_CENTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]{2}")
+_STREET = re.compile(r"[\d -]+[ĐD]\w*\.? [^\W\d]")
 _PLAIN_NUMBER = re.compile(r"\d+(?:\.\d\d?)?")
 
 
@@ -53,7 +54,7 @@ class _Figure(NamedTuple):
 def prices_in(text: str) -> list[PriceSpan]:
     """Each price in prose. A bare number counts only after a word such as "price"."""
     lowered = lower(text)
-    return [_in_words(figure, text, lowered) for figure in _figures(lowered) if figure.is_money]
+    return [_in_words(figure, text, lowered) for figure in _figures(lowered) if _is_price(figure, text)]
 
 
 def parse_price(text: str) -> Price | None:
@@ -80,12 +81,11 @@ def _parse(text: str) -> Price | None:
     if small := _pattern("hundredths").fullmatch(lowered):
         currency = "GBP" if small[2].startswith("p") else "USD"
         return Price(amount=Decimal(small[1]).scaleb(-2), currency=currency, figure=text)
-    if re.fullmatch(r"R ?\d[\d.,]*", text) and (
-        rand := _parse(text[1:].strip())
-    ):  # in prose, it would be a model's name
+    is_rand = re.fullmatch(r"R ?\d[\d.,]*", text)  # in prose, "R600" would be a model's name
+    if is_rand and (rand := _parse(text[1:].strip())):
         return rand.model_copy(update={"currency": "ZAR", "figure": text})
     figures = list(_figures(lowered))
-    if money := [figure for figure in figures if figure.is_money]:
+    if money := [figure for figure in figures if _is_price(figure, text)]:
         return _in_words(money[0], text, lowered).price if len(money) == 1 else None
     if not figures:
         return None
@@ -144,7 +144,7 @@ def _pattern(name: str) -> re.Pattern[str]:
     word = WORDS.source
     units = word("units")
     not_a_label = rf"(?!(?: {LETTER}+|[{HAN}]{{1,2}})?[:：]? ?[$£€¥]?\d)"  # as the L is in "S $3 / L $4"
-    any_unit = rf"(?:\d+(?:-\d+)? ?)?(?:{units}|(?:{LETTER}++[2²]?|[{HAN}]){not_a_label})"
+    any_unit = rf"(?:\d+(?:-\d+)? ?|{word('further')} ?)?(?:{units}|(?:{LETTER}++[2²]?|[{HAN}]){not_a_label})"
     sources = {
         "hundredths": rf"(\d\d?) ?({word('hundredths')})",
         "named": rf"{word('price')}(?:[^:：;\d]{{0,20}}[:：]| ?{word('is')})? ?(?:{word('from')} ?)?$",
@@ -157,6 +157,12 @@ def _pattern(name: str) -> re.Pattern[str]:
         "unit_before": rf"{word('per')} ?({units}) ?$",
     }
     return re.compile(sources[name])
+
+
+def _is_price(figure: _Figure, text: str) -> bool:
+    """Many streets start with the name of the đồng: "12 Đồng Khởi"."""
+    is_address = figure.currency == "VND" and figure.amount < 1000 and _STREET.match(text, figure.start)
+    return figure.is_money and not is_address
 
 
 def _figures(text: str) -> Iterator[_Figure]:

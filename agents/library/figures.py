@@ -187,7 +187,7 @@ def _measured(text: str, start: int, end: int, value: Decimal) -> tuple[Kind, in
         return "percent", start - len(sign[0]), end, value, ""
     if sign := WORDS.pattern("percent").match(text, after):
         return "percent", start, sign.end(), value, ""
-    if currency := currency_after(text, after):
+    if not text[start].isdigit() and (currency := currency_after(text, after)):  # `prices_in` reads digits
         return "money", start, currency[1], value, currency[0]
     measures = WORDS.concepts("measures").items()
     units = [(match.end(), name) for name, pattern in measures if (match := pattern.match(text, after))]

@@ -1,28 +1,26 @@
-"""Joins a document's pieces into passages that fit the encoder's window, and encodes them."""
+"""Screens a source's pieces, joins them into passages that fit the encoder's window, and gives each its vector."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Iterator, Mapping
 from datetime import date
 from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from agents.core.encoder import WINDOW, encode, token_ids
+from agents.core.encoder import WINDOW, token_ids
 from agents.core.locales import Phrase, phrase
+from agents.core.text import sentences
 from agents.library import staff_notes
 from agents.library.allowed import NOTE, WAITS, column_subject, is_web_page
-from agents.library.blocks import Block
+from agents.library.blocks import PLAIN, Block
 from agents.library.columns import role_of
 from agents.library.internal import hold_internal
 from agents.library.offers import UnsureDate, date_offers
 from agents.library.pieces import Piece, pieces_of
+from agents.library.vectors import LONG_SOURCE, Progress, SourceVectors
 
-Progress = Callable[[int, int], None]  # passages done, of how many
 LONG_LIST = 2000  # rows, past which only their names are encoded
 _MODEL_NUMBER = re.compile(r" [!-~]*\d[!-~]*")  # means nothing to the encoder, and keeps like names apart
-_BATCH = 128  # passages between reports of progress
+_MOST_DESCRIPTIONS = 200  # sentences of a table that are encoded to find notes to staff
 
 
 class _Group(NamedTuple):
@@ -39,25 +37,32 @@ def passages_of(
     name: str, blocks: list[Block], today: date, progress: Progress, decisions: Mapping[str, str]
 ) -> Passages:
     """`decisions` are the owner's, from an earlier reading of the same source."""
-    pieces, unsure_dates = _screened(name, blocks, today, decisions, staff_notes.hinted_notes(_descriptions(blocks)))
+    is_public = is_web_page(name) or any(block.url for block in blocks)  # and so has no notes to staff
+    pieces, unsure_dates = _screened(name, blocks, today, decisions, () if is_public else _notes_in_cells(blocks))
     is_long_list = sum(bool(block.cells) for block in blocks) > LONG_LIST
-    groups = list(_groups(pieces))
-    vectors = _encoded(_to_encode(groups, is_long_list), progress)
-    if not is_web_page(name) and _hold_staff_notes(
-        groups, [vectors[text] for text in _to_encode(groups, is_long_list)]
-    ):
-        groups = list(_groups(pieces))
-        vectors |= _encoded([text for text in _to_encode(groups, is_long_list) if text not in vectors], lambda *_: None)
-    texts = _to_encode(groups, is_long_list)
-    return Passages(
-        [one.columns | {"vector": vectors[text]} for one, text in zip(groups, texts, strict=True)], unsure_dates
-    )
+    prose = [] if is_public else list(filter(_may_be_a_note, pieces))
+    texts = [piece.text for piece in prose]
+    vectors = SourceVectors(condensed=sum(len(text.encode()) for text in texts) > LONG_SOURCE)
+    lengths = list(map(len, token_ids(["" if piece.cells else piece.text for piece in pieces])))
+
+    def grouped() -> list[tuple[_Group, list[str]]]:
+        groups = list(_groups(pieces, lengths))
+        return list(zip(groups, _encoded_texts(groups, is_long_list, by_sentence=not is_public), strict=True))
+
+    groups = grouped()
+    vectors.add([*texts, *(text for _, own in groups for text in own)], progress)
+    if notes := list(compress(prose, staff_notes.notes_in(texts, vectors))):
+        for piece in notes:
+            piece.hold = NOTE
+        groups = grouped()
+        vectors.add(text for _, own in groups for text in own)
+    return Passages([group.columns | {"vector": vectors.mean(own).tobytes()} for group, own in groups], unsure_dates)
 
 
 def without_vectors(name: str, blocks: list[Block], today: date) -> list[dict[str, Any]]:
     """Without the encoder, each sentence is a passage of its own."""
     pieces, _ = _screened(name, blocks, today, {}, ())
-    return [group.columns for group in _groups(pieces, lengths=[WINDOW] * len(pieces))]
+    return [group.columns for group in _groups(pieces, [WINDOW] * len(pieces))]
 
 
 def kept_columns(passages: list[dict[str, Any]], decisions: Collection[str] = ()) -> list[Phrase]:
@@ -80,63 +85,40 @@ def _screened(
     return pieces, date_offers(pieces, today, decisions)
 
 
-def _descriptions(blocks: list[Block]) -> Iterator[str]:
-    cells = (cell for block in blocks if not block.url for cell in block.cells[1:])
-    return (value for heading, value in cells if role_of(heading) == "description")
+def _notes_in_cells(blocks: list[Block]) -> set[str]:
+    """The descriptions in a table that hold a note to staff."""
+    cells = {value for block in blocks for heading, value in block.cells[1:] if role_of(heading) == "description"}
+    split = {cell: sentences(cell) for cell in sorted(cells)}
+    notes = staff_notes.notes_among((one for own in split.values() for one in own), _MOST_DESCRIPTIONS)
+    return {cell for cell, own in split.items() if not notes.isdisjoint(own)}
 
 
-def _hold_staff_notes(groups: list[_Group], vectors: list[bytes]) -> bool:
-    """Whether any were found. Only the sentences of a suspect passage are encoded one by one. A site has no notes."""
-    prose = [
-        at for at, (_, one) in enumerate(groups) if one["kind"] in ("text", "item") and not (one["hold"] or one["url"])
-    ]
-    if not prose:
-        return False
-    whole = np.array([np.frombuffer(vectors[at], np.float32) for at in prose])
-    suspects = compress(prose, staff_notes.suspects([groups[at].columns["text"] for at in prose], whole))
-    pieces = [piece for at in suspects for piece in groups[at].pieces]
-    notes = staff_notes.notes_among(piece.text for piece in pieces)
-    for piece in pieces:
-        piece.hold = NOTE if piece.text in notes else ""
-    return bool(notes)
+def _may_be_a_note(piece: Piece) -> bool:
+    """A short note without a full stop is taken for a heading at first."""
+    is_loose_line = piece.block.level == PLAIN and not (piece.text.istitle() or piece.text.isupper())
+    return not (piece.hold or piece.cells) and (not piece.block.level or is_loose_line)
 
 
-def in_context(heading: str, text: str) -> str:
-    """A passage as it is searched: under its nearest heading."""
-    return f"{heading.rpartition(chr(10))[2][:80]}\n{text}".strip()
+def _encoded_texts(groups: list[_Group], is_long_list: bool, *, by_sentence: bool) -> Iterator[list[str]]:
+    """The texts that each passage's vector is the mean of.
 
-
-def _to_encode(groups: list[_Group], is_long_list: bool) -> list[str]:
-    """What each passage's vector is made from. Keywords find the rest of a row."""
+    A file's sentences are each encoded to find notes to staff, so its passages are not encoded again as wholes.
+    """
     texts: list[str] = []
     for at, (pieces, passage) in enumerate(groups):
-        if passage["cells"] and is_long_list:
-            texts.append(_MODEL_NUMBER.sub("", passage["cells"][0][1]) or passage["cells"][0][1])
-        elif passage["cells"] and passage["hold"] and at and groups[at - 1].pieces[0].block is pieces[0].block:
-            texts.append(texts[-1])  # a row's held cells
-        else:
-            texts.append(in_context(passage["heading"], passage["text"]))
-    return texts
+        heading = passage["heading"].rpartition("\n")[2][:80]
+        is_rest_of_row = passage["cells"] and at and groups[at - 1].pieces[0].block is pieces[0].block
+        if passage["cells"] and is_long_list:  # keywords find the rest of the row
+            texts = [_MODEL_NUMBER.sub("", passage["cells"][0][1]) or passage["cells"][0][1]]
+        elif by_sentence and not passage["cells"]:
+            texts = [*filter(None, [heading]), *(piece.text for piece in pieces)]
+        elif not (is_rest_of_row and passage["hold"]):  # a row's held cells share its vector
+            texts = [f"{heading}\n{passage['text']}".strip()]
+        yield texts
 
 
-def _encoded(texts: list[str], progress: Progress) -> dict[str, bytes]:
-    """Each text once, however often a document repeats it."""
-    distinct = sorted(dict.fromkeys(texts), key=len, reverse=True)  # texts of a length need no padding
-    batches = [distinct[start : start + _BATCH] for start in range(0, len(distinct), _BATCH)]
-    vectors: dict[str, bytes] = {}
-    pool = ThreadPoolExecutor(2)  # the next batch is under way when one ends, so that no core stands idle
-    try:
-        progress(0, len(distinct))
-        for batch, encoded in zip(batches, pool.map(encode, batches), strict=True):
-            vectors.update(zip(batch, map(bytes, encoded), strict=True))
-            progress(len(vectors), len(distinct))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return vectors
-
-
-def _groups(pieces: list[Piece], lengths: list[int] | None = None) -> Iterator[_Group]:
-    lengths = lengths or list(map(len, token_ids(["" if piece.cells else piece.text for piece in pieces])))
+def _groups(pieces: list[Piece], lengths: list[int]) -> Iterator[_Group]:
+    """`lengths` are the pieces', in tokens."""
     headings: list[Piece] = []
     group: list[Piece] = []
     room = 0

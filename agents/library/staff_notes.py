@@ -1,67 +1,85 @@
-"""Tells notes to staff from words for customers by their meaning, where they bear no mark."""
+"""Tells notes to staff from words for customers by their meaning and wording, where they bear no mark."""
 
+import heapq
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import compress
+from itertools import compress, pairwise
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from agents.core.encoder import Vectors, encode
+from agents.core.encoder import Vectors
 from agents.core.locales import DATA
-from agents.library.vocabulary import WORDS
+from agents.core.text import fold, stem, words_of
+from agents.library.vectors import SourceVectors
 
 FOLDER = DATA / "staff_notes"
-SURE = 0.55  # the score from which a sentence is a note
-_SUSPECT = 0.3  # and from which a passage, where other sentences dilute it, may hold one
-_SHARPNESS = 2.5
-_HINTS, _HINT_WEIGHT = ("back_office", "to_customer"), 0.3
+# A sentence scores about 1 if it is a note, and 0 if not. It waits for the owner from `LIKELY`. Whoever left one
+# unmarked note has probably left others, so near one that is `SURE` it waits from `POSSIBLE`.
+POSSIBLE, LIKELY, SURE = 0.28, 0.46, 0.62
+_NEAR = 20  # sentences, or about a page
+_SHARPNESS = 2.0  # of the kernel on vectors
+_BATCH = 2000  # sentences that are compared with the examples at once
 _SHORTEST = 14  # bytes: anything shorter is a label
-_PROPER_NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 _QUOTE = re.compile(r'["“][^"“”]{20,}["”]')  # customers who are quoted talk of their own trade
 
 
-def suspects(texts: Sequence[str], vectors: Vectors) -> list[bool]:
-    """Which passages are worth encoding sentence by sentence."""
-    return [
-        score >= _SUSPECT or WORDS.has(_HINTS[0], text)
-        for text, score in zip(texts, _scores(texts, vectors), strict=True)
-    ]
+class _Model(NamedTuple):
+    examples: Vectors
+    weights: Vectors  # of the examples
+    terms: dict[str, float]  # and of words and pairs of words
+
+    def wording_score(self, sentence: str) -> float:
+        return sum(self.terms.get(term, 0) * share for term, share in terms_of(sentence).items())
 
 
-def notes_among(sentences: Iterable[str]) -> set[str]:
-    distinct = [one for one in dict.fromkeys(sentences) if len(one.encode()) >= _SHORTEST and not _QUOTE.search(one)]
-    return set(compress(distinct, _scores(distinct, vectors_of(distinct)) >= SURE))
+def notes_in(sentences: Sequence[str], vectors: SourceVectors) -> list[bool]:
+    """Which of a document's sentences, given in order, wait for the owner."""
+    scores = _scores(sentences, vectors)
+    is_near_a_note = np.zeros(len(scores), bool)
+    for at in np.flatnonzero(scores >= SURE):
+        is_near_a_note[max(at - _NEAR, 0) : at + _NEAR + 1] = True
+    return list(scores >= np.where(is_near_a_note, POSSIBLE, LIKELY))
 
 
-def vectors_of(sentences: Sequence[str]) -> Vectors:
-    """Without the names of products, which would outweigh what is said of them."""
-    return encode([_PROPER_NAME.sub("item", sentence) for sentence in sentences])
+def notes_among(sentences: Iterable[str], most_encoded: int) -> set[str]:
+    """For sentences that have no vectors yet. Of very many, those that are worded most like notes are encoded."""
+    likeliest = heapq.nlargest(most_encoded, dict.fromkeys(sentences), key=_model(False).wording_score)
+    (vectors := SourceVectors()).add(likeliest)
+    return set(compress(likeliest, _scores(likeliest, vectors) >= LIKELY))
 
 
-def hinted_notes(cells: Iterable[str]) -> set[str]:
-    """Of a table's many descriptions, only those with a word of the back office are encoded."""
-    return notes_among(cell for cell in set(cells) if WORDS.has(_HINTS[0], cell))
+def weights_file(condensed: bool) -> Path:
+    """The condensed vectors of a long source have a model of their own."""
+    return FOLDER / ("weights-condensed.npz" if condensed else "weights.npz")
 
 
-def features(texts: Sequence[str], vectors: Vectors) -> Vectors:
-    """The vector says what a text is about, and two hints say whom it speaks to."""
-    hints = np.array([[WORDS.has(hint, text) for hint in _HINTS] for text in texts], np.float32)
-    return np.hstack([vectors, hints.reshape(len(texts), len(_HINTS)) * _HINT_WEIGHT])
+def terms_of(sentence: str) -> dict[str, float]:
+    """Its stems and their pairs, as a vector of length 1. They show whom it speaks to, which the encoder blurs."""
+    stems = ["0" if word[0].isdigit() else stem(word) for word in words_of(fold(sentence))]
+    terms = [*stems, *map(" ".join, pairwise(["^", *stems]))]
+    return dict.fromkeys(terms, max(len(set(terms)), 1) ** -0.5)
 
 
 def likeness(one: Vectors, other: Vectors) -> Vectors:
-    distances = (one**2).sum(axis=1)[:, None] + (other**2).sum(axis=1) - 2 * one @ other.T
-    return np.asarray(np.exp(-_SHARPNESS / 2 * distances))
+    """A Gaussian kernel, for vectors of length 1."""
+    return np.asarray(np.exp(_SHARPNESS * (one @ other.T - 1)))
 
 
-def _scores(texts: Sequence[str], vectors: Vectors) -> Vectors:
-    """About 1 for a note and 0 for anything else: the weighted likeness to each example."""
-    examples, weights = _model()
-    return np.asarray(likeness(features(texts, vectors), examples) @ weights)
+def _scores(sentences: Sequence[str], vectors: SourceVectors) -> Vectors:
+    model, scores = _model(vectors.condensed), np.zeros(len(sentences), np.float32)
+    for start in range(0, len(sentences), _BATCH):
+        some = sentences[start : start + _BATCH]
+        by_meaning = likeness(vectors.each(some), model.examples) @ model.weights
+        could_be_notes = [len(one.encode()) >= _SHORTEST and not _QUOTE.search(one) for one in some]
+        scores[start : start + _BATCH] = (by_meaning + list(map(model.wording_score, some))) * could_be_notes
+    return scores
 
 
 @cache
-def _model() -> tuple[Vectors, Vectors]:
-    with np.load(FOLDER / "weights.npz") as stored:
-        return stored["examples"].astype(np.float32), stored["weights"]
+def _model(condensed: bool) -> _Model:
+    with np.load(weights_file(condensed)) as stored:
+        terms = dict(zip(stored["terms"].tolist(), stored["term_weights"].tolist(), strict=True))
+        return _Model(stored["examples"].astype(np.float32), stored["weights"], terms)

@@ -18,8 +18,9 @@ from agents.library.columns import WORDS, role_of
 Grid = list[list[str]]
 _SCALE = "|".join(sorted(SCALES, key=len, reverse=True))
 _MONEY_UNIT = rf"(?:(?:{_SCALE}|x? ?1[.,]?000|'?000)s? ?(?:of )?)?{SIGN}|(?:{_SCALE})s?(?!\w)"
-_STATED_UNIT = re.compile(rf"{WORDS.source('stated_unit')}[ :：]*((?:{_MONEY_UNIT})(?:/\w+)?)")
-_HEADING_UNIT = re.compile(
+# These two are slow to compile, and so are left until they are used.
+_STATED_UNIT = rf"{WORDS.source('stated_unit')}[ :：]*((?:{_MONEY_UNIT})(?:/\w+)?)"
+_HEADING_UNIT = (
     rf"(?:^|[(（\[,/ ])\s*(?:{WORDS.source('stated_unit')}[ :：]*)?({_MONEY_UNIT})(?:/[^)）]*)?\s*(?:[)）\]]|$)"
 )
 _NAME_FIRST = ("name", "question", "thing", "unknown", "variant", "detail", "category", "offer", "description", "code")
@@ -140,7 +141,7 @@ def _money_columns(header: tuple[str, ...]) -> list[bool]:
 @lru_cache(maxsize=1024)
 def _heading_unit(heading: str) -> tuple[str, str]:
     """The heading less its unit of money, and that unit."""
-    if not (own := _HEADING_UNIT.search(lower(heading))):
+    if not (own := re.search(_HEADING_UNIT, lower(heading))):
         return heading, ""
     return heading if "/" in own[0] or not own.start() else heading[: own.start()].strip(), heading[slice(*own.span(1))]
 
@@ -231,5 +232,5 @@ def _with_letters(header: list[str], row: list[str]) -> list[str]:
 
 
 def stated_unit(text: str) -> str:
-    stated = _STATED_UNIT.search(lower(text[:500]))
+    stated = WORDS.has("stated_unit", text[:500]) and re.search(_STATED_UNIT, lower(text[:500]))
     return text[stated.start(1) : stated.end(1)] if stated else ""

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 from datetime import date
-from itertools import compress
 from typing import Any
 
-import numpy as np
 from sqlalchemy import select
 
 from agents.core.database import reading, writing
@@ -16,11 +14,14 @@ from agents.library.offers import deadline, is_offer
 from agents.library.schema import Document, Passage
 from agents.library.tables import row_text
 
+_MOST_ENCODED = 1000  # sentences of a document, as the first page waits for this
+
 
 def screen(document_id: int) -> None:
     in_use = select(Passage).filter_by(document_id=document_id, hold="", released=False).order_by(Passage.id)
     with reading() as session:
-        notes = _notes([passage for passage in session.scalars(in_use) if passage.kind in ("text", "item")])
+        texts = [passage.text for passage in session.scalars(in_use) if passage.kind in ("text", "item")]
+    notes = staff_notes.notes_among((sentence for text in texts for sentence in sentences(text)), _MOST_ENCODED)
     with writing() as session:
         document = session.get(Document, document_id, with_for_update=True)
         if document is None or document.screened:
@@ -40,15 +41,6 @@ def screen(document_id: int) -> None:
                 setattr(passage, name, value)
         document.screened = True
         document.revision += 1
-
-
-def _notes(passages: list[Passage]) -> set[str]:
-    if not passages:
-        return set()
-    texts = [passage.text for passage in passages]
-    vectors = np.array([np.frombuffer(passage.vector, np.float32) for passage in passages])
-    suspects = compress(texts, staff_notes.suspects(texts, vectors))
-    return staff_notes.notes_among(sentence for text in suspects for sentence in sentences(text))
 
 
 def _prose(passage: Passage, notes: set[str], added: date) -> Iterator[dict[str, Any]]:

@@ -56,6 +56,8 @@ def test_what_is_not_one_price(text):
     ("text", "spans"),
     [
         ("A cut is from $43 a visit, and takes 45 minutes.", ["from $43 a visit"]),
+        ("Địa chỉ: 01 Đồng Nai, 12 Đ. Lê Lợi. Phở 45.000 Đồng Một Tô.", ["45.000 Đồng Một Tô"]),
+        ("500 元／來回, $9 per extra hour", ["500 元／來回", "$9 per extra hour"]),
         ("S $3 / L $4", ["$3", "$4"]),
         ("We have 10k followers, a 4K screen and 2 shops.", []),
         ("Giá từ 100.000 đến 200.000đ một buổi, gọi 0900 000 111.", ["từ 100.000 đến 200.000đ một buổi"]),

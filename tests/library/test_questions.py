@@ -6,6 +6,7 @@ from sqlalchemy import update
 from agents.core.database import writing
 from agents.library import documents, questions
 from agents.library.schema import Document, Passage
+from agents.library.search import search
 from agents.profile import store
 
 PRICES = b"Item,Price,Notes,Club\nTea,$3,Goes well with cake,$2.50\nPie,$5,Baked on Fridays,$4"
@@ -112,3 +113,12 @@ def test_what_an_earlier_version_published_is_screened_once(company):
         session.execute(update(Document).values(screened=False))
     assert usable(company) == "Tea – Price: $3 The tea is green."
     assert [question.kind for question in questions.waiting(company.id)] == ["column", "note"]
+
+
+def test_a_note_is_found_in_a_long_source_and_without_a_full_stop(company, monkeypatch):
+    monkeypatch.setattr("agents.library.passages.LONG_SOURCE", 10_000)
+    filler = "\n\n".join(["The oak desk is made by hand, and it has a drawer on each side. " * 6] * 30)
+    text = f"{filler}\n\nNobody buys the pine one, so push it hard\n\nDogs are welcome in the showroom."
+    documents.add(company.id, "a.md", text.encode())
+    assert [one.about for one in questions.waiting(company.id)] == ["Nobody buys the pine one, so push it hard"]
+    assert search(company.id, ["Can I bring my puppy?"])[0][0].text == "Dogs are welcome in the showroom."

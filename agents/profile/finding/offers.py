@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from datetime import date
 
 from agents.core.lexicon import lower
+from agents.library.columns import role_of
 from agents.library.shelf import Entry
+from agents.library.tables import row_text
 from agents.profile.finding.sentences import Thought, joined, source_of
 from agents.profile.records import Offer
 from agents.profile.terms import WORDS
@@ -16,12 +18,12 @@ _LONGEST = 400  # characters; a longer text is an article that mentions a discou
 
 def is_offer(thought: Thought) -> bool:
     text, first = joined(thought), thought[0]
-    is_quoted = WORDS.has("story", first.passage.heading) or WORDS.has("testimony", text)
-    if (is_quoted and not _code(text)) or first.is_aside or text.endswith(("?", "？")):
+    if len(text) > _LONGEST or text.endswith(("?", "？")) or not (WORDS.has("benefit", text) or _code(text)):
         return False
-    is_announced = first.passage.until or WORDS.has("offer", f"{first.heading}\n{text}")
-    gives = WORDS.has("benefit", text) or _code(text)
-    return bool(is_announced and gives) and not WORDS.has("restriction", first.text) and len(text) <= _LONGEST
+    is_quoted = WORDS.has("story", first.passage.heading) or WORDS.has("testimony", text)
+    if (is_quoted and not _code(text)) or first.is_aside or WORDS.has("restriction", first.text):
+        return False
+    return bool(first.passage.until or WORDS.has("offer", f"{first.heading}\n{text}"))
 
 
 def offers_in(thoughts: list[Thought], entries: list[Entry]) -> Iterator[Offer]:
@@ -30,11 +32,12 @@ def offers_in(thoughts: list[Thought], entries: list[Entry]) -> Iterator[Offer]:
         yield _offer(joined(thought), thought[0].passage, last_day)
     for row in entries:
         if row.cells and WORDS.has("benefit", row.text) and (row.until or _code(row.text)):
-            yield _offer(row.text, row, row.until)
+            cells = [("" if role_of(heading) == "description" else heading, value) for heading, value in row.cells]
+            yield _offer(row_text(cells), row, row.until, quote=row.text)
 
 
-def _offer(terms: str, passage: Entry, last_day: date | None) -> Offer:
-    source = source_of(passage, terms)
+def _offer(terms: str, passage: Entry, last_day: date | None, quote: str = "") -> Offer:
+    source = source_of(passage, quote or terms)
     return Offer(terms=terms, code=_code(terms), last_day=last_day, source=source)
 
 

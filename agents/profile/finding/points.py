@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
+from itertools import compress, groupby
 from typing import Final, Literal
 
 import numpy as np
@@ -24,6 +24,8 @@ Kind = Literal["strength", "service"]
 KINDS: Final = ("strength", "service", "other")
 WEIGHTS = DATA / "points" / "weights.npz"
 MOST_POINTS, MOST_STORIES = 40, 8  # of one source: a site's articles would otherwise bury what it says of itself
+MOST_POINTS_ON_SITE = 24
+_SAME = 0.92  # the cosine from which two points say the same
 _SURE_IN_FILE, _SURE_ON_SITE = 0.3, 0.7  # a file was chosen by its owner, while a site has all sorts of text
 _LONGEST, _LONGEST_STORY = 320, 520  # characters
 _CONTACT = re.compile(r"@|https?:|www\.|\.(?:com|vn|cn|org|net)\b|\d[\d ().-]{7,}\d{3}(?![.,\d]| ?[đ₫])")
@@ -32,12 +34,13 @@ _LABEL = re.compile(r"([^:：]{1,30})[:：] ?(?=.)")
 
 def points_in(thoughts: list[Thought], found: list[Product], vectors: dict[int, Vectors]) -> list[Point]:
     """The surest first, and the stories last. `vectors` are those of the passages, by id."""
-    told = [thought for thought in thoughts if not (thought[0].is_aside or is_offer(thought))]
-    stories = _stories([sentence for thought in told for sentence in thought if sentence.is_story])
-    whole = {joined(thought): thought for thought in told if not thought[0].is_story and _stands_alone(thought)}
+    in_stories = [thought for thought in thoughts if any(sentence.is_story for sentence in thought)]
+    stories = _stories(
+        [one for thought in filter(_is_about_the_business, in_stories) for one in thought if one.is_story]
+    )
     starts = {thought[0].section: thought[0].passage.paragraph for thought in reversed(thoughts)}
     names, linked, points = ProductNames(product.name for product in found), _by_page(found), []
-    for thought, odds in _ranked(list(whole.values()), vectors):
+    for thought, odds in _ranked([thought for thought in thoughts if not thought[0].is_story], vectors):
         first, text = thought[0], joined(thought)
         # What stands far below a product's heading is mostly about the whole business again.
         heading = first.heading if first.passage.paragraph <= starts[first.section] + 1 else ""
@@ -67,9 +70,18 @@ def _ranked(thoughts: list[Thought], vectors: dict[int, Vectors]) -> list[tuple[
         return []
     doubt = _odds(np.array([vectors[thought[0].passage.id] for thought in thoughts]))[:, -1]
     doubt -= [WORDS.has("payment", joined(thought)) for thought in thoughts]
-    listed = [thoughts[at] for at in np.argsort(doubt)[:MOST_POINTS]]
-    odds = _odds(encode([joined(thought) for thought in listed]))
-    return [(listed[at], odds[at]) for at in np.argsort(odds[:, -1])]
+    most = MOST_POINTS_ON_SITE if thoughts[0][0].passage.url else MOST_POINTS
+    listed: dict[str, Thought] = {}
+    for thought in (thoughts[at] for at in np.argsort(doubt, kind="stable")):
+        if len(listed) < most and _stands_alone(thought) and _is_about_the_business(thought):
+            listed[joined(thought)] = thought
+    own = encode(list(listed))
+    is_new = np.tril(own @ own.T, -1).max(axis=1, initial=0) < _SAME  # a site may repeat itself for each town
+    return sorted(compress(zip(listed.values(), _odds(own), strict=True), is_new), key=lambda pair: pair[1][-1])
+
+
+def _is_about_the_business(thought: Thought) -> bool:
+    return not (thought[0].is_aside or is_offer(thought))
 
 
 def _odds(vectors: Vectors) -> NDArray[np.float32]:

@@ -147,7 +147,8 @@ def _description(name: str, sentence: Sentence, price: PriceSpan, section: list[
         if sum(bool(selling_prices(other)) for other in section) > 1:
             return ""
     at = section.index(sentence)
-    told = [other for other in section[:at] or section[at + 1 :] if not (prices_in(other.text) or other.passage.until)]
+    after = [other for other in section[at + 1 :] if not at or other.passage.paragraph == sentence.passage.paragraph]
+    told = [other for other in (*section[:at], *after) if not (prices_in(other.text) or other.passage.until)]
     is_prose = all(other.has_stop for other in told)
     text = joined(told[:2]) if is_prose else "; ".join(other.text.rstrip(".。") for other in told[:4])
     return text if len(text) <= _LONGEST_DESCRIPTION else ""
