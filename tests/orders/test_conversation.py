@@ -7,7 +7,7 @@ import pytest
 from agents.core.events import StepStarted
 from agents.core.locales import Problem
 from agents.orders import chat, kitchen, shop
-from agents.orders.commands import Choose
+from agents.orders.commands import Choose, Remove
 from agents.orders.menu import Dish
 from agents.orders.rules import Hours, Rules
 from agents.orders.state import KEPT_MESSAGES
@@ -73,6 +73,7 @@ def test_it_says_just_what_is_needed_in_the_customers_language(message, wanted, 
         ("tomorrow I have a meeting at 3", "not sure what"),
         ("yes, triple everything", "not sure what"),
         ("actually a burger", "Would you like “burger” as well, or instead of Pizza?"),
+        ("too pricey for me, get the burger", "as well, or instead of Pizza?"),
         ("hơi quá ngân sách của mình", "chưa rõ"),
         ("我老公说他请客", "不确定"),
     ],
@@ -97,6 +98,34 @@ def test_a_day_from_small_talk_is_asked_about(answer, day):
     assert "Is that for this order: Friday" in talk.say("my exam is on Friday, ugh. 2 pizzas", "5 Mill Road", "1pm")
     talk.say(answer, "yes")
     assert talk.placed == [f"pizza:2 @ 5 Mill Road @ {day} 13:00"]
+
+
+@pytest.mark.parametrize("earlier", [["2 pizzas to 5 Mill Road"], [PIZZA], [PIZZA, "yes"]])
+def test_a_time_that_is_pointed_back_to_is_the_one_wanted(earlier):
+    talk = Talk()
+    talk.say(*earlier, "not home until 7:30, can we do then?", "yes")
+    assert talk.placed == ["pizza:2 @ 5 Mill Road @ 10 19:30"]
+
+
+def test_a_time_that_cannot_be_placed_is_offered_as_a_button():
+    talk = Talk()
+    talk.say(PIZZA, "I'm not back from football until 3:15pm")
+    talk.say("3:15", commands=[Choose(button=2)])
+    assert "3:15" in talk.view.card.time
+
+
+@pytest.mark.parametrize("remark", ["người nhận là Cô Bảy nha", "giao cho chú Tư", "anh Hai nhận giùm"])
+def test_a_number_in_a_name_is_no_quantity(remark):
+    talk = Talk()
+    talk.say("cho 1 pizza tới 8 Lê Lợi 12h", remark)
+    assert (talk.drafted, talk.view.card.address) == ("pizza:1", "8 Lê Lợi")
+
+
+def test_a_tap_in_an_old_tab_leaves_another_dish_on_that_line_alone():
+    talk = Talk()
+    talk.say("a pizza", "forget it", "a burger")
+    talk.say("Remove Pizza", commands=[Remove(line=1, dish="pizza")], seen="old")
+    assert talk.drafted == "burger:1"
 
 
 def test_a_question_that_the_customer_overlooks_comes_back_before_the_summary():

@@ -39,6 +39,8 @@ def answer(state: State, runtime: Step) -> Next:
         if isinstance(command, Chat) and state["messages"][-1]["role"] != "bot":  # unless a model has replied
             key = "thanks" if command.do == "thanks" else "hello" if state.get("draft") else "welcome"
             replies.append(voice.say(key, name=context.customer.name))
+            if commands == [Chat(do="greeting")]:  # or a remark that was not understood
+                replies += still_standing(state, runtime)
         elif isinstance(command, CallStaff):
             store.call_staff(context.customer, "person", state["turn"]["text"])
             context.note("orders.notes.staff")

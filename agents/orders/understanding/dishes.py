@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from agents.orders.commands import Add, Clarify, Command, Remove, SetOptions, Swap
+from agents.orders.understanding.examples import HARMLESS
 from agents.orders.understanding.lines import line_commands
 from agents.orders.understanding.meanings import Meanings
 from agents.orders.understanding.mentions import Mention
-from agents.orders.understanding.scanner import Clause
+from agents.orders.understanding.roles import QUESTIONS
+from agents.orders.understanding.scanner import FACTS, Clause
 from agents.orders.understanding.situation import Situation
 from agents.orders.understanding.tokens import Token, has
 
@@ -142,9 +144,6 @@ def _add(mention: Mention, meanings: Meanings) -> Iterator[Command]:
     situation, said, quantity = meanings.situation, meanings.said(mention), meanings.quantity(mention)
     dishes, is_sure = meanings.dishes(mention), mention.count or mention.dish.certainty >= SURE
     adds = [Add(dish=sku, quantity=quantity or 1, **meanings.options(mention.wishes, sku)) for sku in dishes]
-    is_second_thought = (
-        has(mention.clause.tokens, "actually") and mention.role == "want" and len(meanings.mentions) == 1
-    )
     if not adds:
         nearest = [Add(dish=sku, quantity=quantity or 1) for sku in situation.names.nearest(said)]
         yield from [Clarify(about="off_menu", words=said, choices=list(nearest), quantity=quantity)] if is_sure else []
@@ -156,13 +155,26 @@ def _add(mention: Mention, meanings: Meanings) -> Iterator[Command]:
         yield Clarify(about="how_many", words=said, choices=list(counts))
     elif not (is_sure or situation.offered_dishes):
         yield Clarify(about="meant", words=said, choices=list(adds))
-    elif is_second_thought and situation.lines:
+    elif _may_replace(mention, meanings):
         yield _add_or_swap(mention, adds[0], meanings)
     else:
         yield adds[0]
         if mention.strange:
             yield Clarify(about="nearest", words=said, choices=[Remove(dish=dishes[0], quantity=quantity)])
         yield from meanings.open_options(mention.wishes, dishes[0])
+
+
+def _may_replace(mention: Mention, meanings: Meanings) -> bool:
+    """Whether the only new dish may be a second thought, as the rest of the message does not say otherwise."""
+    situation = meanings.situation
+    others = [each for each in meanings.mentions if each is not mention]
+    if not situation.lines or mention.role != "want" or any(each.role != "passing" for each in others):
+        return False
+    speaks_of_ordered_dish = any(map(meanings.ordered, others))
+    remarks = [clause for clause in meanings.clauses if not has(clause.tokens, *FACTS)]
+    has_unplaced_remark = any(each.chance(*HARMLESS, *QUESTIONS, "chat", "note", "as_well") < 0.5 for each in remarks)
+    is_doubtful = situation.asked == "summary" and (speaks_of_ordered_dish or has_unplaced_remark)
+    return is_doubtful or has(mention.clause.tokens, "actually")
 
 
 def _may_count_pieces(mention: Mention, sku: str, situation: Situation) -> bool:

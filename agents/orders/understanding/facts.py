@@ -34,6 +34,13 @@ def fact_commands(clauses: Sequence[Clause], situation: Situation) -> Iterator[C
     yield from _time(tokens, situation)
 
 
+def unclear(words: str, tokens: Sequence[Token]) -> Clarify:
+    """Asks about words that gave no command, with a button for each clock time among them."""
+    times = [token.time for token in tokens if token.time and token.time.hour is not None]
+    choices: list[Edit] = [time.model_copy(update={"vague": False}) for time in times]
+    return Clarify(about="unclear", words=words, choices=choices)
+
+
 def _house_number(new: Token, tokens: Sequence[Token], address: str, situation: Situation) -> Command:
     numbers = re.findall(r"\d+", address)
     old = [str(token.number) for token in tokens if token.role == "replaced"] or numbers

@@ -39,6 +39,8 @@ def _edits(mention: Mention, sku: str, meanings: Meanings) -> Iterator[Command]:
     if count and wishes and count.is_a("article"):  # "make it a large"
         count = None
     part = mention.quantity if count and wishes and (count.role == "part" or not mention.dish) else 0
+    if not count and has(mention.clause.tokens, "someones"):  # "make his medium"
+        part = 1
     if count and count.number is None and not wishes:
         yield meanings.unclear(mention)
     elif count and count.role == "drop" and not part:

@@ -16,7 +16,7 @@ _LEAD = 0.12  # by which the likest dish must beat the next
 
 class Meanings:
     def __init__(self, mentions: Sequence[Mention], clauses: Sequence[Clause], situation: Situation) -> None:
-        self.mentions, self.situation = mentions, situation
+        self.mentions, self.clauses, self.situation = mentions, clauses, situation
         self.tokens = [token for clause in clauses for token in clause.tokens]
         self._names, self._menu = situation.names, situation.menu
 

@@ -231,7 +231,7 @@ def _wish_at(clause: Clause, index: int, text: str) -> Wish:
     )  # "… không?"
     if cue_after and not (has(rest, "wish", "dish") or text.isascii() or is_question):
         return Wish(name, _amount(cue_after), text[name.start : cue_after.end])
-    if name.role == "drop" and not name.options and not has(tokens, "dish", "number", *AMOUNTS):
+    if name.role == "drop" and not has(tokens, "dish", "number", *AMOUNTS):  # "leave the chillies off"
         return Wish(name, "no", clause.quote(text))
     return Wish(name, "with", said)
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from agents.core.language import detect
-from agents.orders.commands import Chat, Clarify, Command, Refer, Respond
+from agents.orders.commands import Chat, Command, Refer, Respond
 from agents.orders.menu import Menu
 from agents.orders.understanding.choices import choice_in
 from agents.orders.understanding.classifier import classify
 from agents.orders.understanding.consent import is_consent
 from agents.orders.understanding.examples import HARMLESS, harmless_words
+from agents.orders.understanding.facts import unclear
 from agents.orders.understanding.names import names_of
 from agents.orders.understanding.requests import requests_in
 from agents.orders.understanding.roles import ORDERING, settle_roles
@@ -44,13 +45,19 @@ def understand(situation: Situation) -> list[Command]:
         return [choice[0], *requests_in([clause for clause in rest if clause is not choice[1]], situation)]
     if not clauses or _is_off_topic(clauses, situation):
         return [Chat(do="off_topic")]
-    is_ordering = any(token.is_a("dish") and token.role in ORDERING for clause in clauses for token in clause.tokens)
-    if any(clause.chance("other_customer") > 0.5 + 0.4 * is_ordering for clause in clauses):
+    if _is_about_another_customer(clauses, situation):
         return [Chat(do="other_customer")]
     commands = requests_in(clauses, situation)
     if situation.is_cancelling and commands == [Refer(do="cancel")]:  # a yes to that summary, with more beside it
         return [Respond(do="hesitate")]
     return commands or [_small_talk(clauses, situation)]
+
+
+def _is_about_another_customer(clauses: Sequence[Clause], situation: Situation) -> bool:
+    """People speak of others all the time while they order, so the classifier must then be surer."""
+    is_ordering = any(token.is_a("dish") and token.role in ORDERING for clause in clauses for token in clause.tokens)
+    needed = 0.9 if is_ordering or situation.draft else 0.5
+    return any(clause.chance("other_customer") > needed for clause in clauses)
 
 
 def _is_off_topic(clauses: Sequence[Clause], situation: Situation) -> bool:
@@ -76,16 +83,17 @@ def _is_off_topic(clauses: Sequence[Clause], situation: Situation) -> bool:
 
 
 def _small_talk(clauses: Sequence[Clause], situation: Situation) -> Command:
-    """What answers a message that asks for nothing. At the summary, a remark may be a second thought."""
+    """The command for a message that asks for nothing. At the summary, a remark may be a second thought."""
     intents, tokens = {clause.intent for clause in clauses}, [token for clause in clauses for token in clause.tokens]
     wanted = [token for token in tokens if token.role in ORDERING and token.certainty > 0.9]
-    repeats = any(sku in situation.ordered for token in wanted for sku in token.dishes)
+    repeats_dish = any(sku in situation.ordered for token in wanted for sku in token.dishes)
     if situation.asked == "summary":
-        if "yes" in intents or (repeats and len(clauses) == 1 and not has(tokens, *AMOUNTS, "rest", "all")):
+        only_repeats = repeats_dish and len(clauses) == 1 and not has(tokens, *AMOUNTS, "rest", "all", "wish")
+        if only_repeats or ("yes" in intents and intents <= {*HARMLESS, "chat", "off_topic"}):
             return Respond(do="hesitate")
         if not intents <= {"thanks", "greeting", "filler", "off_topic"}:
-            return Clarify(about="unclear", words=situation.text)
-    elif repeats and situation.asked in ("off_menu", "which"):  # "just the pizza, then"
+            return unclear(situation.text, tokens)
+    elif repeats_dish and situation.asked in ("off_menu", "which"):  # "just the pizza, then"
         return Respond(do="decline")
     elif "yes" in intents and situation.question:
         return Respond(do="confirm")

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from agents.orders.commands import Ask, CallStaff, Clarify, Command, Refer, Respond, SetQuantity, SetService, SetSlot
+from agents.orders.commands import Ask, CallStaff, Command, Refer, Respond, SetQuantity, SetService, SetSlot
 from agents.orders.understanding.dishes import dish_commands
-from agents.orders.understanding.facts import fact_commands
+from agents.orders.understanding.facts import fact_commands, unclear
 from agents.orders.understanding.mentions import Mention, mentions_in
 from agents.orders.understanding.references import References
 from agents.orders.understanding.roles import ORDERING, QUESTIONS
@@ -54,7 +54,7 @@ class _Requests:
             *(command for clause in self._clauses for command in self._slots(clause)),
         ]
         unexplained = [clause for clause in self._clauses if self._is_unexplained(clause, has_edits=bool(edits))]
-        doubts: list[Command] = [Clarify(about="unclear", words=each.quote(situation.text)) for each in unexplained]
+        doubts: list[Command] = [unclear(clause.quote(situation.text), clause.tokens) for clause in unexplained]
         if edits or "new" in self._intents:
             return [*asides, *turning, *edits, *doubts]
         if "list" in self._intents:
@@ -118,8 +118,9 @@ class _Requests:
             return self._is_away(clause)
         is_vague = clause.chance("vague", "remove") > 0.5 and not any(map(_says_what_changes, self._mentions))
         is_condition = has(clause.tokens, "if") and clause.chance("doubt") > 0.8
-        is_doubt = clause.chance("doubt") > 0.5 and not has_edits
-        has_figure = any(token.text.isdigit() and token.certainty < 0.7 for token in clause.tokens)
+        is_doubt = not has_edits and (clause.chance("doubt") > 0.5 or clause.chance("discard", "cancel") > 0.3)
+        figures = [token for token in clause.tokens if token.number or (token.time and token.time.hour)]
+        has_figure = any(token.certainty < 0.7 and not token.is_a("article") for token in figures)
         return is_vague or is_condition or is_doubt or has_figure or self._is_away(clause)
 
     def _is_away(self, clause: Clause) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from agents.orders import schedule
-from agents.orders.understanding.scanner import Clause
+from agents.orders.understanding.scanner import FACTS, Clause
 from agents.orders.understanding.situation import Situation
 from agents.orders.understanding.tokens import Token, at, has
 
@@ -25,7 +26,8 @@ def settle_roles(clauses: Sequence[Clause], situation: Situation) -> None:
                 token.role = "want"  # "onions are fine"
     tokens = [token for clause in clauses for token in clause.tokens]
     _settle_times(tokens, situation)
-    _settle_late_count(tokens)
+    _settle_time_referred_to(clauses)
+    _settle_late_count(tokens, situation)
     _settle_correction(clauses, situation)
 
 
@@ -46,6 +48,7 @@ def _settle_dish(clause: Clause, index: int, situation: Situation) -> None:
         "off_menu",
         "nearest",
     )
+    is_offered = not set(token.dishes).isdisjoint(situation.offered_dishes)
     is_refused = before.is_a("no") and not has(clause.tokens, "wish")
 
     factors = dict.fromkeys(ORDERING, 1 + _COUNTED * (1 - count.odds["passing"]) if count and count.odds else 1.0)
@@ -54,7 +57,7 @@ def _settle_dish(clause: Clause, index: int, situation: Situation) -> None:
     if not (count or token.is_a("on_menu")):  # one word of a name, in talk of other things
         factors["passing"] += 10 * clause.chance("chat", "off_topic", "note")
     if is_in_hand:
-        factors["drop"] = 30 if is_refused else 0.1 if has(clause.tokens, "wish") else 1
+        factors["drop"] = 30 if is_refused else 0.1 if has(clause.tokens, "wish") or is_offered else 1
     else:
         token.odds["passing"] += token.odds.pop("drop") * (1 if has(clause.tokens, "no", "except") else 0.05)
     if not situation.lines:
@@ -80,6 +83,8 @@ def _settle_number(clause: Clause, index: int, situation: Situation) -> None:
         "house": is_bare and bool(order and order["address"]) and token.text.isdigit(),
         "hour": is_bare and bool(order) and 0 < (token.number or 0) <= 24,
         "people": token.is_a("people") or token.odds["people"] > 0.8,
+        "want": 3 if set(situation.focus) - set(situation.ordered) else 1,  # of the dish just asked about
+        "more": 10 if at(tokens, index - 1).is_a("extra") else 1,
     }
     _weigh(
         token,
@@ -115,6 +120,8 @@ def _settle_times(tokens: Sequence[Token], situation: Situation) -> None:
             _weigh(token, {"want": 0.02 if has(tokens, "address", "dish") else 0.2})
     old = [token for token in clocks if is_agreed(token)]
     new = [token for token in clocks if token not in old]
+    if len(new) == 1 and new[0].role == "drop" and not has(tokens, "no"):
+        _weigh(new[0], {"drop": 0.3})  # a time that was never agreed can hardly be taken back
     if old and (new or any(_is_bare(tokens, index) and token.role != "passing" for index, token in enumerate(tokens))):
         for token in old:
             token.role = "drop"
@@ -122,11 +129,29 @@ def _settle_times(tokens: Sequence[Token], situation: Situation) -> None:
             _weigh(token, {"want": 100})
 
 
-def _settle_late_count(tokens: Sequence[Token]) -> None:
+def _settle_time_referred_to(clauses: Sequence[Clause]) -> None:
+    """A message's only time is wanted if a later clause points back to it: "not home until 7:30, can we do then?"."""
+    timed = [(place, token) for place, clause in enumerate(clauses) for token in clause.tokens if _has_hour(token)]
+    if len(timed) != 1:
+        return
+    [(place, token)] = timed
+    later = [clause for clause in clauses[place + 1 :] if not has(clause.tokens, *FACTS)]
+    points_back = any(has(takewhile(lambda token: not token.is_a("no"), each.tokens), "that_time") for each in later)
+    is_request = all(each.chance("no", "discard", "cancel", "wait") < 0.5 and each.tokens[2:] for each in later)
+    if points_back and is_request and token.time:  # "ok then" and "forget it then" point to no time
+        token.role, token.certainty, token.time = "want", 1.0, token.time.model_copy(update={"vague": False})
+
+
+def _has_hour(token: Token) -> bool:
+    return token.time is not None and token.time.hour is not None
+
+
+def _settle_late_count(tokens: Sequence[Token], situation: Situation) -> None:
     """In "some samosas too, say 4", the number is the count that the dish lacks, and no hour."""
-    dishes = [token for token in tokens if token.is_a("dish") and token.role == "more"]
+    dishes = [token for token in tokens if token.is_a("dish") and token.role in ("want", "more")]
     numbers = [token for token in tokens if token.is_a("number") and token.role != "passing"]
-    if len(dishes) == len(numbers) == 1 and numbers[0].role == "hour" and not has(tokens, "time"):
+    is_hour = len(numbers) == 1 and numbers[0].role == "hour" and not has(tokens, "time")
+    if is_hour and len(dishes) == 1 and (dishes[0].role == "more" or set(dishes[0].dishes) - set(situation.ordered)):
         numbers[0].role = "want"
 
 
@@ -163,7 +188,7 @@ def _settle_correction(clauses: Sequence[Clause], situation: Situation) -> None:
     if named := [role for role in possible if old and old[0].number in figures[role]]:
         old[0].role, token.role = "replaced", max(named, key=token.odds.__getitem__)
     elif token.role != "house":
-        token.role = _likelier(token, {role: figures[role] for role in possible}, has(tokens, "time"))
+        token.role = _likelier(token, {role: figures[role] for role in possible}, any(map(_has_hour, tokens)))
         if (
             not clock
             and "hour" in possible
@@ -183,4 +208,6 @@ def _likelier(token: Token, figures: dict[str, list[int]], talks_of_time: bool) 
     sounds_like_hour = token.odds["hour"] > token.odds["want"] * (0.05 if near == ["hour"] else 20 if near else 1)
     if near == ["want"] or not figures.get("hour") or token.number > 24:
         return "want"
+    if len(near) == 2 and not talks_of_time and 0.2 < token.odds["hour"] < 0.9:
+        return "unsure"
     return "hour" if sounds_like_hour or talks_of_time else "unsure" if near == ["hour"] else "want"

@@ -39,7 +39,7 @@ def scan(situation: Situation) -> list[Clause]:
         text = without(text, [(fact.start, fact.end) for fact in found])
         facts += found
     tokens = sorted([*_named(text, situation), *facts], key=lambda token: token.start)
-    tokens = list(_narrowed(list(_counts(tokens))))
+    tokens = list(_narrowed(list(_counts(list(_without_numbers_in_names(tokens, situation.text))))))
     return _clauses(list(_dishes_and_wishes(tokens, situation)))
 
 
@@ -76,6 +76,15 @@ def _times(text: str, situation: Situation) -> Iterator[Token]:
     )
     for (start, end), time in find_times(without(text, dishes, "z"), situation.language, situation.now, expected):
         yield Token(start, end, text[start:end], frozenset({"time"}), time=time)
+
+
+def _without_numbers_in_names(tokens: list[Token], typed: str) -> Iterator[Token]:
+    """A number word with a capital, inside a sentence and counting nothing, is someone's name: Cô Bảy, anh Hai."""
+    for index, token in enumerate(tokens):
+        counts = at(tokens, index + 1).is_a("name", "measure", "people", "scale", "link")
+        is_inside = not at(tokens, index - 1).is_a("pause", "name")
+        is_name = token.is_a("number") and is_inside and not counts and typed[token.start : token.end].istitle()
+        yield Token(token.start, token.end, token.text) if is_name and not typed.istitle() else token
 
 
 def _counts(tokens: list[Token]) -> Iterator[Token]:

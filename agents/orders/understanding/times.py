@@ -95,8 +95,7 @@ def _pieces(text: str, language: str, expected: bool) -> Iterator[Piece]:
     def find(kind: str, within: str) -> Iterator[Piece]:
         for each in patterns[kind]:
             for match in each.finditer(within):
-                groups = {name.rstrip("_"): value for name, value in match.groupdict().items() if value is not None}
-                groups["all"] = match[0]
+                groups = _groups(match)
                 span = match.span("only") if "only" in groups else match.span()
                 within = without(within, [span])
                 yield Piece(*span, kind, groups)
@@ -117,6 +116,12 @@ def _pieces(text: str, language: str, expected: bool) -> Iterator[Piece]:
             yield from found
     for kind in "some_day", "vague", "stray":
         yield from find(kind, text)
+
+
+def _groups(match: re.Match[str]) -> dict[str, str]:
+    """A pattern cannot use a name twice, so a repeated one ends in underscores."""
+    named = {name.rstrip("_"): value for name, value in match.groupdict().items() if value is not None}
+    return named | {"all": match[0]}
 
 
 def _phrases(pieces: list[Piece], text: str, language: str) -> list[list[Piece]]:
@@ -145,8 +150,8 @@ def _meaning(phrase: list[Piece], language: str, now: datetime) -> SetTime:
     days = _days(phrase, language, now.date())
     fields: dict[str, Any] = {"day": min(days).isoformat() if days else ""}
     vague = len(days) > 1 or bool(kinds.keys() & {"range", "stray", "some_day"})
-    if "range" in kinds and (first := re.search(r"\d\d?(?= ?[-到至~点h:]| (?:and|or|to) )", kinds["range"]["all"])):
-        fields["hour"] = int(first[0])  # where to start from, in offering one
+    if "range" in kinds:
+        fields |= _range_start(kinds["range"]["all"], language)
 
     if clock := kinds.get("clock") or kinds.get("bare_clock"):
         fields |= _clock(clock, language)
@@ -162,6 +167,16 @@ def _meaning(phrase: list[Piece], language: str, now: datetime) -> SetTime:
 
     part = next((kind.removeprefix("parts.") for kind in kinds if kind.startswith("parts.")), None)
     return SetTime.model_validate(fields | {"part": part, "vague": vague})
+
+
+def _range_start(text: str, language: str) -> dict[str, Any]:
+    """The first time in "6 to 7pm" or "after 7:30", which the bot can offer."""
+    if not (first := re.search(r"\d\d?", text)):
+        return {}
+    for each in _patterns(language)["clock"]:
+        if match := each.match(text, first.start()):
+            return _clock(_groups(match), language)
+    return {"hour": int(first[0])} if re.match(r" ?[-到至~]| (?:and|or|to) |$", text[first.end() :]) else {}
 
 
 def _number(text: str, language: str) -> float:
