@@ -13,7 +13,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 from statistics import mean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from agents.core.connection import Connection
 from agents.core.llm import trial
@@ -61,7 +61,7 @@ def play(checkout: Path, connection: Connection) -> list[Turn]:
     return [_turn(seconds, json.loads(events)) for seconds, events in runs]
 
 
-def _turn(seconds: float, events: list[dict]) -> Turn:
+def _turn(seconds: float, events: list[dict[str, Any]]) -> Turn:
     kinds = [event["kind"] for event in events]
     replies = [event for event in events if event["kind"] == "model_reply"]
     prompt, written = (sum(reply[name] for reply in replies) for name in ("input_tokens", "output_tokens"))

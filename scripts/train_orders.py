@@ -55,8 +55,8 @@ ROLES |= {"~": "passing", "*": "asked"}
 SAME_ROLES = {"number": {"instead": "want", "only": "want", "asked": "passing"}, "time": {"hour": "want"}, "name": {}}
 _SLOT = re.compile(r"(?:(?<![a-z])(?P<letter>[DONTYAHKG])(?![a-zK])|<(?P<words>[^<>]+)>)(?P<mark>[-+>^/%~*]?)")
 _EITHER = re.compile(r"\{([^{}]*)\}")
-FREEDOM = 12  # scikit-learn's C
-VECTOR_SCALE = {"intent": 2.0, "name": 1.0, "number": 1.0, "time": 1.0}  # beside the words
+INVERSE_REGULARISATION = 12  # scikit-learn's C
+VECTOR_SCALE = {"intent": 2.0, "name": 1.0, "number": 1.0, "time": 1.0}  # the weight of the encoder's vector
 NOW = datetime(2027, 3, 10, 9, tzinfo=UTC)
 MENU = Menu(
     {name: Dish(name, Decimal(1), {"": name}) for each in FILLINGS.values() for name in each["D"].split("|")[:5]}
@@ -73,37 +73,38 @@ def main() -> None:
     rows: defaultdict[str, list[Row]] = defaultdict(list)
     for language in LANGUAGES:
         seen: Counter[str] = Counter()
-        for intent, example in lessons(language):
+        for intent, example in training_texts(language):
             seen[example] += 1
-            for head, row in labelled(intent, example, language, seen[example]):
-                rows[head].append(row)
+            for model_name, row in labelled(intent, example, language, seen[example]):
+                rows[model_name].append(row)
     sentences = sorted({row.sentence for each in rows.values() for row in each})
     vectors = dict(zip(sentences, encode(sentences), strict=True))
     stored = {}
-    for head, some in rows.items():
+    for model_name, some in rows.items():
         vectorizer = DictVectorizer()
         words = vectorizer.fit_transform(row.features for row in some)
-        encoded = VECTOR_SCALE[head] * np.array([vectors[row.sentence] for row in some])
+        encoded = VECTOR_SCALE[model_name] * np.array([vectors[row.sentence] for row in some])
         for variant, inputs in {"words": words, "encoder": sparse.hstack([words, encoded], format="csr")}.items():
-            model = LogisticRegression(C=FREEDOM, fit_intercept=False, max_iter=300, tol=1e-3)
+            model = LogisticRegression(C=INVERSE_REGULARISATION, fit_intercept=False, max_iter=300, tol=1e-3)
             weights = model.fit(inputs, [row.label for row in some]).coef_.T
             weights = np.hstack([0 * weights, weights]) if weights.shape[1] == 1 else weights
-            weights[words.shape[1] :] *= VECTOR_SCALE[head]
-            stored[f"{head}.{variant}"] = (np.round(weights * 16) / 16).astype(np.float16)  # rounded, it packs well
-        stored[f"{head}.labels"] = model.classes_
-        stored[f"{head}.features"] = np.array("\n".join(vectorizer.feature_names_))
-        print(f"{head}: {len(some):,} rows, {words.shape[1]:,} features")
+            weights[words.shape[1] :] *= VECTOR_SCALE[model_name]
+            rounded = np.round(weights * 16) / 16  # so that the file compresses well
+            stored[f"{model_name}.{variant}"] = rounded.astype(np.float16)
+        stored[f"{model_name}.labels"] = model.classes_
+        stored[f"{model_name}.features"] = np.array("\n".join(vectorizer.feature_names_))
+        print(f"{model_name}: {len(some):,} rows, {words.shape[1]:,} features")
     np.savez_compressed(classifier.WEIGHTS, **stored)
 
 
-def lessons(language: str) -> Iterator[tuple[str, str]]:
+def training_texts(language: str) -> Iterator[tuple[str, str]]:
     """Each example in several of its wordings, and amid other talk as real messages have it."""
     written = examples(language)
     gap, comma = ("", "，") if language == "zh" else (" ", ", ")
     openings = [each for intent in ("chat", "filler", "greeting") for each in written[intent] if not _SLOT.search(each)]
     for intent, some in written.items():
         for example in some:
-            chance = random.Random(example)
+            chooser = random.Random(example)
             choices = sum(either.count("|") for either in _EITHER.findall(example))
             for number in range(
                 min(choices + 1, 16)
@@ -113,14 +114,14 @@ def lessons(language: str) -> Iterator[tuple[str, str]]:
                 text = _EITHER.sub(lambda either: _nth(either[1], number), example)  # noqa: B023
                 yield intent, " ".join(text.split())
                 if intent == "order" and number % 2:
-                    ending = chance.choice(["", "", f"{comma}A{comma}T", comma + chance.choice(openings)])
-                    yield intent, chance.choice(openings) + comma + text + ending
+                    ending = chooser.choice(["", "", f"{comma}A{comma}T", comma + chooser.choice(openings)])
+                    yield intent, chooser.choice(openings) + comma + text + ending
                 elif number == 0 and intent != "off_topic":  # a yes in front changes nothing, but for a pleasantry
-                    yes = _EITHER.sub(lambda either: _nth(either[1], 0), chance.choice(written["yes"][:25]))
+                    yes = _EITHER.sub(lambda either: _nth(either[1], 0), chooser.choice(written["yes"][:25]))
                     yield "yes" if intent in HARMLESS else intent, yes + gap + text
                 elif number == 1 and intent in HARMLESS:
                     other = _EITHER.sub(
-                        lambda either: _nth(either[1], 0), chance.choice(written[chance.choice(HARMLESS[:2])])
+                        lambda either: _nth(either[1], 0), chooser.choice(written[chooser.choice(HARMLESS[:2])])
                     )
                     yield "yes" if intent == "yes" or other in written["yes"] else "thanks", text + gap + other
 
@@ -132,35 +133,37 @@ def labelled(intent: str, example: str, language: str, number: int) -> Iterator[
         if len(clauses) > 1 and intent not in ("order", "off_topic", "chat", *HARMLESS):  # its gist may be in any part
             clauses = [Clause([token for clause in clauses for token in clause.tokens])]
         for place, clause in enumerate(clauses):
-            clause.asks |= intent.startswith("ask") and len(example) % 2 == 0
-            sentence = classifier.sentence(clause, language)
+            clause.is_question |= intent.startswith("ask") and len(example) % 2 == 0
+            sentence = classifier.encoder_text(clause, language)
             marked = [_role(clause, index, roles) for index in range(len(clause.tokens))]
             is_request = any(role not in ("passing", "asked") for role in marked)
             if len(clauses) == 1 or (intent == "order" and is_request) or intent in ("off_topic", "chat", *HARMLESS):
                 yield "intent", Row(classifier.clause_features(clause), sentence, intent)
             for index, token in enumerate(clause.tokens):
-                if (head := classifier.head_of(token)) and not (intent == "off_topic" and head == "number"):
-                    role = SAME_ROLES[head].get(marked[index], marked[index])
-                    yield head, Row(classifier.token_features(clauses, place, index), sentence, role)
+                if (model_name := classifier.model_for(token)) and not (
+                    intent == "off_topic" and model_name == "number"
+                ):
+                    role = SAME_ROLES[model_name].get(marked[index], marked[index])
+                    yield model_name, Row(classifier.token_features(clauses, place, index), sentence, role)
 
 
 def filled(example: str, language: str, number: int) -> tuple[str, dict[int, str]]:
     """The example with its placeholders filled in, and the role at each of their positions."""
-    chance, text, done = random.Random(f"{example}{number}"), "", 0
+    chooser, text, done = random.Random(f"{example}{number}"), "", 0
     roles: dict[int, str] = {}
     for slot in _SLOT.finditer(example):
         text += example[done : slot.start()]
         letter, done = slot["letter"], slot.end()
         if letter in BARE_NUMBERS:
             words, role = (
-                "#" * (letter == "K" and chance.random() < 0.4) + str(chance.randint(1, 9)),
+                "#" * (letter == "K" and chooser.random() < 0.4) + str(chooser.randint(1, 9)),
                 BARE_NUMBERS[letter],
             )
         else:
             counts_dish = re.match(r"[-+]? ?O? ?D", example[slot.end() :])
             fillings = FILLINGS[language].get(letter, "").split("|")
             fillings = [each for each in fillings if counts_dish or not re.fullmatch("a|.* of", each)]
-            words, role = slot["words"] or chance.choice(fillings), ROLES[slot["mark"]]
+            words, role = slot["words"] or chooser.choice(fillings), ROLES[slot["mark"]]
         roles |= dict.fromkeys(range(len(text), len(text) + len(words)), role)
         text += words
     return text + example[done:], roles

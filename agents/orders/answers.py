@@ -7,8 +7,8 @@ from agents.orders.draft import total_of
 from agents.orders.menu import Dish, name_in
 from agents.orders.state import Draft
 from agents.orders.understanding.classifier import has_encoder
-from agents.orders.understanding.names import names_of
-from agents.orders.understanding.tokens import plain, tokenize
+from agents.orders.understanding.menu_names import names_of
+from agents.orders.understanding.tokens import normalized, tokenize
 from agents.orders.voice import Voice
 from agents.profile import store
 from agents.profile.answerer import answer
@@ -55,7 +55,7 @@ def _from_profile(question: str, voice: Voice, company_id: str) -> list[str]:
 def _settles(text: str, question: str, dishes: Sequence[Dish], voice: Voice) -> bool:
     """Whether a source speaks of each ingredient and dish that is asked about. Its silence settles nothing."""
     names = names_of(voice.menu, voice.language)
-    asked = [token for token in names.find(tokenize(plain(question), voice.language)) if token.is_a("ingredient")]
+    asked = [token for token in names.find(tokenize(normalized(question), voice.language)) if token.is_a("ingredient")]
     said = names.keys(text)
     has_dishes = all(any(names.keys(name) <= said for name in [*dish.names.values(), *dish.aliases]) for dish in dishes)
     return bool(asked) and has_dishes and all(names.keys(token.text) <= said for token in asked)

@@ -20,7 +20,7 @@ from agents.orders.state import Draft, Message
 from agents.orders.understanding.classifier import has_encoder
 from agents.orders.understanding.message import understand
 from agents.orders.understanding.situation import Situation
-from agents.orders.understanding.tokens import plain, tokenize
+from agents.orders.understanding.tokens import normalized, tokenize
 from agents.orders.voice import Voice
 from agents.profile import store as profiles
 from agents.profile.briefing import LEFT_OUT, briefing, product_line, source_sentences
@@ -129,7 +129,7 @@ class Conversation:
         if LEFT_OUT not in self.background:
             return []
         situation, dishes, shown = self.situation, self.situation.menu.dishes, set(self.background.splitlines())
-        names = situation.names.find(tokenize(plain(situation.text), situation.language))
+        names = situation.names.find(tokenize(normalized(situation.text), situation.language))
         named = [sku for name in names for sku in name.dishes]
         skus = dict.fromkeys([*situation.ordered, *named, *situation.names.nearest(situation.text)])
         relevant = [dishes[sku] for sku in skus if sku in dishes]

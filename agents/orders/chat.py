@@ -16,10 +16,10 @@ from agents.orders.context import OrderContext
 from agents.orders.graph import AGENT
 from agents.orders.menu import Menu
 from agents.orders.schema import Customer
-from agents.orders.state import Message, State, Turn
+from agents.orders.state import CustomerTurn, Message, State
 from agents.orders.understanding.message import understand
 from agents.orders.understanding.situation import Situation
-from agents.orders.upgrade import upgrades
+from agents.orders.upgrade import upgraded_fields
 from agents.orders.view import View, view_of
 from agents.orders.voice import Voice
 
@@ -33,7 +33,7 @@ def recall(customer: Customer) -> State:
 
 def view(customer: Customer, menu: Menu, language: str) -> View:
     state, voice = recall(customer), Voice(language, menu)
-    return view_of(state | upgrades(state, voice), voice)
+    return view_of(state | upgraded_fields(state, voice), voice)
 
 
 def turn(context: OrderContext, text: str, *, commands: Sequence[Command] = (), seen: str | None = None) -> Run:
@@ -45,7 +45,7 @@ def turn(context: OrderContext, text: str, *, commands: Sequence[Command] = (), 
     )
     if not (text := text.strip()):
         raise Problem("orders.problems.empty_message")
-    thread, said = _thread(context.customer), Turn(text=text, commands=dumped(*commands), seen=seen)
+    thread, said = _thread(context.customer), CustomerTurn(text=text, commands=dumped(*commands), seen=seen)
     given: Any = State(turn=said, messages=[Message(role="customer", text=text)])
     if _recall(thread)[1]:
         given = Resume(resume=said)

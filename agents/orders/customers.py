@@ -10,7 +10,8 @@ from agents.orders.schema import Customer
 
 MAX_NAME = 60
 LISTED = 100
-_BY_LINK = "\t"  # opens their lookup. A folded name holds no tab, so no typed name can reach one of them.
+# Starts the `lookup` of a customer who came by the link. A folded name has no tab, so no typed name can match it.
+_BY_LINK = "\t"
 
 
 def named(company_id: str, name: str) -> Customer:

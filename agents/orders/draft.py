@@ -9,7 +9,7 @@ from uuid import uuid4
 from agents.orders import schedule
 from agents.orders.menu import Menu, name_in
 from agents.orders.schema import Order
-from agents.orders.state import Draft, Line, Slot
+from agents.orders.state import Draft, Line, TimeSlot
 from agents.orders.store import Quote, QuotedLine
 
 
@@ -24,7 +24,7 @@ def new_draft(menu: Menu) -> Draft:
         phone="",
         note="",
         allergies="",
-        time=Slot(),
+        time=TimeSlot(),
         currency=menu.currency,
         fee="",
     )

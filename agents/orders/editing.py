@@ -24,12 +24,12 @@ from agents.orders.voice import Voice
 LineEdit = Remove | SetQuantity | SetOptions | Swap
 
 
-class Editor:
+class DraftEditor:
     """Works on a copy of the draft. What cannot be done as it stands becomes a question."""
 
     def __init__(self, draft: Draft, voice: Voice, now: datetime) -> None:
         self.draft = deepcopy(draft)
-        self.told: list[str] = []
+        self.notices: list[str] = []
         self.questions: list[Question] = []
         self.added: list[str] = []  # dishes
         self._voice, self._menu, self._now = voice, voice.menu, now
@@ -48,7 +48,7 @@ class Editor:
             case SetTime():
                 self.draft["time"] = schedule.merge(self.draft["time"], command, self._now, self._menu.hours)
             case Clarify(about="left_out"):
-                self.told.append(self._voice.say("not_added", dish=command.words[:MAX_TEXT]))
+                self.notices.append(self._voice.say("not_added", dish=command.words[:MAX_TEXT]))
             case Clarify():
                 self.questions.append(questions.clarifying(command, self.draft, self._voice))
         self._merge_lines()
@@ -128,7 +128,7 @@ class Editor:
             self._set_options(self._split(line, edit.quantity), edit)
 
     def _split(self, line: Line, quantity: int) -> Line:
-        """Some of a line, as a line of its own; or all of it."""
+        """Moves `quantity` of a line to a new line, and returns that. With 0 or all of it, returns the line."""
         if not 0 < quantity < line["quantity"]:
             return line
         part = deepcopy(line)
@@ -176,7 +176,7 @@ class Editor:
             draft["note"] = self._extended(draft["note"], value, "; ")
         elif slot.do == "allergy":
             draft["allergies"] = self._extended(draft["allergies"], value, "; ")
-            self.told.append(self._voice.say("allergy_noted"))
+            self.notices.append(self._voice.say("allergy_noted"))
         elif len(value) > MAX_TEXT:
             self._warn("long_address", limit=MAX_TEXT)
         elif slot.do == "phone":

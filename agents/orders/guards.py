@@ -11,7 +11,7 @@ from agents.library.figures import figures_in
 from agents.orders.commands import Add, Clarify, Command, Remove, SetOptions, SetQuantity, SetSlot, Swap
 from agents.orders.menu import Menu
 from agents.orders.understanding.situation import Situation
-from agents.orders.understanding.tokens import Token, plain, tokenize
+from agents.orders.understanding.tokens import Token, normalized, tokenize
 
 _DICTATED_DIGITS = 5  # numbers in words, from which a message may be spelling out a phone number
 
@@ -74,7 +74,7 @@ def _copied(slot: SetSlot, situation: Situation, typed: Sequence[str]) -> Iterat
 
 
 def _number_tokens(text: str, situation: Situation) -> list[Token]:
-    return [token for token in tokenize(plain(text), situation.language) if token.number is not None]
+    return [token for token in tokenize(normalized(text), situation.language) if token.number is not None]
 
 
 def _words(text: str) -> set[str]:

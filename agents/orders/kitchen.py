@@ -50,7 +50,7 @@ def move(company_id: str, number: int, version: int, how: Move) -> bool:
     with writing() as session:
         shop.locked(session, company_id)
         order = session.scalar(select(Order).filter_by(company_id=company_id, number=number, version=version))
-        if order is None or (status := _after(order, how)) is None:
+        if order is None or (status := _status_after(order, how)) is None:
             return False
         earlier = next((before for before, after in NEXT.items() if after == status), None)
         order.moved_from = earlier if how == "undo" else order.status
@@ -76,7 +76,7 @@ def latest(company_id: str, limit: int, *, before: int | None = None) -> list[Or
         return list(session.scalars(query if before is None else query.where(Order.number < before)))
 
 
-def _after(order: Order, how: Move) -> Status | None:
+def _status_after(order: Order, how: Move) -> Status | None:
     if how == "undo":
         return order.moved_from
     if order.status not in OPEN:

@@ -16,7 +16,7 @@ class Columns(NamedTuple):
     others: dict[str, int]  # by role: the library's, and `aliases` and `sold_out`
 
 
-def words(entry: str) -> list[str]:
+def menu_words(entry: str) -> list[str]:
     return [word for language in LANGUAGES for word in grammar("menu", language)["words"][entry].split(", ")]
 
 
@@ -32,7 +32,7 @@ def as_list(table: Table) -> Table:
 def columns_of(name: str, table: Table) -> Columns:
     roles = [role_of(heading) for heading in table.header]
     for role in "aliases", "sold_out", "count":
-        known = set(map(column_key, words(role)))
+        known = set(map(column_key, menu_words(role)))
         roles = [
             role if column_key(heading) in known else other for heading, other in zip(table.header, roles, strict=True)
         ]
@@ -71,7 +71,7 @@ def _names(name: str, table: Table, roles: list[str]) -> dict[str, int]:
     for language in LANGUAGES:
         tags = grammar("menu", language)["tags"].split(", ")
         headings = {
-            column_key(both) for word in ["", *words("name")] for tag in tags for both in (word + tag, tag + word)
+            column_key(both) for word in ["", *menu_words("name")] for tag in tags for both in (word + tag, tag + word)
         }
         if (column := table.find(headings)) is not None:
             found[language] = column

@@ -6,7 +6,7 @@ from typing import Any
 
 from agents.core.locales import Problem
 from agents.core.text import fold
-from agents.orders.menu_rows import DishRow, MenuRows, OptionRow, R, Row
+from agents.orders.menu_rows import AnyRow, DishRow, MenuRows, OptionRow, Row
 
 _OF_ONE_SIZE = {"price", "sold_out"}  # a dish's other fields hold for all of its rows
 _NOT_EDITED = {"line", "sku", "product"}
@@ -30,7 +30,7 @@ def differences(seen: Any, edited: Any) -> dict[str, Any]:
     return {name: getattr(edited, name) for name in names if getattr(edited, name) != getattr(seen, name)}
 
 
-def _merged_rows(seen: Sequence[R], edited: Sequence[R], current: Sequence[R]) -> list[R]:
+def _merged_rows(seen: Sequence[AnyRow], edited: Sequence[AnyRow], current: Sequence[AnyRow]) -> list[AnyRow]:
     before, after = ({_key(row): row for row in rows} for rows in (seen, edited))
     if len(after) < len(edited):
         twin = next(row for row in edited if after[_key(row)] is not row)
@@ -48,7 +48,7 @@ def _merged_rows(seen: Sequence[R], edited: Sequence[R], current: Sequence[R]) -
     return [row for at, row in enumerate(result) if at not in removed]
 
 
-def _change(rows: list[R], at: int, changes: dict[str, Any]) -> None:
+def _change(rows: list[AnyRow], at: int, changes: dict[str, Any]) -> None:
     if "names" in changes:  # it may now be another dish, whose price is not that of the old product
         changes = changes | {"product": ""}
     changed = rows[at]

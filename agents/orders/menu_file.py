@@ -7,8 +7,8 @@ from agents.core.locales import Phrase, Problem, phrase
 from agents.core.tables import Table, read_tables, write_table
 from agents.library.columns import WORDS
 from agents.orders.menu import Dish, OptionGroup
-from agents.orders.menu_columns import as_list, columns_of, words
-from agents.orders.menu_rows import MAX_ROWS, DishRow, MenuRows, OptionRow, listed, menu_of, tidy
+from agents.orders.menu_columns import as_list, columns_of, menu_words
+from agents.orders.menu_rows import MAX_ROWS, DishRow, MenuRows, OptionRow, menu_of, names_in_cell, tidy
 from agents.orders.menu_table import MenuTable
 
 _NAMED = 20  # of the rows that are left out
@@ -24,7 +24,7 @@ class MenuFile(NamedTuple):
 
 def read_menu(name: str, data: bytes) -> MenuFile:
     """Every sheet and table. One wrong row refuses the file, and a table that is no menu is named as left out."""
-    spreadsheet = read_tables(name, data, max_rows=MAX_ROWS, headings=[*words("name"), *words("price")])
+    spreadsheet = read_tables(name, data, max_rows=MAX_ROWS, headings=[*menu_words("name"), *menu_words("price")])
     try:
         found, left_out = _menu_tables(name, [table for table in map(as_list, spreadsheet.tables) if table.rows])
     except Problem as problem:
@@ -87,4 +87,4 @@ def _category(table: Table) -> str:
 def _joined(names: list[str]) -> str:
     """The reverse of `listed`."""
     joined = "|".join(names)
-    return joined if listed(joined) == names else f"{joined}|"
+    return joined if names_in_cell(joined) == names else f"{joined}|"

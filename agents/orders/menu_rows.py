@@ -14,7 +14,7 @@ from agents.core.locales import LANGUAGES, Problem, translate
 from agents.core.text import fold, unaccent
 from agents.orders.menu import ANY_LANGUAGE, Choose, Dish, Menu, Names, Option, OptionGroup, name_in
 
-WORDS = Lexicon("menu")
+MENU_WORDS = Lexicon("menu")
 MAX_ROWS = 2000
 MAX_NAME = 100
 MAX_ALIASES = 30
@@ -56,7 +56,7 @@ class MenuRows(NamedTuple):
     currency: str
 
 
-R = TypeVar("R", bound=Row)
+AnyRow = TypeVar("AnyRow", bound=Row)
 
 
 def menu_of(rows: MenuRows) -> Menu:
@@ -74,7 +74,7 @@ def label_of(group: str) -> str:
     return re.sub(r"(?<=\S) ?[(（][^()（）]*[)）]$", "", group)
 
 
-def listed(text: str) -> list[str]:
+def names_in_cell(text: str) -> list[str]:
     """The names in one cell. Where bars part them, a name may hold a comma."""
     parts = text.split("|") if "|" in text else re.split(r"[,;，、；\n]", text)
     return [tidy(part) for part in parts if re.search(r"\w", part)]
@@ -87,7 +87,7 @@ def tidy(text: str) -> str:
 def size_group(sizes: Iterable[Option]) -> OptionGroup:
     """A dish's variants are mostly sizes, but may be "Lunch" and "Dinner"."""
     options = tuple(sizes)
-    are_sizes = any(WORDS.has("sizes", name) for option in options for name in option.names.values())
+    are_sizes = any(MENU_WORDS.has("sizes", name) for option in options for name in option.names.values())
     key = "shop.columns.size" if are_sizes else "shop.menu.choice"
     return OptionGroup(
         {language: translate(key, language) for language in LANGUAGES}, "required", options, is_size=True
@@ -199,7 +199,7 @@ def _sizes(rows: Sequence[DishRow], cheapest: Decimal, taken: set[str]) -> Itera
         yield Option(sku, row.price - cheapest, names, sold_out=row.sold_out, product=row.product)
 
 
-def _checked(rows: Sequence[R]) -> Sequence[R]:
+def _checked(rows: Sequence[AnyRow]) -> Sequence[AnyRow]:
     if len(rows) > MAX_ROWS:
         raise Problem("shop.problems.too_many_dishes", limit=MAX_ROWS)
     for row in rows:
@@ -212,9 +212,9 @@ def _checked(rows: Sequence[R]) -> Sequence[R]:
     return rows
 
 
-def _without_repeats(rows: Sequence[R]) -> list[R]:
+def _without_repeats(rows: Sequence[AnyRow]) -> list[AnyRow]:
     """A row may stand twice, as under "Favourites" and under "Mains", but only with one price."""
-    first: dict[tuple[str, str], R] = {}
+    first: dict[tuple[str, str], AnyRow] = {}
     for row in rows:
         size = row.size if isinstance(row, DishRow) else ""
         if first.setdefault((fold(row.name), fold(size)), row).price != row.price:

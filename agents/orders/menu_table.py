@@ -17,8 +17,8 @@ from agents.library.columns import WORDS
 from agents.library.exports import plain_text
 from agents.library.tables import stated_unit, with_unit
 from agents.orders.menu import Choose, Names
-from agents.orders.menu_columns import Columns, words
-from agents.orders.menu_rows import DishRow, OptionRow, Row, listed, tidy
+from agents.orders.menu_columns import Columns, menu_words
+from agents.orders.menu_rows import DishRow, OptionRow, Row, names_in_cell, tidy
 from agents.orders.money import price_of
 
 Cells = Mapping[str, str]  # one row's, by role; empty where the table has no such column
@@ -49,7 +49,7 @@ class MenuTable:
             self.skipped.append(label)
             if self._has_sections and self._names:
                 self._category = label
-        elif _is_withdrawn(cells) or fold(label).rstrip(":") in words("total"):
+        elif _is_withdrawn(cells) or fold(label).rstrip(":") in menu_words("total"):
             self.skipped.append(label)
         else:
             priced = [column for column in self._columns.prices if row[column].strip("-–—")]
@@ -65,8 +65,8 @@ class MenuTable:
         return price
 
     def _add(self, row: Row, cells: Cells, size: str) -> None:
-        sold_out = WORDS.is_all("yes", cells["sold_out"]) or fold(cells["sold_out"]) in words("sold_out")
-        common = vars(replace(row, sku=tidy(cells["code"]), aliases=listed(cells["aliases"]), sold_out=sold_out))
+        sold_out = WORDS.is_all("yes", cells["sold_out"]) or fold(cells["sold_out"]) in menu_words("sold_out")
+        common = vars(replace(row, sku=tidy(cells["code"]), aliases=names_in_cell(cells["aliases"]), sold_out=sold_out))
         if group := tidy(cells["option_group"]):
             self.options.append(OptionRow(**common, group=group, choose=_choose(cells["choose"], row.line)))
             return
@@ -75,7 +75,7 @@ class MenuTable:
             size=size or tidy(cells["variant"]),
             category=tidy(cells["category"]) or self._category,
             description=tidy(plain_text(cells["description"])),
-            groups=listed(cells["options"]),
+            groups=names_in_cell(cells["options"]),
         )
         self.dishes.append(dish)
 
@@ -103,7 +103,7 @@ def _currency(price: Price, stated: str, heading: str) -> str:
 
 def _choose(text: str, line: int) -> Choose | None:
     ways: tuple[Choose, ...] = get_args(Choose)
-    way = next((way for way in ways if fold(text) in words(way)), None)
+    way = next((way for way in ways if fold(text) in menu_words(way)), None)
     if text.strip() and not way:
         raise Problem("shop.problems.bad_choose", line=line, value=text[:40])
     return way

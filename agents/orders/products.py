@@ -11,7 +11,7 @@ from itertools import count
 from agents.core.prices import Price
 from agents.core.text import fold
 from agents.orders.menu import name_in
-from agents.orders.menu_rows import MAX_PRICE, DishRow, MenuRows, OptionRow, R, Row, label_of
+from agents.orders.menu_rows import MAX_PRICE, AnyRow, DishRow, MenuRows, OptionRow, Row, label_of
 from agents.profile import records, store
 from agents.profile.records import Product, Profile, Source, record_id
 
@@ -26,7 +26,7 @@ def exact_price(product: Product) -> Decimal | None:
     return None
 
 
-def following(rows: MenuRows, profile: Profile) -> MenuRows:
+def at_profile_prices(rows: MenuRows, profile: Profile) -> MenuRows:
     """The rows at the profile's prices. One whose product is gone keeps its last price, for the owner to see."""
     products = _by_id(profile.products)
     linked = [products[row.product] for row in rows.dishes if row.product in products]
@@ -42,7 +42,7 @@ def following(rows: MenuRows, profile: Profile) -> MenuRows:
         for option in group.options
     }
 
-    def priced(row: R) -> R:
+    def priced(row: AnyRow) -> AnyRow:
         product = products.get(row.product)
         price = _price_in(product, currency) if product else None
         return row if price is None else replace(row, price=price)
@@ -73,7 +73,7 @@ def publish(company_id: str, rows: MenuRows, before: MenuRows) -> MenuRows:
     claimed = {row.product for row in rows.dishes}  # two dishes with much the same name must not share a price
     changed = []
 
-    def link(row: R, product: Product) -> R:
+    def link(row: AnyRow, product: Product) -> AnyRow:
         outranks_source = not row.product and product.status == "found"  # a dish from before there was a profile
         if product.id not in known or (row.product, row.price) not in unchanged or outranks_source:
             product = _at_price(product, row.price, rows.currency)

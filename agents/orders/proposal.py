@@ -9,7 +9,7 @@ from typing import NamedTuple
 from agents.core.text import fold, stem, words_of
 from agents.orders import shop
 from agents.orders.menu import ANY_LANGUAGE, DEFAULT_CURRENCY
-from agents.orders.menu_rows import MAX_NAME, MAX_ROWS, WORDS, DishRow, MenuRows, OptionRow, tidy
+from agents.orders.menu_rows import MAX_NAME, MAX_ROWS, MENU_WORDS, DishRow, MenuRows, OptionRow, tidy
 from agents.orders.products import exact_price
 from agents.orders.rules import WEEK, Hours
 from agents.profile.records import OptionGroup, Product, Profile
@@ -84,13 +84,13 @@ def _can_be_ordered(product: Product, currency: str) -> bool:
 
 
 def _is_topping(product: Product) -> bool:
-    return WORDS.has("toppings", product.category)
+    return MENU_WORDS.has("toppings", product.category)
 
 
 def _served_with(toppings: str, mains: Iterable[Product]) -> set[str]:
     """The categories that a category of toppings names, as "Pizza toppings" does; all if it names none."""
     categories = {product.category for product in mains}
-    named = set(map(stem, words_of(WORDS.pattern("toppings").sub("", fold(toppings)))))
+    named = set(map(stem, words_of(MENU_WORDS.pattern("toppings").sub("", fold(toppings)))))
     return {
         category for category in categories if named.intersection(map(stem, words_of(fold(category))))
     } or categories

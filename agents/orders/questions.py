@@ -86,9 +86,8 @@ def is_settled(asked: Question, edit: Command, *, is_current: bool, draft: Draft
     """Whether an edit answers a question, though it pressed no button. `draft` is as it was before."""
     offered = [command for each in asked["buttons"] for command in loaded(each["commands"])]
     is_of_figure = asked["about"] == "meant" and any(isinstance(each, SetQuantity) for each in offered)
-    if (
-        asked["about"] in ("unclear", "warning", "which_line") or is_of_figure
-    ):  # going on to the address or the time answers nothing
+    if asked["about"] in ("unclear", "warning", "which_line") or is_of_figure:
+        # Any edit answers these, except giving the address or the time that was still missing.
         fills_gap = isinstance(edit, SetTime) and "at" not in draft["time"]
         fills_gap |= isinstance(edit, SetSlot) and edit.do == "address" and not draft["address"]
         return is_current and isinstance(edit, Edit) and not fills_gap

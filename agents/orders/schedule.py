@@ -5,7 +5,7 @@ from typing import Literal
 
 from agents.orders.commands import Part, SetTime
 from agents.orders.rules import Hours
-from agents.orders.state import Slot
+from agents.orders.state import TimeSlot
 
 HORIZON = timedelta(days=90)
 Fault = Literal["missing", "vague", "past", "closed", "far"]
@@ -35,30 +35,30 @@ def moment_of(stamp: str, now: datetime) -> datetime:
     return datetime.fromisoformat(stamp).astimezone(now.tzinfo)
 
 
-def slot_at(moment: datetime) -> Slot:
-    return Slot(day=moment.date().isoformat(), clock=f"{moment:%H:%M}", at=moment.isoformat())
+def slot_at(moment: datetime) -> TimeSlot:
+    return TimeSlot(day=moment.date().isoformat(), clock=f"{moment:%H:%M}", at=moment.isoformat())
 
 
-def merge(known: Slot, said: SetTime, now: datetime, hours: Hours) -> Slot:
+def merge(known: TimeSlot, said: SetTime, now: datetime, hours: Hours) -> TimeSlot:
     """Add what was just said. Correcting only the hour keeps the day, and the reverse."""
     try:
         slot = _merge(known, said, now, hours)
     except (ValueError, OverflowError):  # 25:70, 31 February, a million hours
-        return Slot(day=known.get("day", ""))
+        return TimeSlot(day=known.get("day", ""))
     if said.vague and "at" in slot:  # one of the times that were meant, to offer
-        return Slot(day=said.day or known.get("day", ""), near=slot["at"])
+        return TimeSlot(day=said.day or known.get("day", ""), near=slot["at"])
     return slot
 
 
-def check(slot: Slot, now: datetime, hours: Hours, lead: timedelta) -> tuple[Slot, Fault | None]:
-    """The slot as it stands at `now`. One that will not do loses its timestamp, and keeps what it was `near`."""
+def check(slot: TimeSlot, now: datetime, hours: Hours, lead: timedelta) -> tuple[TimeSlot, Fault | None]:
+    """The slot as it stands at `now`, and its fault. An impossible time moves from `at` to `near`."""
     if not slot:
         return slot, "missing"
     if not (slot.get("asap") or "at" in slot):
         day = date.fromisoformat(slot.get("day") or now.date().isoformat())
         start = datetime.combine(day, time(), now.tzinfo)
         wish = datetime.combine(day, _USUAL[slot["part"]], now.tzinfo) if "part" in slot else hours.next_from(start)
-        return Slot(near=wish.isoformat()) | slot, "vague"
+        return TimeSlot(near=wish.isoformat()) | slot, "vague"
 
     moment = later(now, lead) if slot.get("asap") else moment_of(slot["at"], now)
     fault: Fault
@@ -69,8 +69,8 @@ def check(slot: Slot, now: datetime, hours: Hours, lead: timedelta) -> tuple[Slo
     elif not hours.include(moment):
         fault = "closed"
     else:
-        return (Slot(at=moment.isoformat(), asap=True) if slot.get("asap") else slot), None
-    return Slot(day=slot.get("day", ""), clock=slot.get("clock", ""), near=moment.isoformat()), fault
+        return (TimeSlot(at=moment.isoformat(), asap=True) if slot.get("asap") else slot), None
+    return TimeSlot(day=slot.get("day", ""), clock=slot.get("clock", ""), near=moment.isoformat()), fault
 
 
 def nearest(wish: datetime, now: datetime, hours: Hours, lead: timedelta) -> datetime:
@@ -82,9 +82,9 @@ def nearest(wish: datetime, now: datetime, hours: Hours, lead: timedelta) -> dat
     return min(possible, key=lambda moment: abs(moment - wish))
 
 
-def _merge(known: Slot, said: SetTime, now: datetime, hours: Hours) -> Slot:
+def _merge(known: TimeSlot, said: SetTime, now: datetime, hours: Hours) -> TimeSlot:
     day = date.fromisoformat(said.day).isoformat() if said.day else known.get("day", "")
-    unsettled = Slot(day=day, part=part) if (part := said.part or known.get("part")) else Slot(day=day)
+    unsettled = TimeSlot(day=day, part=part) if (part := said.part or known.get("part")) else TimeSlot(day=day)
     if said.vague and said.hour is None:
         return unsettled
     if said.minutes_from_now is not None:
@@ -93,7 +93,7 @@ def _merge(known: Slot, said: SetTime, now: datetime, hours: Hours) -> Slot:
         by = timedelta(minutes=said.minutes_later)
         return slot_at(later(moment_of(known["at"], now), by)) if "at" in known else unsettled
     if said.asap:
-        return Slot(asap=True) if said.day in ("", now.date().isoformat()) else unsettled
+        return TimeSlot(asap=True) if said.day in ("", now.date().isoformat()) else unsettled
 
     before = time.fromisoformat(known["clock"]) if known.get("clock") else None
     if said.hour is None:
@@ -108,7 +108,7 @@ def _merge(known: Slot, said: SetTime, now: datetime, hours: Hours) -> Slot:
         moments += [moment + timedelta(days=1) for moment in moments]
     possible = [moment for moment in moments if moment > now and hours.include(moment)]
     if moments and not possible:  # it will be refused, and "midnight" must not move the next attempt to tomorrow
-        return slot_at(moments[-1]) | Slot(day=day)
+        return slot_at(moments[-1]) | TimeSlot(day=day)
     if before:  # "make it 9", said of 8 pm, is 9 pm
         possible.sort(key=lambda moment: abs(moment.hour - before.hour))
     if not possible or later(possible[0], timedelta()).time() != possible[0].time():  # the clocks skip that time

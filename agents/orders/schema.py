@@ -34,7 +34,7 @@ CustomerId = Annotated[int, mapped_column(ForeignKey("customers.id", ondelete="C
 
 
 class Shop(Base):
-    """A company's terms. Every write of its menu or orders locks this row first, and so takes its turn."""
+    """A company's terms. Every write of its menu or orders locks this row first, so that writes never overlap."""
 
     __tablename__ = "shops"
 

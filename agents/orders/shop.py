@@ -17,7 +17,7 @@ from agents.core.text import fold
 from agents.orders import products, stored_menu
 from agents.orders.menu import DEFAULT_CURRENCY, Dish, Menu, OptionGroup, name_in
 from agents.orders.menu_file import read_menu
-from agents.orders.menu_rows import MenuRows, R, Row, menu_of, rows_of
+from agents.orders.menu_rows import AnyRow, MenuRows, Row, menu_of, rows_of
 from agents.orders.rules import Rules
 from agents.orders.schema import Customer, Shop
 from agents.profile import store as profiles
@@ -49,7 +49,7 @@ def keep_selling(company_id: str, gone: Sequence[Row]) -> MenuRows:
     """Makes these rows the owner's own, at their last prices. Returns the menu as it was."""
     lost = {row.product for row in gone}
 
-    def own(row: R) -> R:
+    def own(row: AnyRow) -> AnyRow:
         return changed(row, product="") if row.product in lost else row
 
     return edit(company_id, lambda now: MenuRows(list(map(own, now.dishes)), list(map(own, now.options)), now.currency))
@@ -82,12 +82,6 @@ def edit_rules(company_id: str, change: Callable[[Rules], Rules]) -> None:
         shop.rules, shop.revision = stored_menu.RULES.dump_python(rules, mode="json"), uuid4().hex
 
 
-def set_rules(company_id: str, rules: Rules, currency: str | None = None) -> None:
-    edit_rules(company_id, lambda _: rules)
-    if currency:
-        edit(company_id, lambda before: before._replace(currency=currency))
-
-
 def set_up(company_id: str) -> str:
     """The revision of a company's shop, which is made on first use; a sample's with its dishes and customers."""
     with reading() as session:
@@ -107,7 +101,7 @@ def locked(session: Session, company_id: str) -> Shop:
     raise Problem("core.companies.gone")
 
 
-def signboard(company: Company) -> tuple[str, str]:
+def name_and_colour(company: Company) -> tuple[str, str]:
     """The name and the colour by which customers know the business."""
     profile = _profile(company.id)
     return (profile.business.name, profile.business.colour) if profile else (company.name, "")
@@ -118,7 +112,7 @@ def sample_dishes() -> list[Dish]:
 
 
 def _profile(company_id: str) -> Profile | None:
-    """None for a sample whose documents nobody has opened: they agree with its menu, and would need the encoder."""
+    """None for a sample whose documents are not read yet, as reading them would need the encoder."""
     is_read = select(Seeded).filter_by(company_id=company_id, part="library").exists()
     with reading() as session:
         unread = session.scalar(select(Company.sample).filter_by(id=company_id).where(~is_read))
@@ -134,7 +128,7 @@ def _on_sale(company_id: str, revision: str, profile_revision: str | None) -> Me
         if not all(row.product for row in stored.dishes):  # version 0.2.0 stored it, and its prices stand
             current = products.publish(company_id, stored, stored)
         profile = profiles.load(company_id)
-        if (current := products.following(current, profile)) != stored:
+        if (current := products.at_profile_prices(current, profile)) != stored:
             _write(company_id, current)
         menu = _stored(company_id)
     held = products.held_back(current, profile)

@@ -30,7 +30,7 @@ class Line(TypedDict):
     agreed: int  # how many of them come from the placed order, whose price holds
 
 
-class Slot(TypedDict, total=False):
+class TimeSlot(TypedDict, total=False):
     """What is known of the time."""
 
     day: str
@@ -51,7 +51,7 @@ class Draft(TypedDict):
     phone: str
     note: str
     allergies: str
-    time: Slot
+    time: TimeSlot
     currency: str
     fee: str  # as quoted; empty until it is
 
@@ -75,7 +75,7 @@ class Message(TypedDict):
     text: str
 
 
-class Turn(TypedDict):
+class CustomerTurn(TypedDict):
     text: str
     commands: list[dict[str, Any]]  # those of a tap; none for a typed message
     seen: str | None  # the question that was on the customer's screen; None where there is no screen
@@ -102,7 +102,7 @@ class State(TypedDict, total=False):
     focus: list[str]  # the dishes last added or asked about, for "make that two"
     last_order: int | None  # the order just written
     # These last for one turn, and are never stored.
-    turn: Annotated[Turn, UntrackedValue]
+    turn: Annotated[CustomerTurn, UntrackedValue]
     intent: Annotated[str, UntrackedValue]
     commands: Annotated[list[Command], UntrackedValue]
     before: Annotated[Draft | None, UntrackedValue]  # the draft as the message found it

@@ -9,8 +9,8 @@ from agents.orders.state import Draft, Line, State
 from agents.orders.voice import Voice
 
 
-def upgrades(state: State, voice: Voice) -> State:
-    """The fields to replace; none for a conversation of today."""
+def upgraded_fields(state: State, voice: Voice) -> State:
+    """The fields to replace; none for a conversation in the current format."""
     old: Any = state
     update = State()
     if old.get("parked") and "held" in old["parked"]:

@@ -12,7 +12,7 @@ from agents.orders.voice import Voice
 
 
 @dataclass(frozen=True)
-class Button:
+class ShownButton:
     label: str
     commands: tuple[Command, ...]
     primary: bool = False
@@ -51,7 +51,7 @@ class Card:
 @dataclass(frozen=True)
 class View:
     messages: list[Message]
-    buttons: list[Button]
+    buttons: list[ShownButton]
     seen: str  # sent back with each turn, so that a yes or a tap counts only for the question on screen
     card: Card | None
     awaits_yes: bool
@@ -61,12 +61,13 @@ class View:
 def view_of(state: State, voice: Voice) -> View:
     question, draft, awaits_yes = state.get("question"), state.get("draft"), bool(state.get("summary"))
     labels = [each["label"] for each in question["buttons"]] if question else []
-    buttons = [Button(label, (Choose(button=n),), awaits_yes and n == 1) for n, label in enumerate(labels, 1)]
+    buttons = [ShownButton(label, (Choose(button=n),), awaits_yes and n == 1) for n, label in enumerate(labels, 1)]
     card = _card(draft, voice) if draft else None
-    return View(state.get("messages", []), buttons, seen_in(state), card, awaits_yes, state.get("last_order"))
+    return View(state.get("messages", []), buttons, screen_key(state), card, awaits_yes, state.get("last_order"))
 
 
-def seen_in(state: State) -> str:
+def screen_key(state: State) -> str:
+    """Identifies the question and the draft on screen."""
     asked = json.dumps([state.get("question"), state.get("draft")], sort_keys=True)
     return state.get("summary") or sha256(asked.encode()).hexdigest()[:16]
 

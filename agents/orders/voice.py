@@ -121,7 +121,7 @@ class Voice:
     def fee(self, draft: Draft) -> str:
         return self.money(fee, draft["currency"]) if (fee := Decimal(draft["fee"] or 0)) else ""
 
-    def news(self, before: Draft | None, draft: Draft) -> str:
+    def changes(self, before: Draft | None, draft: Draft) -> str:
         """What a message has changed in a draft."""
 
         def facts(of: Draft) -> list[str]:

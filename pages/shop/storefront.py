@@ -47,7 +47,7 @@ _COMPUTING = CapacityLimiter(2)
 _WAITING_FOR_MODEL = CapacityLimiter(100)
 
 
-class Visit(NamedTuple):
+class CustomerVisit(NamedTuple):
     company: Company
     customer: Customer
     language: str
@@ -67,7 +67,10 @@ def page(request: Request) -> Response:
         if not rate_limits.NEW_CUSTOMERS.take(company.id):
             return _notice("full", language, 429)
         customer = customers.add_by_link(company.id, visitor, language)
-    visit, (name, colour) = Visit(company, customer, language, shop.load(company.id)), shop.signboard(company)
+    visit, (name, colour) = (
+        CustomerVisit(company, customer, language, shop.load(company.id)),
+        shop.name_and_colour(company),
+    )
     html = parts.render(
         "storefront",
         language,
@@ -96,7 +99,7 @@ async def updates(request: Request) -> Response:
 async def turn(request: Request) -> Response:
     sent = await body_of(request, Outgoing)
     async with _COMPUTING:
-        visit = await to_thread.run_sync(_acting, request)
+        visit = await to_thread.run_sync(_rate_limited_visit, request)
         if (model := model_for(visit)) is None or sent.commands:
             return await to_thread.run_sync(_answer, request, visit, sent, None)
     return await to_thread.run_sync(_answer, request, visit, sent, model, limiter=_WAITING_FOR_MODEL)
@@ -104,14 +107,14 @@ async def turn(request: Request) -> Response:
 
 async def rename(request: Request) -> Response:
     def save(name: str) -> dict[str, str]:
-        visit = _acting(request)
+        visit = _rate_limited_visit(request)
         customers.rename(visit.customer, name)
         return _conversation(visit)
 
     return JSONResponse(await to_thread.run_sync(save, (await body_of(request, NewName)).name))
 
 
-def _answer(request: Request, visit: Visit, sent: Outgoing, model: Connection | None) -> Response:
+def _answer(request: Request, visit: CustomerVisit, sent: Outgoing, model: Connection | None) -> Response:
     company, customer, language, menu = visit
     context = OrderContext(company_id=company.id, language=language, connection=model, customer=customer, menu=menu)
     turns = _turn_locks.setdefault(customer.id, threading.Semaphore())
@@ -127,28 +130,28 @@ def _answer(request: Request, visit: Visit, sent: Outgoing, model: Connection | 
     )
 
 
-def _visit(request: Request) -> Visit:
+def _visit(request: Request) -> CustomerVisit:
     company, visitor = link.company_of(request.path_params["secret"]), COOKIE.read(request.cookies)
     if not (company and visitor and (customer := customers.by_link(company.id, visitor))):
         raise HTTPException(404)
-    return Visit(company, customer, language_of(request), shop.load(company.id))
+    return CustomerVisit(company, customer, language_of(request), shop.load(company.id))
 
 
-def _acting(request: Request) -> Visit:
+def _rate_limited_visit(request: Request) -> CustomerVisit:
     visit = _visit(request)
     if not rate_limits.CUSTOMER_TURNS.take(str(visit.customer.id)):
         raise Problem("shop.link.too_fast")
     return visit
 
 
-def model_for(visit: Visit) -> Connection | None:
+def model_for(visit: CustomerVisit) -> Connection | None:
     chosen = presenters_model[visit.company.id] if visit.company.id in presenters_model else configured()
     if chosen is None or chosen.remote_host not in ("", *visit.company.approved_hosts):
         return None
     return replace(chosen, allows_call=lambda: rate_limits.allows_model_call(f"customer {visit.customer.id}"))
 
 
-def _conversation(visit: Visit) -> dict[str, str]:
+def _conversation(visit: CustomerVisit) -> dict[str, str]:
     _, customer, language, menu = visit
     view = chat.view(customer, menu, language)
     return {
@@ -159,7 +162,7 @@ def _conversation(visit: Visit) -> dict[str, str]:
     }
 
 
-def _updates(visit: Visit, menu_on_screen: str) -> dict[str, str]:
+def _updates(visit: CustomerVisit, menu_on_screen: str) -> dict[str, str]:
     _, customer, language, menu = visit
     shown = {"orders": parts.orders(customer, menu, language)}
     return shown if menu.revision == menu_on_screen else shown | {"menu": parts.dishes(menu, language)}

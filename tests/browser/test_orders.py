@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from agents.core import companies
 from agents.core.settings import now
 from agents.library import documents
-from agents.orders import customers, kitchen, shop, store
+from agents.orders import customers, kitchen, proposal, shop, store
 from agents.profile import store as profiles
 
 PHONE = {"width": 390, "height": 780}
@@ -177,3 +177,24 @@ def test_two_tabs_edit_prices_and_hours_and_lose_nothing(app, page, new_page, co
     page.get_by_role("tab", name="Chat").click()
     expect(page.locator(".order-menu")).to_contain_text(re.compile("45,000.*20,000", re.S))
     assert [dish.price for dish in shop.load(company.id).dishes.values()] == [45_000, 20_000]
+
+
+def test_a_dropped_dish_is_kept_with_a_click_and_copying_hours_asks_first(app, page, company):
+    documents.add(company.id, "prices.csv", CAFE)
+    profile = profiles.load(company.id)
+    proposal.accept(profile, proposal.propose(profile.products).rows)
+    documents.add(company.id, "prices.csv", CAFE.replace(b"Scone,,$2,Cakes\n", b""))
+    page.goto(f"{app.url}/order_bot?company={company.id}&tab=menu")
+    expect(page.get_by_text("so they are off sale: Scone")).to_be_visible()
+    button(page, "Keep selling them").dblclick()
+    expect(button(page, "Keep selling them")).to_have_count(0)
+    assert "scone" in shop.load(company.id).dishes
+
+    page.get_by_label("Monday", exact=True).fill("10:00-14:00")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("stToast").first).to_contain_text("Saved")
+    button(page, "Use Monday's hours every day").click()
+    expect(page.get_by_role("dialog")).to_contain_text("all the other days")
+    assert len(set(shop.load(company.id).hours.days)) == 2
+    button(page, "Replace them").click()
+    expect(page.get_by_label("Sunday")).to_have_value("10:00-14:00")

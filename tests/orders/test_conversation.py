@@ -264,7 +264,8 @@ def test_a_dish_that_left_the_menu_is_not_dropped_in_silence():
 
 def test_the_bot_follows_new_hours_and_a_new_currency():
     talk = Talk()
-    shop.set_rules(talk.company.id, Rules(hours=Hours.daily(time(18), time(2))), "EUR")
+    shop.edit_rules(talk.company.id, lambda _: Rules(hours=Hours.daily(time(18), time(2))))
+    shop.edit(talk.company.id, lambda rows: rows._replace(currency="EUR"))
     assert "closed" in talk.say(PIZZA)
     assert "€19.00" in talk.say("tonight at 1am")
     talk.say("yes")

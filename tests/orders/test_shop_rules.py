@@ -1,6 +1,5 @@
 """Options, the shop's rules, questions and taps, in the conversation."""
 
-from dataclasses import replace
 from datetime import time
 from decimal import Decimal
 
@@ -34,7 +33,7 @@ def talk(company):
 
 
 def set_rules(talk, **rules):
-    shop.set_rules(talk.company.id, replace(Rules(), **rules), "USD")
+    shop.edit_rules(talk.company.id, lambda _: Rules(**rules))
 
 
 def press(talk, label):

@@ -14,7 +14,7 @@ from agents.orders import schedule
 from agents.orders.checks import check
 from agents.orders.commands import Add, Respond, SetTime
 from agents.orders.draft import new_draft
-from agents.orders.editing import Editor
+from agents.orders.editing import DraftEditor
 from agents.orders.menu import Menu
 from agents.orders.menu_file import read_menu
 from agents.orders.questions import question
@@ -67,7 +67,7 @@ def delivery(text, language, now=NOW, hours=DEFAULT_HOURS):
 
 
 def edited(texts, language, shop):
-    editor = Editor(new_draft(shop), Voice(language, shop), NOW)
+    editor = DraftEditor(new_draft(shop), Voice(language, shop), NOW)
     for text in texts:
         for command in understand(
             Situation(text, language, shop, NOW, editor.draft if editor.draft["lines"] else None)

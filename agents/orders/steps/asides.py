@@ -7,10 +7,10 @@ from agents.orders.answers import answer_to
 from agents.orders.commands import Ask, CallStaff, Chat, Command, Refer
 from agents.orders.schema import Reason
 from agents.orders.state import State
-from agents.orders.steps.updates import Next, Step, saying, step_for, still_standing, voice_of
+from agents.orders.steps.updates import NextStep, OrderRuntime, order_reminder, saying, step_for, voice_of
 
 
-def list_orders(state: State, runtime: Step) -> State:
+def list_orders(state: State, runtime: OrderRuntime) -> State:
     voice, customer = voice_of(state, runtime), runtime.context.customer
     numbers = [number for command in state["commands"] if isinstance(command, Refer) for number in command.orders]
     numbered = [order for number in numbers[: store.RECENT] for order in store.orders_of(customer, number=number)]
@@ -21,14 +21,14 @@ def list_orders(state: State, runtime: Step) -> State:
     return saying(voice.say("your_orders", name=customer.name), voice.orders(orders))
 
 
-def block(state: State, runtime: Step) -> State:
+def block(state: State, runtime: OrderRuntime) -> State:
     runtime.context.note("orders.notes.draft_kept" if state.get("draft") else "orders.notes.blocked")
     is_private = any(command.do == "other_customer" for command in state["commands"])
     refusal = voice_of(state, runtime).say("other_customer" if is_private else "off_topic")
-    return saying(refusal, *still_standing(state, runtime))
+    return saying(refusal, *order_reminder(state, runtime))
 
 
-def answer(state: State, runtime: Step) -> Next:
+def answer(state: State, runtime: OrderRuntime) -> NextStep:
     context, voice, commands = runtime.context, voice_of(state, runtime), state["commands"]
     if not voice.menu.dishes:
         placed: list[Command] = [command for command in commands if command.do in ("list", "cancel")]
@@ -40,7 +40,7 @@ def answer(state: State, runtime: Step) -> Next:
             key = "thanks" if command.do == "thanks" else "hello" if state.get("draft") else "welcome"
             replies.append(voice.say(key, name=context.customer.name))
             if commands == [Chat(do="greeting")]:  # or a remark that was not understood
-                replies += still_standing(state, runtime)
+                replies += order_reminder(state, runtime)
         elif isinstance(command, CallStaff):
             store.call_staff(context.customer, "person", state["turn"]["text"])
             context.note("orders.notes.staff")
@@ -56,7 +56,7 @@ def answer(state: State, runtime: Step) -> Next:
     return Goto(goto=step_for(commands, answered=True), update=update)
 
 
-def _answer(question: Ask, state: State, runtime: Step) -> str:
+def _answer(question: Ask, state: State, runtime: OrderRuntime) -> str:
     """What the sources do not settle goes to staff."""
     context, voice = runtime.context, voice_of(state, runtime)
     question.words = question.words or state["turn"]["text"]

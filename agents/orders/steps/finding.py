@@ -8,11 +8,11 @@ from agents.orders.commands import Add, Clarify, Command, Edit, Refer, Remove, R
 from agents.orders.draft import draft_of, lines_of, new_draft
 from agents.orders.schema import OPEN, Order
 from agents.orders.state import Draft, State
-from agents.orders.steps.updates import Step, saying, voice_of
+from agents.orders.steps.updates import OrderRuntime, saying, voice_of
 from agents.orders.voice import Voice
 
 
-def find_order(state: State, runtime: Step) -> State:
+def find_order(state: State, runtime: OrderRuntime) -> State:
     voice, draft, commands = voice_of(state, runtime), state.get("draft"), state["commands"]
     refer = next(command for command in commands if isinstance(command, Refer))
     edits: list[Command] = [command for command in commands if isinstance(command, Edit | Clarify)]
@@ -28,7 +28,7 @@ def find_order(state: State, runtime: Step) -> State:
     orders = numbered if refer.orders else store.orders_of(customer, store.RECENT)
     runtime.context.note("orders.notes.found", count=len(orders))
     if unknown := [number for number in refer.orders if number not in [order.number for order in orders]]:
-        return _instead(voice.say("no_such_order", number=unknown[0]))
+        return _reply_only(voice.say("no_such_order", number=unknown[0]))
     if refer.do in ("repeat", "same_address"):
         return _repeat(refer, [order for order in orders if refer.orders or order.status != "cancelled"], state, voice)
 
@@ -36,13 +36,13 @@ def find_order(state: State, runtime: Step) -> State:
     if not (waiting or refer.do == "cancel") and any(isinstance(edit, Add | Clarify) for edit in edits):
         return State()  # with nothing to change, "add two pizzas" simply orders them
     if not waiting:
-        return _instead(voice.refusal(orders[0]) if orders else voice.say("no_orders"))
-    found = waiting if refer.orders else _meant(waiting, refer, edits, state)
+        return _reply_only(voice.refusal(orders[0]) if orders else voice.say("no_orders"))
+    found = waiting if refer.orders else _orders_meant(waiting, refer, edits, state)
     if not found or (len(found) > 1 and not (refer.do == "cancel" and (refer.orders or refer.which == "all"))):
         return _ask_which(refer, edits, found or waiting, voice)
     refusals = [voice.refusal(order) for order in found if order.status != "placed"]
     found = [order for order in found if order.status == "placed"]
-    return _open(refer, found, state, voice) | saying(*refusals) if found else _instead(*refusals)
+    return _open(refer, found, state, voice) | saying(*refusals) if found else _reply_only(*refusals)
 
 
 def _means_the_draft(refer: Refer, draft: Draft | None) -> bool:
@@ -52,8 +52,8 @@ def _means_the_draft(refer: Refer, draft: Draft | None) -> bool:
     return not refer.dishes or any(line["sku"] in refer.dishes for line in draft["lines"])
 
 
-def _meant(orders: list[Order], refer: Refer, edits: Sequence[Command], state: State) -> list[Order]:
-    """Of the open `orders`, newest first, those that fit."""
+def _orders_meant(orders: list[Order], refer: Refer, edits: Sequence[Command], state: State) -> list[Order]:
+    """Those of the open `orders` (newest first) that the message points to."""
     if refer.which:
         return orders[:1] if refer.which == "last" else [order for order in orders if order.number not in refer.but]
     edited = {edit.dish for edit in edits if isinstance(edit, Remove | SetQuantity | SetOptions | Swap)} - {""}
@@ -61,12 +61,12 @@ def _meant(orders: list[Order], refer: Refer, edits: Sequence[Command], state: S
     found = [order for order in orders if not dishes or dishes & {line.sku for line in order.lines}]
     found = [order for order in found if refer.hour is None or refer.hour % 12 == order.deliver_at.hour % 12]
     draft = state.get("draft")
-    in_hand = draft["orders"][0][0] if draft and draft["orders"] else state.get("last_order") if edits else None
-    return [order for order in found if order.number == in_hand] or found
+    current_number = draft["orders"][0][0] if draft and draft["orders"] else state.get("last_order") if edits else None
+    return [order for order in found if order.number == current_number] or found
 
 
 def _open(refer: Refer, orders: list[Order], state: State, voice: Voice) -> State:
-    """A new order that is under way waits meanwhile."""
+    """Makes placed orders the draft. A new order that is under way is parked meanwhile."""
     current, draft = state.get("draft"), draft_of(orders[0], voice.language)
     if refer.do == "cancel":
         draft["action"], draft["orders"] = "cancel", sorted([order.number, order.version] for order in orders)
@@ -110,6 +110,6 @@ def _start_anew(state: State, voice: Voice) -> State:
     return State(draft=new_draft(voice.menu), before=None, pending=[]) | saying(*dropped)
 
 
-def _instead(*sentences: str) -> State:
+def _reply_only(*sentences: str) -> State:
     """Replies, and drops the edits that were meant for an order which cannot take them."""
     return State(commands=[], pending=[]) | saying(*sentences)

@@ -13,11 +13,11 @@ from agents.orders.context import OrderContext
 from agents.orders.draft import draft_of
 from agents.orders.prompts import take_turn
 from agents.orders.state import State
-from agents.orders.steps.updates import Next, Step, awaited_order, closing, saying, step_for, voice_of
+from agents.orders.steps.updates import NextStep, OrderRuntime, draft_closed, saying, step_for, upcoming_order, voice_of
 from agents.orders.understanding.message import language_in
 from agents.orders.understanding.situation import Situation
-from agents.orders.upgrade import upgrades
-from agents.orders.view import seen_in
+from agents.orders.upgrade import upgraded_fields
+from agents.orders.view import screen_key
 
 CONSENT = [Respond(do="confirm")]
 _INTENTS = {
@@ -32,10 +32,10 @@ _INTENTS = {
 }
 
 
-def intent(state: State, runtime: Step) -> Next:
+def intent(state: State, runtime: OrderRuntime) -> NextStep:
     context, turn = runtime.context, state["turn"]
-    update = upgrades(state, voice_of(state, runtime))
-    is_current = turn["seen"] in (None, seen_in(state | update))
+    update = upgraded_fields(state, voice_of(state, runtime))
+    is_current = turn["seen"] in (None, screen_key(state | update))
     language = state.get("language", context.language)
     update["language"] = language if turn["commands"] else language_in(turn["text"], context.menu, language)
     state = state | update
@@ -45,7 +45,7 @@ def intent(state: State, runtime: Step) -> Next:
     else:
         conversation = Conversation(_situation(state, context), state["messages"][:-1], context)
         commands, reply, may_consent = take_turn(conversation)
-    commands, pressed = _pressed(commands, state, is_current=is_current)
+    commands, pressed = _with_button_pressed(commands, state, is_current=is_current)
     state, update = state | pressed, update | pressed
     said = [reply]
 
@@ -58,7 +58,7 @@ def intent(state: State, runtime: Step) -> Next:
         and (order := store.written(context.customer, draft["key"]))
     ):
         said.append(voice_of(state, runtime).receipt(draft, order))  # the process died between the write and the reply
-        update |= closing(state) | State(last_order=order.number)
+        update |= draft_closed(state) | State(last_order=order.number)
         return Goto(goto="intent", update=update | saying(*said))
     name = _intent_of(commands)
     context.note(f"orders.intents.{name}", json.dumps(dumped(*commands), ensure_ascii=False, indent=1))
@@ -68,14 +68,14 @@ def intent(state: State, runtime: Step) -> Next:
 
 def _situation(state: State, context: OrderContext) -> Situation:
     draft, language = state.get("draft"), state["language"]
-    order = None if draft else awaited_order(state, context)
+    order = None if draft else upcoming_order(state, context)
     placed = draft_of(order, language) if order else None
     text, focus = state["turn"]["text"], state.get("focus", [])
     return Situation(text, language, context.menu, now(), draft, placed, state.get("question"), focus)
 
 
-def _pressed(commands: list[Command], state: State, *, is_current: bool) -> tuple[list[Command], State]:
-    """Puts a button's own commands in place of a choice, a yes or a no that presses it."""
+def _with_button_pressed(commands: list[Command], state: State, *, is_current: bool) -> tuple[list[Command], State]:
+    """Where a choice, a yes or a no presses a button, replaces it with that button's commands."""
     question = state.get("question")
     for place, command in enumerate(commands):
         if not question or not is_current:

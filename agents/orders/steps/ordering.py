@@ -8,14 +8,14 @@ from agents.orders import questions
 from agents.orders.checks import check
 from agents.orders.commands import Clarify, Edit, Respond, loaded
 from agents.orders.draft import new_draft
-from agents.orders.editing import Editor
+from agents.orders.editing import DraftEditor
 from agents.orders.state import State
-from agents.orders.steps.updates import Next, Step, closing, saying, still_standing, voice_of
+from agents.orders.steps.updates import NextStep, OrderRuntime, draft_closed, order_reminder, saying, voice_of
 
 MAX_PENDING = 10
 
 
-def extract(state: State, runtime: Step) -> State:
+def extract(state: State, runtime: OrderRuntime) -> State:
     voice, draft, commands = voice_of(state, runtime), state.get("draft"), state["commands"]
     edits = [command for command in commands if isinstance(command, Edit | Clarify)]
     if response := next((command for command in commands if isinstance(command, Respond)), None):
@@ -27,7 +27,7 @@ def extract(state: State, runtime: Step) -> State:
         runtime.context.note("orders.notes.unchanged")
         return State()
 
-    editor, pending = Editor(draft or new_draft(voice.menu), voice, now()), []
+    editor, pending = DraftEditor(draft or new_draft(voice.menu), voice, now()), []
     for asked in state.get("pending", []) if draft else []:
         is_current = asked == state.get("question")
         if not any(questions.is_settled(asked, edit, is_current=is_current, draft=editor.draft) for edit in edits):
@@ -40,14 +40,14 @@ def extract(state: State, runtime: Step) -> State:
     if len(edited["orders"]) == 1:  # dropping the last dish cancels, and "no, just move it to 8" does the reverse
         is_edited = any(isinstance(edit, Edit) for edit in edits)
         edited["action"] = ("change" if edited["lines"] else "cancel") if is_edited else edited["action"]
-    news = voice.news(draft, edited)
-    runtime.context.note("orders.notes.extracted" if news else "orders.notes.unchanged", facts=news)
+    changes = voice.changes(draft, edited)
+    runtime.context.note("orders.notes.extracted" if changes else "orders.notes.unchanged", facts=changes)
     pending = [*pending, *(each for each in editor.questions if each not in pending)][-MAX_PENDING:]
     update = State(draft=edited, pending=pending, focus=list(dict.fromkeys(editor.added)))
-    return update | saying(*still_standing(state, runtime), *editor.told)
+    return update | saying(*order_reminder(state, runtime), *editor.notices)
 
 
-def _respond(response: Respond, state: State, runtime: Step) -> State:
+def _respond(response: Respond, state: State, runtime: OrderRuntime) -> State:
     voice, draft = voice_of(state, runtime), state.get("draft")
     gives_up = response.do == "discard" or (
         draft and draft["action"] == "cancel" and response.do in ("decline", "keep")
@@ -58,7 +58,7 @@ def _respond(response: Respond, state: State, runtime: Step) -> State:
         key = "no_hurry" if response.do == "wait" else "left_as_is" if response.do == "keep" else "nothing_waiting"
         return State(pending=state.get("pending", []) if response.do == "wait" else []) | saying(voice.say(key))
     if gives_up:
-        return closing(state) | saying(voice.say("discarded" if draft["action"] == "place" else "left_as_is"))
+        return draft_closed(state) | saying(voice.say("discarded" if draft["action"] == "place" else "left_as_is"))
     is_summary = (question := state.get("question")) is not None and question["about"] == "summary"
     if response.do == "decline" and is_summary:
         return State(pending=[questions.warning(voice.say("what_change"), voice)])
@@ -66,7 +66,7 @@ def _respond(response: Respond, state: State, runtime: Step) -> State:
     return saying(voice.say("no_hurry") * (response.do == "wait"), voice.say("not_yet") * is_unsure)
 
 
-def validate(state: State, runtime: Step) -> Next:
+def validate(state: State, runtime: OrderRuntime) -> NextStep:
     voice, draft, pending = voice_of(state, runtime), state.get("draft"), state.get("pending", [])
     needed = None
     if draft:
@@ -83,9 +83,9 @@ def validate(state: State, runtime: Step) -> Next:
     return Goto(goto=END, update=update | saying(voice.say("anything_else") * is_silent))
 
 
-def ask(state: State, runtime: Step) -> State:
+def ask(state: State, runtime: OrderRuntime) -> State:
     voice, draft, question = voice_of(state, runtime), state.get("draft"), state["question"]
     assert question
     runtime.context.note("orders.notes.asked", question=question["text"])
-    news = voice.news(state.get("opened") or state.get("before"), draft) if draft else ""
-    return saying(news and voice.say("noted", facts=news), question["text"])
+    changes = voice.changes(state.get("opened") or state.get("before"), draft) if draft else ""
+    return saying(changes and voice.say("noted", facts=changes), question["text"])

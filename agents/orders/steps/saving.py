@@ -9,11 +9,11 @@ from agents.orders import questions, store
 from agents.orders.checks import check
 from agents.orders.draft import fingerprint, quote_of, total_of
 from agents.orders.schema import Customer, Order
-from agents.orders.state import Draft, Message, State, Turn
-from agents.orders.steps.updates import Next, Step, closing, saying, voice_of
+from agents.orders.state import CustomerTurn, Draft, Message, State
+from agents.orders.steps.updates import NextStep, OrderRuntime, draft_closed, saying, voice_of
 
 
-def summary(state: State, runtime: Step) -> State:
+def summary(state: State, runtime: OrderRuntime) -> State:
     context, voice, draft = runtime.context, voice_of(state, runtime), _draft(state)
     numbers = [number for number, _ in draft["orders"]]
     if draft["action"] == "cancel":
@@ -31,11 +31,11 @@ def summary(state: State, runtime: Step) -> State:
 
 def confirm(state: State) -> State:
     """Waits for the customer. `intent` then leads on to `write` only for their plain yes to this summary."""
-    turn: Turn = interrupt(state["summary"])
+    turn: CustomerTurn = interrupt(state["summary"])
     return State(turn=turn, messages=[Message(role="customer", text=turn["text"])])
 
 
-def write(state: State, runtime: Step) -> Next:
+def write(state: State, runtime: OrderRuntime) -> NextStep:
     context, voice, draft = runtime.context, voice_of(state, runtime), _draft(state)
     checked, warnings, question = check(draft, voice, now())  # time has passed, and the menu may have changed
     is_stale = warnings or question or fingerprint(checked) != state["summary"]
@@ -43,7 +43,7 @@ def write(state: State, runtime: Step) -> Next:
         order = store.written(context.customer, draft["key"]) if is_stale else _write(context.customer, checked)
     except store.Refused as refusal:
         context.note("orders.notes.refused", status=phrase(f"orders.status.{refusal.order.status}"))
-        return Goto(goto="validate", update=closing(state) | saying(voice.refusal(refusal.order)))
+        return Goto(goto="validate", update=draft_closed(state) | saying(voice.refusal(refusal.order)))
     if order is None:
         context.note("orders.notes.stale")
         return Goto(goto="validate", update=State(summary="", before=draft) | saying(voice.say("stale")))
@@ -51,10 +51,10 @@ def write(state: State, runtime: Step) -> Next:
     return Goto(goto="receipt", update=State(order=order))
 
 
-def receipt(state: State, runtime: Step) -> State:
+def receipt(state: State, runtime: OrderRuntime) -> State:
     voice, order = voice_of(state, runtime), state["order"]
     runtime.context.note("orders.notes.receipt", number=order.number)
-    update = closing(state) | State(last_order=order.number)
+    update = draft_closed(state) | State(last_order=order.number)
     if state.get("parked"):
         update["question"] = questions.warning(voice.say("back_to_draft"), voice)
     return update | saying(voice.receipt(_draft(state), order), voice.say("back_to_draft") * bool(state.get("parked")))

@@ -14,8 +14,8 @@ from agents.orders.schema import OPEN, Order
 from agents.orders.state import Message, State
 from agents.orders.voice import Voice
 
-Step = Runtime[OrderContext]
-Next = Goto[Any]
+OrderRuntime = Runtime[OrderContext]
+NextStep = Goto[Any]
 
 
 def step_for(commands: Sequence[Command], *, answered: bool = False) -> str:
@@ -30,20 +30,20 @@ def step_for(commands: Sequence[Command], *, answered: bool = False) -> str:
     return "find_order" if any(isinstance(command, Refer) for command in commands) else "extract"
 
 
-def awaited_order(state: State, context: OrderContext) -> Order | None:
+def upcoming_order(state: State, context: OrderContext) -> Order | None:
     """The order that this conversation last wrote, if it is still to come."""
     number = state.get("last_order")
     orders = store.orders_of(context.customer, number=number) if number else []
     return next((order for order in orders if order.status in OPEN and order.deliver_at > now()), None)
 
 
-def still_standing(state: State, runtime: Step) -> list[str]:
-    """A reminder, in case a message that has left a placed order alone was meant for it."""
-    order = None if state.get("draft") else awaited_order(state, runtime.context)
+def order_reminder(state: State, runtime: OrderRuntime) -> list[str]:
+    """Says that the placed order is unchanged, in case the message was meant to change it."""
+    order = None if state.get("draft") else upcoming_order(state, runtime.context)
     return [voice_of(state, runtime).say("still_standing", number=order.number)] if order else []
 
 
-def voice_of(state: State, runtime: Step) -> Voice:
+def voice_of(state: State, runtime: OrderRuntime) -> Voice:
     return Voice(state.get("language", runtime.context.language), runtime.context.menu)
 
 
@@ -52,6 +52,6 @@ def saying(*sentences: str) -> State:
     return State(messages=[Message(role="bot", text=text)]) if text else State()
 
 
-def closing(state: State) -> State:
-    """Done with the draft. A new order that waited meanwhile takes its place."""
+def draft_closed(state: State) -> State:
+    """Clears the draft. If a new order was parked, it becomes the draft again."""
     return State(draft=state.get("parked"), parked=None, pending=[], question=None, summary="", focus=[])

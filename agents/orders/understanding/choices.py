@@ -7,7 +7,7 @@ from agents.orders.commands import Add, Choose, SetOptions, loaded
 from agents.orders.state import Button
 from agents.orders.understanding.scanner import Clause
 from agents.orders.understanding.situation import Situation
-from agents.orders.understanding.tokens import Token, has, plain, tokenize
+from agents.orders.understanding.tokens import Token, has, normalized, tokenize
 
 _BY_LABEL = ("which", "which_line", "which_order", "off_menu", "required", "add_or_swap")
 _CLOCK = re.compile(r"(\d+):\d\d")
@@ -47,7 +47,7 @@ def choice_in(clauses: Sequence[Clause], situation: Situation) -> tuple[Choose, 
 
 
 def _orders_more(clause: Clause, situation: Situation) -> bool:
-    """Whether a clause is more than an answer, and so is read as any other."""
+    """Whether a clause does more than pick a button, and so must be read as a request."""
     if situation.asked == "which_order":
         return False
     is_about_dishes = any(isinstance(command, Add | SetOptions) for command in situation.offered)
@@ -60,10 +60,10 @@ def _orders_more(clause: Clause, situation: Situation) -> bool:
 
 
 def _label_keys(button: Button, situation: Situation) -> set[str]:
-    keys = {token.key for token in tokenize(plain(button["label"]), situation.language) if not token.is_a("pause")}
+    keys = {token.key for token in tokenize(normalized(button["label"]), situation.language) if not token.is_a("pause")}
     if situation.asked != "which_order":
         keys = {key for key in keys if not key[0].isdigit()}  # prices and quantities are no part of a name
-    for token in situation.names.find(tokenize(plain(button["label"]), situation.language)):
+    for token in situation.names.find(tokenize(normalized(button["label"]), situation.language)):
         keys |= {*token.dishes, *token.options} if token.is_a("whole_dish", "whole_option") else set()
     for command in loaded(button["commands"]):
         keys |= situation.names.words("dish", command.dish) if isinstance(command, Add) else set()

@@ -20,22 +20,23 @@ from agents.orders.understanding.scanner import FACTS, Clause
 from agents.orders.understanding.tokens import Token, is_han
 
 WEIGHTS = DATA / "order_examples" / "weights.npz"
-HEADS = {"dish": "name", "wish": "name", "number": "number", "time": "time"}  # which model tags each kind of token
+# Which model gives the role of each kind of token.
+ROLE_MODELS = {"dish": "name", "wish": "name", "number": "number", "time": "time"}
 Features = dict[str, float]
 
 
-class Head(NamedTuple):
+class LinearModel(NamedTuple):
     labels: list[str]
-    rows: dict[str, int]  # of each feature; the vector's rows follow them
+    rows: dict[str, int]  # each feature's row in `weights`; the rows for the encoder's vector come after them
     weights: NDArray[np.float32]
 
-    def odds(self, features: Features, vector: Vectors | None) -> dict[str, float]:
+    def chances(self, features: Features, vector: Vectors | None) -> dict[str, float]:
         known = [name for name in features if name in self.rows]
         scores = np.array([features[name] for name in known]) @ self.weights[[self.rows[name] for name in known]]
         if vector is not None:
             scores += vector @ self.weights[len(self.rows) :]
-        odds = np.exp(scores - scores.max())
-        return dict(zip(self.labels, (odds / odds.sum()).tolist(), strict=True))
+        chances = np.exp(scores - scores.max())
+        return dict(zip(self.labels, (chances / chances.sum()).tolist(), strict=True))
 
 
 def has_encoder() -> bool:
@@ -43,38 +44,44 @@ def has_encoder() -> bool:
 
 
 def classify(clauses: list[Clause], language: str) -> None:
-    """Fills in each clause's odds, and each fact's role."""
+    """Fills in the chance of each intent for each clause, and the role of each dish, wish, number and time."""
     variant = "encoder" if has_encoder() else "words"
     for place, clause in enumerate(clauses):
-        vector = vector_of(sentence(clause, language)) if variant == "encoder" else None
-        clause.odds = _head(variant, "intent").odds(clause_features(clause), vector)
+        vector = vector_of(encoder_text(clause, language)) if variant == "encoder" else None
+        clause.chances = _model(variant, "intent").chances(clause_features(clause), vector)
         for index, token in enumerate(clause.tokens):
-            if head := head_of(token):
-                token.odds = _head(variant, head).odds(token_features(clauses, place, index), vector)
-                token.role = max(token.odds, key=token.odds.__getitem__)
-                token.certainty = token.odds[token.role]
+            if model_name := model_for(token):
+                token.chances = _model(variant, model_name).chances(token_features(clauses, place, index), vector)
+                token.role = max(token.chances, key=token.chances.__getitem__)
+                token.certainty = token.chances[token.role]
 
 
-def head_of(token: Token) -> str:
-    return next((head for kind, head in HEADS.items() if token.is_a(kind)), "")
+def model_for(token: Token) -> str:
+    return next((model_name for kind, model_name in ROLE_MODELS.items() if token.is_a(kind)), "")
 
 
-def sentence(clause: Clause, language: str) -> str:
+def encoder_text(clause: Clause, language: str) -> str:
     """What the encoder reads: the clause with a stock word for each fact, so that it is the same on any menu."""
     stock = grammar("orders", language)["stock"]
     words = [stock.get(_symbol(token), token.text) for token in clause.tokens]
-    return ("" if any(map(is_han, words)) else " ").join(words) + "?" * clause.asks
+    return ("" if any(map(is_han, words)) else " ").join(words) + "?" * clause.is_question
 
 
 def clause_features(clause: Clause) -> Features:
     symbols = ["^", *map(_symbol, clause.tokens), "$"]
-    grams = list(_spelt([*symbols[1:-1], *map(" ".join, pairwise(symbols))]))
+    grams = list(_with_unaccented([*symbols[1:-1], *map(" ".join, pairwise(symbols))]))
     unknown = sum(not token.kinds for token in clause.tokens) / len(clause.tokens)
     features = dict.fromkeys(grams, 2 / len(grams) ** 0.5)
-    return features | {"bias": 1, "unknown": unknown, "?": 0.5 * clause.asks, f"length {min(len(symbols), 9)}": 0.3}
+    return features | {
+        "bias": 1,
+        "unknown": unknown,
+        "?": 0.5 * clause.is_question,
+        f"length {min(len(symbols), 9)}": 0.3,
+    }
 
 
 def token_features(clauses: Sequence[Clause], place: int, index: int) -> Features:
+    """The words around one token. "^" stands for the start of the message, "$" for its end, and "," for a pause."""
     tokens = clauses[place].tokens
     token, start = tokens[index], index
     while token.is_a("dish") and start and tokens[start - 1].is_a("number", "wish", "measure", "link"):
@@ -83,7 +90,8 @@ def token_features(clauses: Sequence[Clause], place: int, index: int) -> Feature
     earlier = clauses[place - 1].tokens[::-1] if place else []
     later = clauses[place + 1].tokens if place + 1 < len(clauses) else []
     before = [*map(_symbol, left), "," if earlier else "^", *map(_symbol, earlier), "^", "^"]
-    after = [*map(_symbol, right), "?" if clauses[place].asks else "," if later else "$", *map(_symbol, later), "$"]
+    ending = "?" if clauses[place].is_question else "," if later else "$"
+    after = [*map(_symbol, right), ending, *map(_symbol, later), "$"]
     own = " ".join(map(_symbol, tokens[start : index + 1]))
     near = [
         f"is {_symbol(token)}",
@@ -100,25 +108,26 @@ def token_features(clauses: Sequence[Clause], place: int, index: int) -> Feature
         *(["said " + token.text] if token.is_a("number") and not token.text[0].isdigit() else []),
         *(["then unknown"] if right and not right[0].kinds else []),
     ]
-    features = dict.fromkeys(_spelt(near), 0.6) | {"bias": 1}
+    features = dict.fromkeys(_with_unaccented(near), 0.6) | {"bias": 1}
     sides = {"left": left, "right": right, "earlier": earlier, "later": later}
     for side, around in sides.items():
-        words = list(_until_rival(around, token, side))
+        words = list(_words_on_side(around, token, side))
         features |= dict.fromkeys(
-            _spelt(words), (0.9 if side in ("left", "right") else 0.4) / max(len(words), 2) ** 0.5
+            _with_unaccented(words), (0.9 if side in ("left", "right") else 0.4) / max(len(words), 2) ** 0.5
         )
     return features
 
 
-def _until_rival(tokens: Sequence[Token], token: Token, side: str) -> Iterator[str]:
+def _words_on_side(tokens: Sequence[Token], token: Token, side: str) -> Iterator[str]:
     """The words on one side. Those beyond another fact of the same kind are more likely about that one."""
     for other in tokens[:12]:
         yield f"{side} {_symbol(other)}"
-        if head_of(other) == head_of(token) and not side.endswith("beyond"):
+        if model_for(other) == model_for(token) and not side.endswith("beyond"):
             side += " beyond"
 
 
 def _symbol(token: Token) -> str:
+    """What a model sees of a token: a placeholder such as DISH for a fact, and otherwise the word."""
     if token.time:
         is_short = token.time.vague or (token.time.asap and len(token.text) < 4)  # "now" and "later" are often talk
         return token.text if is_short else "TIME" if token.time.has_clock else "DAY" if token.time.day else "PART"
@@ -127,7 +136,7 @@ def _symbol(token: Token) -> str:
     return next((kind.upper() for kind in FACTS if token.is_a(kind)), token.text)
 
 
-def _spelt(features: Sequence[str]) -> Iterator[str]:
+def _with_unaccented(features: Sequence[str]) -> Iterator[str]:
     """Each as typed and without its accents: bỏ is not bò, but either may be typed "bo"."""
     for feature in features:
         yield from {feature, unaccent(feature)}
@@ -140,8 +149,10 @@ def vector_of(text: str) -> Vectors:
 
 
 @cache
-def _head(variant: str, name: str) -> Head:
+def _model(variant: str, name: str) -> LinearModel:
     with np.load(WEIGHTS) as stored:
         features = str(stored[f"{name}.features"]).split("\n")
         weights = stored[f"{name}.{variant}"].astype(np.float32)
-        return Head(stored[f"{name}.labels"].tolist(), {feature: row for row, feature in enumerate(features)}, weights)
+        return LinearModel(
+            stored[f"{name}.labels"].tolist(), {feature: row for row, feature in enumerate(features)}, weights
+        )

@@ -9,7 +9,7 @@ from itertools import product
 from agents.core.locales import DEFAULT_LANGUAGE, grammar
 from agents.core.text import HAN, fold, unaccent
 from agents.orders.understanding.situation import Situation
-from agents.orders.understanding.tokens import listed
+from agents.orders.understanding.tokens import phrases_in
 
 Words = tuple[str, ...]
 # A question mark, an ellipsis or an unlisted emoji is a word too, and so spoils a yes.
@@ -47,7 +47,7 @@ def _phrases(language: str) -> dict[Words, set[str]]:
     kinds = defaultdict(set)
     for code in {language, DEFAULT_LANGUAGE}:
         for kind, templates in grammar("consent", code).items():
-            for phrase in (phrase for template in listed(templates) for phrase in _expanded(template)):
+            for phrase in (phrase for template in phrases_in(templates) for phrase in _expanded(template)):
                 kinds[_words(phrase)].add(kind)
                 kinds[_words(unaccent(phrase))].add(kind)
     return dict(kinds)

@@ -50,7 +50,7 @@ def _house_number(new: Token, tokens: Sequence[Token], address: str, situation: 
 
 
 def _time(tokens: Sequence[Token], situation: Situation) -> Iterator[Command]:
-    """The times that are meant make one. One in passing is asked about, if it could fill a gap."""
+    """Joins the wanted times into one. If the order has none yet, a time said in passing is asked about."""
     today, agreed = situation.now.date().isoformat(), situation.order["time"] if situation.order else {}
     timed = [
         (token, token.time)
@@ -69,9 +69,8 @@ def _time(tokens: Sequence[Token], situation: Situation) -> Iterator[Command]:
         best = max(clocks, key=lambda token: token.certainty)
         wanted = [time for time in wanted if not time.has_clock or time is best.time]
     if clocks and has(tokens, "and") and any(time.has_clock and token.certainty < 0.7 for token, time in passing):
-        wanted = [
-            time for _, time in passing if time.has_clock
-        ] + wanted  # each dish may have its own time, and an order has only one
+        # Each dish may have been given its own time. An order has only one, so this makes the bot ask.
+        wanted = [time for _, time in passing if time.has_clock] + wanted
     in_passing = [(token, time) for token, time in passing if time.has_clock]
     if situation.asked in ("time", "address_and_time") and len(in_passing) == 1 and not clocks:
         wanted.append(in_passing.pop()[1])  # it answers "when?", however it is put
@@ -80,7 +79,7 @@ def _time(tokens: Sequence[Token], situation: Situation) -> Iterator[Command]:
     offsets = [token for token, each in timed if token.role == "want" and each.vague and re.search(r"\d", token.text)]
     if time and offsets:  # "we eat at 7, bring it 10 minutes before"
         time.vague = True
-    is_news = time and (time.has_clock or "at" not in agreed or not _keeps(time, situation))
+    is_news = time and (time.has_clock or "at" not in agreed or not _keeps_agreed_time(time, situation))
     if time and (is_news or situation.asked == "meant"):  # the same day again still answers "did you mean Friday?"
         yield time
     if agreed.get("clock") or (not (situation.order or has(tokens, "dish")) and not in_passing):
@@ -93,7 +92,7 @@ def _time(tokens: Sequence[Token], situation: Situation) -> Iterator[Command]:
 
 
 def _joined(wanted: Sequence[SetTime], others: Sequence[SetTime], today: str) -> SetTime | None:
-    """Two clock times are one too many. A time that is turned down lends its day: "tomorrow at 6, no, 7"."""
+    """Two clock times make it vague. A declined time still gives its day: "tomorrow at 6, no, 7"."""
     clocks = [time for time in wanted if time.has_clock and not time.asap] or [
         time for time in wanted if time.has_clock
     ]
@@ -104,14 +103,14 @@ def _joined(wanted: Sequence[SetTime], others: Sequence[SetTime], today: str) ->
     if len({(time.hour, time.minute) for time in clocks}) > 1:
         fields["vague"] = True
     if clocks and clocks[-1].hour is not None:
-        lenders = [time for time in others if time.has_clock or time.day in ("", today)]
-        fields.setdefault("day", next((time.day for time in lenders if time.has_clock), ""))
+        declined = [time for time in others if time.has_clock or time.day in ("", today)]
+        fields.setdefault("day", next((time.day for time in declined if time.has_clock), ""))
         if not clocks[-1].exact:
-            fields.setdefault("part", next((time.part for time in lenders if time.part in ("evening", "night")), None))
+            fields.setdefault("part", next((time.part for time in declined if time.part in ("evening", "night")), None))
     return SetTime(**fields) if wanted else None
 
 
-def _keeps(time: SetTime, situation: Situation) -> bool:
+def _keeps_agreed_time(time: SetTime, situation: Situation) -> bool:
     """Whether a day, or a part of one, is that of the agreed time."""
     assert situation.order
     slot = situation.order["time"]

@@ -11,12 +11,12 @@ from agents.orders.understanding.classifier import classify
 from agents.orders.understanding.consent import is_consent
 from agents.orders.understanding.examples import HARMLESS, harmless_words
 from agents.orders.understanding.facts import unclear
-from agents.orders.understanding.names import names_of
+from agents.orders.understanding.menu_names import names_of
 from agents.orders.understanding.requests import requests_in
 from agents.orders.understanding.roles import ORDERING, settle_roles
 from agents.orders.understanding.scanner import Clause, scan
 from agents.orders.understanding.situation import Situation
-from agents.orders.understanding.tokens import AMOUNTS, has, plain, tokenize, without
+from agents.orders.understanding.tokens import AMOUNTS, blanked, has, normalized, tokenize
 
 OFF_TOPIC = 0.45  # the share of a message that must be about something else
 # 14 Mill Road, Anh Tran, 5B, Block C
@@ -25,12 +25,12 @@ _PROPER = re.compile(r"(?<=\d )(?:[A-ZĐ]\w+ ?)+|\b[A-Z][a-z]+(?: [A-Z][a-z]+\b)
 
 def language_in(text: str, menu: Menu, so_far: str) -> str:
     """The customer's language. Dishes, streets and an "ok" do not tell it, unless they are all there is."""
-    words = plain(_PROPER.sub(" ", text))
+    words = normalized(_PROPER.sub(" ", text))
     tokens = names_of(menu, so_far).find(tokenize(words, so_far))
     rest = [token for token in tokens if not token.is_a("whole_dish", "pause", "number")]
     if words.isascii() and all(token.kinds or token.text in harmless_words("en") for token in rest):
         return so_far
-    told = without(words, [(token.start, token.end) for token in tokens if token.is_a("whole_dish")], " ")
+    told = blanked(words, [(token.start, token.end) for token in tokens if token.is_a("whole_dish")], " ")
     return detect(told, so_far if words.isascii() else detect(words, so_far))
 
 
@@ -71,7 +71,7 @@ def _is_off_topic(clauses: Sequence[Clause], situation: Situation) -> bool:
             (1.5 * each.chance("off_topic") + each.chance("chat") / 3) * len(each.tokens) for each in clauses
         )
         return elsewhere + sum(not token.kinds for token in tokens) > OFF_TOPIC * len(tokens)
-    gives_time = situation.asked == "time" and has(tokens, "time") and not clauses[-1].asks
+    gives_time = situation.asked == "time" and has(tokens, "time") and not clauses[-1].is_question
     bearing = [clause for clause in clauses if clause.chance("off_topic", "chat", "filler", "greeting") < 0.4]
     if (
         gives_time

@@ -36,8 +36,8 @@ class References:
             hour=next((token.time.hour for token in own if token.time and token.role == "want"), None),
         )
 
-    def turning(self, mentions: Sequence[Mention]) -> list[Command]:
-        """What must come before the edits, if they are not for the draft as it stands."""
+    def order_switch(self, mentions: Sequence[Mention]) -> list[Command]:
+        """The command that opens a placed order or starts a new one, if the edits are not for the draft."""
         intents, draft = self._intents, self._situation.draft
         dishes = [each for each in mentions if each.dish]
         is_counted = any(each.count and each.is_ordered for each in dishes)
@@ -56,11 +56,13 @@ class References:
             is_edit = any(token.role in ("drop", "more") for token in self._tokens if token.is_a("dish", "number"))
             starts_over = "discard" in intents and has(self._tokens, "all") and is_counted and not is_edit
             return [Respond(do="discard")] if starts_over else []
-        is_about_placed = (self._situation.placed or has(self._tokens, "order")) and not self._is_fresh(dishes)
+        is_about_placed = (self._situation.placed or has(self._tokens, "order")) and not self._orders_only_new_dishes(
+            dishes
+        )
         return [Refer(do="change")] if "change" in intents or is_about_placed else []
 
     def repeats(self, mentions: Sequence[Mention]) -> Iterator[Command]:
-        """ "The same" is no earlier order where there are dishes already, and no address beside a new one."""
+        """Repeats an earlier order or its address, unless the message or the draft gives its own."""
         draft = self._situation.draft
         has_dishes = (draft and draft["lines"] and draft["address"]) or any(
             each.dish and each.count for each in mentions
@@ -71,16 +73,16 @@ class References:
             yield Refer(do="same_address")
 
     def _is_another_delivery(self) -> bool:
-        """Whether it has a place and a time of its own, or is more for another day."""
+        """Whether the message gives its own place and time, or adds dishes for another day."""
         order, tokens = self._situation.order, self._tokens
         if order is None or "change" in self._intents:
             return False
         days = {token.time.day for token in tokens if token.time and token.role == "want"}
-        is_elsewhen = days - {"", order["time"].get("day")} and any(token.role == "more" for token in tokens)
+        is_for_another_day = days - {"", order["time"].get("day")} and any(token.role == "more" for token in tokens)
         has_place = has(tokens, "address") or "same_address" in self._intents
-        return bool(is_elsewhen) or (has_place and has(tokens, "time"))
+        return bool(is_for_another_day) or (has_place and has(tokens, "time"))
 
-    def _is_fresh(self, dishes: Sequence[Mention]) -> bool:
+    def _orders_only_new_dishes(self, dishes: Sequence[Mention]) -> bool:
         """Whether it plainly orders dishes, none of which the placed order has."""
         wanted = [each.dish for each in dishes if each.dish and each.role == "want"]
         roles = {token.role for each in dishes for token in (each.dish, each.count) if token}

@@ -5,16 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from agents.orders.commands import Ask, CallStaff, Command, Refer, Respond, SetQuantity, SetService, SetSlot
-from agents.orders.understanding.dishes import dish_commands
+from agents.orders.understanding.dish_edits import dish_commands
 from agents.orders.understanding.facts import fact_commands, unclear
-from agents.orders.understanding.mentions import Mention, mentions_in
+from agents.orders.understanding.grouping import mentions_in
+from agents.orders.understanding.mentions import Mention
 from agents.orders.understanding.references import References
 from agents.orders.understanding.roles import ORDERING, QUESTIONS
 from agents.orders.understanding.scanner import Clause
 from agents.orders.understanding.situation import Situation
 from agents.orders.understanding.tokens import has
 
-SURE = 0.6  # of an intent that acts on an order
+SURE = 0.6  # the chance that an intent needs before it is acted on
 _RESPONSES: dict[str, Any] = {"keep": "keep", "discard": "discard", "wait": "wait", "no": "decline"}
 
 
@@ -43,26 +44,26 @@ class _Requests:
         asides = [command for clause in self._asides for command in self._questions(clause)]
         if cancellation := references.cancellation(self._mentions):
             return [*asides, cancellation]
-        turning = references.turning(self._mentions)
-        if any(command.do in ("new", "discard") for command in turning) or (situation.placed and not turning):
+        order_switch = references.order_switch(self._mentions)
+        if any(command.do in ("new", "discard") for command in order_switch) or (situation.placed and not order_switch):
             situation = replace(situation, draft=None, placed=None)
 
         edits = [
             *references.repeats(self._mentions),
             *dish_commands(self._mentions, self._clauses, situation),
             *fact_commands([clause for clause in self._clauses if clause not in self._asides], situation),
-            *(command for clause in self._clauses for command in self._slots(clause)),
+            *(command for clause in self._clauses for command in self._setting_commands(clause)),
         ]
         unexplained = [clause for clause in self._clauses if self._is_unexplained(clause, has_edits=bool(edits))]
         doubts: list[Command] = [unclear(clause.quote(situation.text), clause.tokens) for clause in unexplained]
         if edits or "new" in self._intents:
-            return [*asides, *turning, *edits, *doubts]
+            return [*asides, *order_switch, *edits, *doubts]
         if "list" in self._intents:
             return [*asides, Refer(do="list", orders=references.numbers)]
-        return [*asides, *(self._response(turning, asks=bool(asides)) or (doubts and [*turning, *doubts]))]
+        return [*asides, *(self._response(order_switch, asks=bool(asides)) or (doubts and [*order_switch, *doubts]))]
 
-    def _response(self, turning: list[Command], *, asks: bool) -> list[Command]:
-        """For a message with no edit. Of several responses, the most careful counts."""
+    def _response(self, order_switch: list[Command], *, asks: bool) -> list[Command]:
+        """For a message with no edit. Of several responses, the first in `_RESPONSES` wins."""
         intents, draft = self._intents - {"no"} if asks else self._intents, self._situation.draft
         response = next((response for intent, response in _RESPONSES.items() if intent in intents), None)
         goes_on = any(each.dish and each.is_ordered for each in self._mentions)
@@ -72,7 +73,7 @@ class _Requests:
             return [Refer(do="cancel", which="last")]
         speaks_of_order = has(self._tokens, "order") and not (draft or response or asks)
         if ("change" in intents or speaks_of_order) and response != "keep":
-            return [Respond(do="decline")] if draft and not self._references.numbers else turning
+            return [Respond(do="decline")] if draft and not self._references.numbers else order_switch
         return [Respond(do=response)] if response else []
 
     def _questions(self, clause: Clause) -> Iterator[Command]:
@@ -88,7 +89,7 @@ class _Requests:
             else:
                 yield Ask(topic=topic, dishes=list(dict.fromkeys(dishes)), words=clause.quote(text))
 
-    def _slots(self, clause: Clause) -> Iterator[Command]:
+    def _setting_commands(self, clause: Clause) -> Iterator[Command]:
         situation, tokens, words = self._situation, clause.tokens, clause.quote(self._situation.text)
         intent = clause.intent if clause.chance(clause.intent) > SURE else ""
         has_order = situation.order or has(self._tokens, "dish", "address")
@@ -110,20 +111,20 @@ class _Requests:
             yield from (SetQuantity(line=line["id"], quantity=2 * line["quantity"]) for line in lines)
 
     def _is_unexplained(self, clause: Clause, *, has_edits: bool) -> bool:
-        """Whether a clause gave no command, and may bear on the order all the same. A reason for an edit does not."""
+        """Whether a clause gave no command but may matter to the order, so that the bot must ask about it."""
         is_used = any(token.is_a("address", "phone") or token.role not in ("", "passing") for token in clause.tokens)
         if clause in self._asides or not (self._situation.order or has_edits):
             return False
         if is_used:
-            return self._is_away(clause)
+            return self._rules_out_times(clause)
         is_vague = clause.chance("vague", "remove") > 0.5 and not any(map(_says_what_changes, self._mentions))
         is_condition = has(clause.tokens, "if") and clause.chance("doubt") > 0.8
         is_doubt = not has_edits and (clause.chance("doubt") > 0.5 or clause.chance("discard", "cancel") > 0.3)
         figures = [token for token in clause.tokens if token.number or (token.time and token.time.hour)]
         has_figure = any(token.certainty < 0.7 and not token.is_a("article") for token in figures)
-        return is_vague or is_condition or is_doubt or has_figure or self._is_away(clause)
+        return is_vague or is_condition or is_doubt or has_figure or self._rules_out_times(clause)
 
-    def _is_away(self, clause: Clause) -> bool:
+    def _rules_out_times(self, clause: Clause) -> bool:
         """As in "I'm not home until 3", with no new time beside it."""
         has_time = any(token.role == "hour" or (token.time and token.role == "want") for token in self._tokens)
         return (
@@ -145,7 +146,7 @@ def _is_aside(clause: Clause) -> bool:
 
 
 def _is_pickup(clause: Clause, situation: Situation) -> bool:
-    """It takes more to give up an address. Beside dishes, which fill the clause, the word itself is enough."""
+    """With an address given, the classifier must be surer. Beside a dish or a time, "pickup" itself is enough."""
     if has(clause.tokens, "pickup") and not has(clause.tokens, "no", "address"):
         return has(clause.tokens, "dish", "time") or clause.chance("pickup") > 0.2
     return clause.chance("pickup") > (0.8 if situation.order and situation.order["address"] else 0.5)

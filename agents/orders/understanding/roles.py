@@ -1,4 +1,4 @@
-"""Settles each fact's role. The tagger knows only the words; what the order holds rules some roles out."""
+"""Adjusts the classifier's roles. It sees only the words, and what the order holds makes some roles unlikely."""
 
 import re
 from collections.abc import Sequence
@@ -11,8 +11,8 @@ from agents.orders.understanding.tokens import Token, at, has
 
 ORDERING = ("want", "more", "instead", "only")
 QUESTIONS = ("ask_menu", "ask_price", "ask_total", "ask_hours", "ask_delivery", "ask_allergy", "ask_other", "help")
-_COUNTED = 3  # how much likelier a dish is ordered, for having a count
-_NEAR = 2  # a corrected quantity or hour is seldom further from the old one
+_COUNT_BONUS = 3  # how much likelier a dish is ordered, for having a count
+_NEAR_FIGURE = 2  # a corrected quantity or hour is seldom further from the old one
 
 
 def settle_roles(clauses: Sequence[Clause], situation: Situation) -> None:
@@ -31,19 +31,24 @@ def settle_roles(clauses: Sequence[Clause], situation: Situation) -> None:
     _settle_correction(clauses, situation)
 
 
-def _weigh(token: Token, factors: dict[str, float], together: Sequence[str] = ()) -> None:
-    """Picks the likeliest role anew. Those `together` compete as one, as the difference matters less."""
-    odds = {role: chance * factors.get(role, 1) + 1e-9 * (role == "passing") for role, chance in token.odds.items()}
-    pooled = {role: sum(odds.get(each, 0) for each in together) if role in together else odds[role] for role in odds}
-    token.role = max(odds, key=lambda role: (pooled[role], odds[role]))
-    token.certainty = pooled[token.role] / sum(odds.values())
+def _reweigh(token: Token, factors: dict[str, float], together: Sequence[str] = ()) -> None:
+    """Multiplies the roles' chances by `factors`, and picks again. The roles in `together` pool their chances."""
+    chances = {
+        role: chance * factors.get(role, 1) + 1e-9 * (role == "passing") for role, chance in token.chances.items()
+    }
+    pooled = {
+        role: sum(chances.get(each, 0) for each in together) if role in together else chances[role] for role in chances
+    }
+    token.role = max(chances, key=lambda role: (pooled[role], chances[role]))
+    token.certainty = pooled[token.role] / sum(chances.values())
 
 
 def _settle_dish(clause: Clause, index: int, situation: Situation) -> None:
+    """A counted dish is likelier ordered, and only one that the order holds can be dropped or replaced."""
     token, earlier, after = clause.tokens[index], clause.tokens[:index], at(clause.tokens, index + 1)
     before = next((each for each in reversed(earlier) if not each.is_a("wish", "link", "side")), at([], 0))
     count = before if before.is_a("number") else after if after.is_a("measure", "times") else None
-    is_in_hand = not set(token.dishes).isdisjoint(situation.ordered) or situation.asked in (
+    is_in_order = not set(token.dishes).isdisjoint(situation.ordered) or situation.asked in (
         "which",
         "off_menu",
         "nearest",
@@ -51,21 +56,24 @@ def _settle_dish(clause: Clause, index: int, situation: Situation) -> None:
     is_offered = not set(token.dishes).isdisjoint(situation.offered_dishes)
     is_refused = before.is_a("no") and not has(clause.tokens, "wish")
 
-    factors = dict.fromkeys(ORDERING, 1 + _COUNTED * (1 - count.odds["passing"]) if count and count.odds else 1.0)
+    factors = dict.fromkeys(
+        ORDERING, 1 + _COUNT_BONUS * (1 - count.chances["passing"]) if count and count.chances else 1.0
+    )
     factors["asked"] = clause.chance(*QUESTIONS)
     factors["passing"] = 1.1 - clause.chance("order") / 2
     if not (count or token.is_a("on_menu")):  # one word of a name, in talk of other things
         factors["passing"] += 10 * clause.chance("chat", "off_topic", "note")
-    if is_in_hand:
+    if is_in_order:
         factors["drop"] = 30 if is_refused else 0.1 if has(clause.tokens, "wish") or is_offered else 1
     else:
-        token.odds["passing"] += token.odds.pop("drop") * (1 if has(clause.tokens, "no", "except") else 0.05)
+        token.chances["passing"] += token.chances.pop("drop") * (1 if has(clause.tokens, "no", "except") else 0.05)
     if not situation.lines:
-        token.odds["want"] += sum(token.odds.pop(role) for role in ("instead", "only"))
-    _weigh(token, factors, ORDERING)
+        token.chances["want"] += sum(token.chances.pop(role) for role in ("instead", "only"))
+    _reweigh(token, factors, ORDERING)
 
 
 def _is_wished(token: Token, situation: Situation) -> bool:
+    """Whether a line of the order already has an option or a note about this."""
     keys = situation.names.keys
     return any(
         line["options"].keys() & token.options or keys(token.text) <= keys(line["note"]) for line in situation.lines
@@ -78,15 +86,18 @@ def _settle_number(clause: Clause, index: int, situation: Situation) -> None:
     if token.text.isdigit() and (at(tokens, index - 1).text == "#" or situation.asked == "which_order"):
         token.role = "order"
         return
+    has_asked_about_dish = bool(set(situation.focus) - set(situation.ordered))
+    # In "2 pizzas to 5 Elm Row for 6", the dishes have their count already.
+    follows_address = is_bare and has(tokens[:index], "number") and at(tokens, index - 2).is_a("address")
     factors = {
         "order": is_bare and (has(tokens, "order_word") or clause.intent in ("cancel", "change", "list")),
         "house": is_bare and bool(order and order["address"]) and token.text.isdigit(),
-        "hour": is_bare and bool(order) and 0 < (token.number or 0) <= 24,
-        "people": token.is_a("people") or token.odds["people"] > 0.8,
-        "want": 3 if set(situation.focus) - set(situation.ordered) else 1,  # of the dish just asked about
+        "hour": is_bare and bool(order or follows_address) and 0 < (token.number or 0) <= 24,
+        "people": token.is_a("people") or token.chances["people"] > 0.8,
+        "want": 0 if follows_address else 3 if has_asked_about_dish else 1,
         "more": 10 if at(tokens, index - 1).is_a("extra") else 1,
     }
-    _weigh(
+    _reweigh(
         token,
         {role: float(is_possible) for role, is_possible in factors.items()},
         ("want", "more", "drop", "part", "hour"),
@@ -96,6 +107,7 @@ def _settle_number(clause: Clause, index: int, situation: Situation) -> None:
 
 
 def _is_bare(tokens: Sequence[Token], index: int) -> bool:
+    """Whether a number has no measure or dish beside it, and so may be an hour, a house or an order."""
     token = tokens[index]
     return (
         token.is_a("number")
@@ -105,7 +117,7 @@ def _is_bare(tokens: Sequence[Token], index: int) -> bool:
 
 
 def _settle_times(tokens: Sequence[Token], situation: Situation) -> None:
-    """The agreed time, named beside another, is the one that goes. And once there is one, "now" is seldom a time."""
+    """Once a time is agreed, "now" is seldom a new one, and the agreed time beside another is being replaced."""
     agreed = situation.order["time"] if situation.order else {}
     clocks = [token for token in tokens if token.time and token.time.has_clock]
     if "at" not in agreed:
@@ -117,16 +129,16 @@ def _settle_times(tokens: Sequence[Token], situation: Situation) -> None:
 
     for token in clocks:
         if token.time and token.time.asap and len(token.text) < 4:
-            _weigh(token, {"want": 0.02 if has(tokens, "address", "dish") else 0.2})
+            _reweigh(token, {"want": 0.02 if has(tokens, "address", "dish") else 0.2})
     old = [token for token in clocks if is_agreed(token)]
     new = [token for token in clocks if token not in old]
     if len(new) == 1 and new[0].role == "drop" and not has(tokens, "no"):
-        _weigh(new[0], {"drop": 0.3})  # a time that was never agreed can hardly be taken back
+        _reweigh(new[0], {"drop": 0.3})  # a time that was never agreed can hardly be taken back
     if old and (new or any(_is_bare(tokens, index) and token.role != "passing" for index, token in enumerate(tokens))):
         for token in old:
             token.role = "drop"
         for token in new[-1:]:
-            _weigh(token, {"want": 100})
+            _reweigh(token, {"want": 100})
 
 
 def _settle_time_referred_to(clauses: Sequence[Clause]) -> None:
@@ -174,21 +186,21 @@ def _settle_correction(clauses: Sequence[Clause], situation: Situation) -> None:
         "house": list(map(int, re.findall(r"\d+", order["address"]))),
     }
     old = [token for token in numbers if len(numbers) > 1 and any(token.number in each for each in figures.values())]
-    old = [min(old, key=lambda token: token.odds["want"])] if old else []
+    old = [min(old, key=lambda token: token.chances["want"])] if old else []
     new = [token for token in numbers if token not in old]
     new = [token for token in new if token.role != "passing"] or new
     if (
         len(new) != 1
         or new[0].role in ("order", "part", "more", "drop")
-        or new[0].odds["passing"] > (0.995 if old else 0.9 if len(tokens) < 9 else 0.5)
+        or new[0].chances["passing"] > (0.995 if old else 0.9 if len(tokens) < 9 else 0.5)
     ):
         return
     [token] = new
     possible = list(figures) if _is_bare(tokens, tokens.index(token)) else ["want"]
     if named := [role for role in possible if old and old[0].number in figures[role]]:
-        old[0].role, token.role = "replaced", max(named, key=token.odds.__getitem__)
+        old[0].role, token.role = "replaced", max(named, key=token.chances.__getitem__)
     elif token.role != "house":
-        token.role = _likelier(token, {role: figures[role] for role in possible}, any(map(_has_hour, tokens)))
+        token.role = _quantity_or_hour(token, {role: figures[role] for role in possible}, any(map(_has_hour, tokens)))
         if (
             not clock
             and "hour" in possible
@@ -196,18 +208,20 @@ def _settle_correction(clauses: Sequence[Clause], situation: Situation) -> None:
             and situation.asked != "dishes"
             and not has(tokens, "time")
         ):
-            token.role = "hour" if token.odds["hour"] > 0.3 else token.role
+            token.role = "hour" if token.chances["hour"] > 0.3 else token.role
 
 
-def _likelier(token: Token, figures: dict[str, list[int]], talks_of_time: bool) -> str:
-    """Whether a number is a quantity or an hour; "unsure" if it looks like one and is put like the other."""
+def _quantity_or_hour(token: Token, figures: dict[str, list[int]], talks_of_time: bool) -> str:
+    """Whether a number is a quantity or an hour; "unsure" if its size and the wording disagree."""
     assert token.number
     near = [
-        role for role in ("want", "hour") if any(abs(token.number - each) <= _NEAR for each in figures.get(role, []))
+        role
+        for role in ("want", "hour")
+        if any(abs(token.number - each) <= _NEAR_FIGURE for each in figures.get(role, []))
     ]
-    sounds_like_hour = token.odds["hour"] > token.odds["want"] * (0.05 if near == ["hour"] else 20 if near else 1)
+    sounds_like_hour = token.chances["hour"] > token.chances["want"] * (0.05 if near == ["hour"] else 20 if near else 1)
     if near == ["want"] or not figures.get("hour") or token.number > 24:
         return "want"
-    if len(near) == 2 and not talks_of_time and 0.2 < token.odds["hour"] < 0.9:
+    if len(near) == 2 and not talks_of_time and 0.2 < token.chances["hour"] < 0.9:
         return "unsure"
     return "hour" if sounds_like_hour or talks_of_time else "unsure" if near == ["hour"] else "want"

@@ -4,11 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from agents.orders.understanding.addresses import find_phone, find_unspaced
+from agents.orders.understanding.addresses import find_phone, find_unspaced_address
 from agents.orders.understanding.situation import Situation
-from agents.orders.understanding.streets import find_spaced
+from agents.orders.understanding.spaced_addresses import find_spaced_address
 from agents.orders.understanding.times import find_times
-from agents.orders.understanding.tokens import AMOUNTS, TAKEN, Token, at, has, is_han, joined, plain, tokenize, without
+from agents.orders.understanding.tokens import (
+    AMOUNTS,
+    TAKEN,
+    Token,
+    at,
+    blanked,
+    has,
+    is_han,
+    joined,
+    normalized,
+    tokenize,
+)
 
 FACTS = ("dish", "wish", "number", "time", "address", "phone")
 
@@ -16,15 +27,15 @@ FACTS = ("dish", "wish", "number", "time", "address", "phone")
 @dataclass(eq=False)
 class Clause:
     tokens: list[Token]
-    asks: bool = False  # it ends in a question mark
-    odds: dict[str, float] = field(default_factory=dict)  # of each intent, according to the classifier
+    is_question: bool = False  # it ends in a question mark
+    chances: dict[str, float] = field(default_factory=dict)  # of each intent, according to the classifier
 
     @property
     def intent(self) -> str:
-        return max(self.odds, key=self.odds.__getitem__)
+        return max(self.chances, key=self.chances.__getitem__)
 
     def chance(self, *intents: str) -> float:
-        return sum(self.odds[intent] for intent in intents)
+        return sum(self.chances[intent] for intent in intents)
 
     def quote(self, text: str) -> str:
         """As it was typed, without the "and" that joined it on."""
@@ -33,17 +44,17 @@ class Clause:
 
 
 def scan(situation: Situation) -> list[Clause]:
-    text, facts = plain(situation.text), []
+    text, facts = normalized(situation.text), []
     for take in _phone, _address, _times:  # first, as their numbers are no quantities
         found = list(take(text, situation))
-        text = without(text, [(fact.start, fact.end) for fact in found])
+        text = blanked(text, [(fact.start, fact.end) for fact in found])
         facts += found
-    tokens = sorted([*_named(text, situation), *facts], key=lambda token: token.start)
-    tokens = list(_narrowed(list(_counts(list(_without_numbers_in_names(tokens, situation.text))))))
+    tokens = sorted([*_tokens_with_names(text, situation), *facts], key=lambda token: token.start)
+    tokens = list(_merged_names(list(_counts(list(_without_numbers_in_names(tokens, situation.text))))))
     return _clauses(list(_dishes_and_wishes(tokens, situation)))
 
 
-def _named(text: str, situation: Situation) -> list[Token]:
+def _tokens_with_names(text: str, situation: Situation) -> list[Token]:
     return situation.names.find(tokenize(text, situation.language))
 
 
@@ -57,10 +68,10 @@ def _address(text: str, situation: Situation) -> Iterator[Token]:
     expected = bool(situation.draft) and not known
     tokens = [
         replace(token, kinds=token.kinds | {"dish"}) if token.is_a("on_menu") else token
-        for token in _named(text, situation)
+        for token in _tokens_with_names(text, situation)
     ]
-    address = find_unspaced(text, tokens, expected)
-    address = address or find_spaced(situation.text, tokens, text, situation.language, expected)
+    address = find_unspaced_address(text, tokens, expected)
+    address = address or find_spaced_address(situation.text, tokens, text, situation.language, expected)
     if address and not (known and address.doubtful):
         said = " ".join(situation.text[slice(*address.span)].replace("\n", ", ").split())
         yield Token(*address.span, said, frozenset({"address", "detail"} if address.detail else {"address"}))
@@ -68,13 +79,17 @@ def _address(text: str, situation: Situation) -> Iterator[Token]:
 
 
 def _times(text: str, situation: Situation) -> Iterator[Token]:
-    dishes = [(token.start, token.end) for token in _named(text, situation) if token.is_a("whole_dish", "whole_option")]
+    dishes = [
+        (token.start, token.end)
+        for token in _tokens_with_names(text, situation)
+        if token.is_a("whole_dish", "whole_option")
+    ]
     expected = situation.asked == "time" or (
         situation.asked == "address_and_time"
         and TAKEN in text
         and not find_times(text, situation.language, situation.now)
     )
-    for (start, end), time in find_times(without(text, dishes, "z"), situation.language, situation.now, expected):
+    for (start, end), time in find_times(blanked(text, dishes, "z"), situation.language, situation.now, expected):
         yield Token(start, end, text[start:end], frozenset({"time"}), time=time)
 
 
@@ -113,7 +128,7 @@ def _is_range(count: Token, token: Token, after: Token) -> bool:
     return token.is_a("or") and after.is_a("number")
 
 
-def _narrowed(tokens: list[Token]) -> Iterator[Token]:
+def _merged_names(tokens: list[Token]) -> Iterator[Token]:
     """Names side by side that can mean the same thing are one name: "pizza pie", "cheddar cheese"."""
     last = None
     for token in tokens:
@@ -128,20 +143,23 @@ def _narrowed(tokens: list[Token]) -> Iterator[Token]:
 
 
 def _dishes_and_wishes(tokens: list[Token], situation: Situation) -> Iterator[Token]:
-    """Settles whether each name is a dish or a wish about one. An unknown word after "no" or "with" is a wish too."""
+    """Settles whether each name is a dish or a wish about one.
+
+    An unknown word after "no" or "with" is a wish too, unless it is in the name of a dish of the order.
+    """
     named = [token for token in tokens if token.is_a("whole_dish") and not token.is_a("whole_option")]
-    hosts = [sku for token in named[:1] for sku in token.dishes] + situation.ordered
+    hosting_dishes = [sku for token in named[:1] for sku in token.dishes] + situation.ordered
     for index, token in enumerate(tokens):
         before = next((each for each in reversed(tokens[:index]) if not each.is_a("link")), at([], 0))
         after = at(tokens, index + 1)
         if token.is_a("name"):
             ahead = after.dishes if after.is_a("whole_dish") else ()
-            dishes = [situation.menu.dishes[sku] for sku in [*hosts, *ahead] if sku in situation.menu.dishes]
+            dishes = [situation.menu.dishes[sku] for sku in [*hosting_dishes, *ahead] if sku in situation.menu.dishes]
             is_option = any(sku in dish.options for dish in dishes for sku in token.options)
             is_topping = before.is_a("extra", "light") and at(tokens, index - 2).is_a("with")  # "with extra salami"
             is_dish = not is_topping and _is_dish(token, before, after, is_option, situation)
             token.kinds |= {"dish" if is_dish else "wish"}
-            hosts = [*token.dishes, *situation.ordered] if is_dish and token.dishes else hosts
+            hosting_dishes = [*token.dishes, *situation.ordered] if is_dish and token.dishes else hosting_dishes
         elif (
             not token.kinds
             and before.is_a("with", *AMOUNTS)
@@ -149,7 +167,8 @@ def _dishes_and_wishes(tokens: list[Token], situation: Situation) -> Iterator[To
             and not is_han(token.text)
         ):
             is_listed = after.is_a("pause", "and", "or", "time", "address") or after.text in ("please", "nha")
-            token.kinds = frozenset({"wish"} if is_listed else ())
+            token.dishes = tuple(sku for sku in situation.ordered if token.key in situation.names.words("dish", sku))
+            token.kinds = frozenset({"dish"} if token.dishes else {"wish"} if is_listed else ())
         yield token
 
 
@@ -165,11 +184,11 @@ def _is_dish(name: Token, before: Token, after: Token, is_option: bool, situatio
         )
     if name.is_a("whole_option") or is_option or not (name.dishes or name.is_a("food")):
         return False
-    is_in_hand = not set(name.dishes).isdisjoint(situation.ordered) or situation.asked == "off_menu"
+    is_in_order = not set(name.dishes).isdisjoint(situation.ordered) or situation.asked == "off_menu"
     if name.is_a("ingredient"):
         is_offered = not set(name.dishes).isdisjoint(situation.offered_dishes)
         return is_offered or (name.is_a("food") and not is_asked_for) or (is_counted and bool(name.dishes))
-    return is_in_hand or not before.is_a("with", "light", "extra") or (bool(name.dishes) and before.is_a("with"))
+    return is_in_order or not before.is_a("with", "light", "extra") or (bool(name.dishes) and before.is_a("with"))
 
 
 def _clauses(tokens: list[Token]) -> list[Clause]:
@@ -179,7 +198,7 @@ def _clauses(tokens: list[Token]) -> list[Clause]:
         joins_talk = token.is_a("and") and len(following) > 2 and not has(following, *FACTS)
         is_joint = (token.is_a("but", "if") and len(following) > 1) or joins_talk
         if token.is_a("pause") or (is_joint and not has(clauses[-1].tokens[-1:], "but")):
-            clauses[-1].asks |= token.text == "?"
+            clauses[-1].is_question |= token.text == "?"
             clauses += [Clause([])] if clauses[-1].tokens else []
         if not token.is_a("pause"):
             clauses[-1].tokens.append(token)

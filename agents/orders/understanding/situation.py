@@ -1,4 +1,4 @@
-"""A message, with all that is needed to make sense of it."""
+"""A message, with the menu, the order and the bot's last question, which are needed to understand it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from datetime import datetime
 from agents.orders.commands import Add, Command, loaded
 from agents.orders.menu import Menu
 from agents.orders.state import Draft, Line, Question
-from agents.orders.understanding.names import Names, names_of
+from agents.orders.understanding.menu_names import MenuNames, names_of
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Situation:
     focus: Sequence[str] = ()  # the dishes that the last turn added or answered about
 
     @property
-    def names(self) -> Names:
+    def names(self) -> MenuNames:
         return names_of(self.menu, self.language)
 
     @property
@@ -57,6 +57,6 @@ class Situation:
         return list(dict.fromkeys(command.dish for command in self.offered if isinstance(command, Add)))
 
     @property
-    def missed(self) -> int:
+    def off_menu_quantity(self) -> int:
         """How many were wanted of a dish that the menu lacks, if the bot has just said so."""
         return self.question.get("quantity", 0) if self.question else 0

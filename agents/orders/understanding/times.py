@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from agents.core.locales import DEFAULT_LANGUAGE, grammar
 from agents.core.text import unaccent
 from agents.orders.commands import SetTime
-from agents.orders.understanding.tokens import TAKEN, Span, listed, numerals, pattern, without
+from agents.orders.understanding.tokens import TAKEN, Span, blanked, numerals, phrases_in, word_pattern
 
 # Each of these takes its words out of the text, in this order, so that "2 hours" is never two o'clock.
 _EXCLUSIVE = ("ignore", "range", "later", "earlier", "from_now", "date", "weekday", "asap", "clock", "bare_clock")
@@ -19,7 +19,7 @@ _TIMED = {"range", "later", "earlier", "from_now", "asap", "clock", "bare_clock"
 _FRACTIONS = {"quarter": 15, "half": 30, "three_quarters": 45, "hour_and_half": 90}
 
 
-class Piece(NamedTuple):
+class TimeMatch(NamedTuple):
     start: int
     end: int
     kind: str
@@ -44,7 +44,7 @@ def _patterns(language: str) -> dict[str, list[re.Pattern[str]]]:
         macros[name] = expand(text)
     kinds: dict[str, list[str]] = source["patterns"]
     kinds = kinds | {f"{table}.{name}": [text] for table in ("days", "parts") for name, text in source[table].items()}
-    return {kind: [pattern(expand(text)) for text in texts] for kind, texts in kinds.items()}
+    return {kind: [word_pattern(expand(text)) for text in texts] for kind, texts in kinds.items()}
 
 
 def _spelled(language: str, most: int) -> str:
@@ -52,7 +52,7 @@ def _spelled(language: str, most: int) -> str:
     words = grammar("orders", language)["numbers"]
 
     def either(spellings: list[str]) -> str:
-        return "|".join(sorted(listed(",".join(spellings)), key=len, reverse=True))
+        return "|".join(sorted(phrases_in(",".join(spellings)), key=len, reverse=True))
 
     ten, unit = divmod(most, 10)
     gap, tens = "|".join(words["gaps"]), words["tens"][: ten - 1]
@@ -75,7 +75,7 @@ def day_at(text: str, position: int, language: str) -> int:
 
 
 def find_times(text: str, language: str, now: datetime, expected: bool = False) -> list[tuple[Span, SetTime]]:
-    """Each time in plain text. A bare number counts as an hour only where one is `expected`."""
+    """Each time in normalized text. A bare number counts as an hour only where one is `expected`."""
     pieces = sorted(_pieces(text, language, expected), key=lambda piece: piece[:2])
     if not pieces and language != DEFAULT_LANGUAGE:  # "7pm" and "asap" turn up in every language
         return [(span, time) for span, time in find_times(text, DEFAULT_LANGUAGE, now) if time.exact or time.asap]
@@ -89,30 +89,30 @@ def find_times(text: str, language: str, now: datetime, expected: bool = False) 
     return found
 
 
-def _pieces(text: str, language: str, expected: bool) -> Iterator[Piece]:
+def _pieces(text: str, language: str, expected: bool) -> Iterator[TimeMatch]:
     patterns = _patterns(language)
 
-    def find(kind: str, within: str) -> Iterator[Piece]:
+    def find(kind: str, within: str) -> Iterator[TimeMatch]:
         for each in patterns[kind]:
             for match in each.finditer(within):
                 groups = _groups(match)
                 span = match.span("only") if "only" in groups else match.span()
-                within = without(within, [span])
-                yield Piece(*span, kind, groups)
+                within = blanked(within, [span])
+                yield TimeMatch(*span, kind, groups)
 
     days = text  # a day or a part of one may share its words with a clock time: "8 tonight"
     for kind in _EXCLUSIVE[: None if expected else -1]:
         found = list(find(kind, text))
-        text = without(text, [piece[:2] for piece in found])
+        text = blanked(text, [piece[:2] for piece in found])
         if kind in ("ignore", "date", "weekday", "later", "earlier", "from_now", "asap"):
-            days = without(days, [piece[:2] for piece in found if kind != "weekday"])
+            days = blanked(days, [piece[:2] for piece in found if kind != "weekday"])
         if kind != "ignore":
             yield from found
     for table in "parts", "days":
         left = days
         for kind in (kind for kind in patterns if kind.startswith(table)):
             found = list(find(kind, left))
-            left, text = (without(each, [piece[:2] for piece in found]) for each in (left, text))
+            left, text = (blanked(each, [piece[:2] for piece in found]) for each in (left, text))
             yield from found
     for kind in "some_day", "vague", "stray":
         yield from find(kind, text)
@@ -124,9 +124,9 @@ def _groups(match: re.Match[str]) -> dict[str, str]:
     return named | {"all": match[0]}
 
 
-def _phrases(pieces: list[Piece], text: str, language: str) -> list[list[Piece]]:
-    """Pieces that stand together. A leftover time word matters only beside others."""
-    phrases: list[list[Piece]] = []
+def _phrases(pieces: list[TimeMatch], text: str, language: str) -> list[list[TimeMatch]]:
+    """Groups neighbouring pieces, such as "tomorrow", "at 7". A stray time word alone is no phrase."""
+    phrases: list[list[TimeMatch]] = []
     for piece, following in zip_longest(pieces, pieces[1:]):
         if phrases:
             gap = text[max(each.end for each in phrases[-1]) : piece.start]
@@ -141,11 +141,11 @@ def _phrases(pieces: list[Piece], text: str, language: str) -> list[list[Piece]]
     return [phrase for phrase in phrases if any(piece.kind != "stray" for piece in phrase)]
 
 
-def _is_day(piece: Piece) -> bool:
+def _is_day(piece: TimeMatch) -> bool:
     return piece.kind == "weekday" or piece.kind.startswith("days.")
 
 
-def _meaning(phrase: list[Piece], language: str, now: datetime) -> SetTime:
+def _meaning(phrase: list[TimeMatch], language: str, now: datetime) -> SetTime:
     kinds = {piece.kind: piece.groups for piece in phrase}
     days = _days(phrase, language, now.date())
     fields: dict[str, Any] = {"day": min(days).isoformat() if days else ""}
@@ -210,7 +210,7 @@ def _minutes(groups: dict[str, str], language: str) -> int:
     return round(hours * 60 + minutes + sum(_FRACTIONS.get(name, 0) for name in groups))
 
 
-def _days(pieces: list[Piece], language: str, today: date) -> set[date]:
+def _days(pieces: list[TimeMatch], language: str, today: date) -> set[date]:
     """Every day that the pieces can mean. More than one must be asked about."""
     dated = {day for piece in pieces if piece.kind == "date" for day in _dates(piece.groups, language, today)}
     dated |= {today + timedelta(days=int(piece.kind[5:])) for piece in pieces if piece.kind.startswith("days.")}
@@ -258,4 +258,4 @@ def _position(word: str, table: str, language: str) -> int:
     return next(n for n, names in enumerate(grammar("times", language)[table]) if _whole(names).fullmatch(word))
 
 
-_whole = cache(pattern)
+_whole = cache(word_pattern)

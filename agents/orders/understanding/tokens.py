@@ -33,14 +33,16 @@ class Token:
     start: int
     end: int
     text: str
-    kinds: frozenset[str] = frozenset()  # none for a word that neither the menu nor the examples have
+    # The grammar's word classes, and what the scanner finds: dish, wish, time, address, whole_dish and so on.
+    # A word that neither the menu nor the examples know has none.
+    kinds: frozenset[str] = frozenset()
     number: int | None = None
     dishes: tuple[str, ...] = ()  # the skus that it can mean
     options: tuple[str, ...] = ()
     time: SetTime | None = None
-    role: str = ""  # what the customer means by it, according to the tagger
+    role: str = ""  # what the customer means by it, such as want, drop or passing
     certainty: float = 1.0
-    odds: dict[str, float] = field(default_factory=dict)  # of each role
+    chances: dict[str, float] = field(default_factory=dict)  # of each role
 
     def is_a(self, *kinds: str) -> bool:
         return not self.kinds.isdisjoint(kinds)
@@ -51,16 +53,16 @@ class Token:
         if self.number:
             return str(self.number)
         word = unaccent(self.text)
-        singular = (
-            word if word.endswith(("ed", "ing")) or (len(word) < 4 and word != "ups") else stem(word).removesuffix("s")
-        )  # "fried" is not "fries"
+        is_kept = word.endswith(("ed", "ing")) or (len(word) < 4 and word != "ups")  # "fried" must not match "fries"
+        singular = word if is_kept else stem(word).removesuffix("s")
         return next((amount for amount in AMOUNTS if amount in self.kinds), singular or word)
 
 
-NOTHING = Token(0, 0, "", frozenset({"pause"}))
+NOTHING = Token(0, 0, "", frozenset({"pause"}))  # stands for no token
 
 
 def at(tokens: Sequence[Token], index: int) -> Token:
+    """The token at an index; a pause before the first and after the last."""
     return tokens[index] if 0 <= index < len(tokens) else NOTHING
 
 
@@ -77,23 +79,23 @@ def joined(tokens: Sequence[Token], *kinds: str) -> Token:
     return Token(tokens[0].start, tokens[-1].end, text, frozenset(kinds))
 
 
-def plain(text: str) -> str:
+def normalized(text: str) -> str:
     """Lower case, half width and Simplified, letter for letter, so that positions carry over to the text as typed."""
     text = (text.lower() if text.isascii() else simplified("".join(map(_folded, text)))).translate(_PLAIN)
-    return without(text, [mark.span() for mark in _LIST_MARK.finditer(text)] if "\n" in text else [], " ")
+    return blanked(text, [mark.span() for mark in _LIST_MARK.finditer(text)] if "\n" in text else [], " ")
 
 
-def without(text: str, spans: Iterable[Span], filler: str = TAKEN) -> str:
+def blanked(text: str, spans: Iterable[Span], filler: str = TAKEN) -> str:
     for start, end in spans:
         text = text[:start] + filler * (end - start) + text[end:]
     return text
 
 
-def listed(phrases: str) -> list[str]:
+def phrases_in(phrases: str) -> list[str]:
     return [phrase.strip() for phrase in re.split(r"[,\n]", phrases) if phrase.strip()]
 
 
-def pattern(source: str) -> re.Pattern[str]:
+def word_pattern(source: str) -> re.Pattern[str]:
     """Compile a pattern that matches whole words, typed with or without their accents."""
     loose = re.sub(r"[à-ỹ]", lambda letter: f"[{letter[0]}{unaccent(letter[0])}]", source)
     edge = rf"(?:(?<!{LETTER})|(?!{LETTER}))(?:(?<!\d)|(?!\d))"
@@ -101,7 +103,7 @@ def pattern(source: str) -> re.Pattern[str]:
 
 
 def tokenize(text: str, language: str) -> list[Token]:
-    """The tokens of `plain` text. The longest phrase of a closed class is one, and so is each Chinese character."""
+    """Cuts `normalized` text. The longest phrase of a word class is one token, and so is each Chinese character."""
     words, (kinds, values) = _words(text), _closed_classes(language)
     tokens, index = [], 0
     while index < len(words):
@@ -124,12 +126,12 @@ def tokenize(text: str, language: str) -> list[Token]:
 def numerals(language: str) -> dict[str, int]:
     """Every spelling of 0 to 99."""
     words = grammar("orders", language)["numbers"]
-    spelled = {word: value for value, spellings in enumerate(words["small"]) for word in listed(spellings)}
+    spelled = {word: value for value, spellings in enumerate(words["small"]) for word in phrases_in(spellings)}
     for ten, tens in enumerate(words["tens"], 2):
-        for start in listed(tens):
+        for start in phrases_in(tens):
             spelled[start] = ten * 10
             for unit, units in enumerate(words["units"], 1):
-                spelled |= {start + gap + end: ten * 10 + unit for end in listed(units) for gap in words["gaps"]}
+                spelled |= {start + gap + end: ten * 10 + unit for end in phrases_in(units) for gap in words["gaps"]}
     return spelled
 
 
@@ -150,12 +152,12 @@ def _closed_classes(language: str) -> tuple[dict[tuple[str, ...], set[str]], dic
     """Each phrase's kinds, and the value of those that have one. Any of them may be typed without accents."""
     source = grammar("orders", language)
     numbers = numerals(language) | source["amounts"]
-    ordinals = {word: rank for rank, words in enumerate(source["ordinals"], 1) for word in listed(words)}
-    phrases = {kind: listed(words) for kind, words in source["words"].items()}
+    ordinals = {word: rank for rank, words in enumerate(source["ordinals"], 1) for word in phrases_in(words)}
+    phrases = {kind: phrases_in(words) for kind, words in source["words"].items()}
     phrases |= {"number": [*numbers, *phrases["few"]], "ordinal": list(ordinals)}
 
     def spellings(phrase: str) -> set[tuple[str, ...]]:
-        typed = {phrase} if unaccent(phrase) in listed(source["need_accents"]) else {phrase, unaccent(phrase)}
+        typed = {phrase} if unaccent(phrase) in phrases_in(source["need_accents"]) else {phrase, unaccent(phrase)}
         return {tuple(word.text for word in _words(each)) for each in typed}
 
     kinds: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)

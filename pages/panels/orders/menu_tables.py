@@ -11,7 +11,7 @@ from streamlit import column_config as column
 from agents.core.locales import Problem, translate
 from agents.orders.menu import ANY_LANGUAGE, Choose
 from agents.orders.menu_edits import differences, merged
-from agents.orders.menu_rows import DishRow, MenuRows, OptionRow, listed, tidy
+from agents.orders.menu_rows import DishRow, MenuRows, OptionRow, names_in_cell, tidy
 from agents.orders.money import price_of, price_text
 from pages.components import safe, session
 from pages.components.session import t
@@ -22,12 +22,12 @@ Record = dict[str, Any]
 
 
 @dataclass
-class Table:
+class EditorState:
     """What one browser shows. It is drawn anew only when it has fallen behind, as that loses the scroll position."""
 
     first: Sequence[Any]  # the rows that it was drawn from
     saved: Sequence[Any]  # as they were after its last saved edit
-    setting: object  # what its columns depend on
+    setting: object  # its columns; when they change, it is drawn anew
     key: str = field(default_factory=lambda: uuid4().hex)
     is_edited: bool = False  # until the edit is saved
 
@@ -60,13 +60,13 @@ def show(kind: Kind, rows: MenuRows) -> None:
                 st.warning(t("shop.menu.not_saved", cause=safe.markdown(problem.phrase)), icon=":material/edit:")
 
 
-def _table(kind: Kind, stored: Sequence[Any], setting: object) -> Table:
+def _table(kind: Kind, stored: Sequence[Any], setting: object) -> EditorState:
     name = session.key(f"orders.table.{kind}")
-    table: Table | None = st.session_state.get(name)
+    table: EditorState | None = st.session_state.get(name)
     is_on_screen = table and table.key in st.session_state and table.setting == setting
     if table and is_on_screen and (table.is_edited or _look_alike(stored, table.saved)):
         return table
-    table = st.session_state[name] = Table(stored, stored, setting)
+    table = st.session_state[name] = EditorState(stored, stored, setting)
     return table
 
 
@@ -76,7 +76,7 @@ def _look_alike(rows: Sequence[Any], others: Sequence[Any]) -> bool:
     return len(rows) == len(others) and all(change in ({}, {"choose": None}) for change in changes)
 
 
-def _save(kind: Kind, table: Table, records: list[Record], rows: MenuRows) -> None:
+def _save(kind: Kind, table: EditorState, records: list[Record], rows: MenuRows) -> None:
     filled = ((line, record) for line, record in enumerate(records, 1) if any(record.values()))
     edited = [_row(kind, line, record) for line, record in filled]
     if _look_alike(table.saved, edited):  # an empty row was added
@@ -135,7 +135,7 @@ def _row(kind: Kind, line: int, record: Record) -> DishRow | OptionRow:
     common: Record = {
         "names": names,
         "price": price_of(record["price"].strip() or ("0" if kind == "options" else ""), line, name).amount,
-        "aliases": listed(record["aliases"]),
+        "aliases": names_in_cell(record["aliases"]),
         "sold_out": bool(record["sold_out"]),
         "sku": record["sku"],
         "product": record["product"],

@@ -11,22 +11,22 @@ from agents.orders.understanding.scanner import Clause
 from agents.orders.understanding.situation import Situation
 from agents.orders.understanding.tokens import has
 
-_LEAD = 0.12  # by which the likest dish must beat the next
+_LIKENESS_MARGIN = 0.12  # by which the most similar dish must lead the next
 
 
-class Meanings:
+class Resolver:
     def __init__(self, mentions: Sequence[Mention], clauses: Sequence[Clause], situation: Situation) -> None:
         self.mentions, self.clauses, self.situation = mentions, clauses, situation
         self.tokens = [token for clause in clauses for token in clause.tokens]
         self._names, self._menu = situation.names, situation.menu
 
     def dishes(self, mention: Mention, like: Sequence[str] = ()) -> list[str]:
-        """Narrowed by the bot's question, the mention's wishes, the order, and the dishes around it."""
+        """The dishes that it can mean, narrowed by the bot's question, its wishes, the order and other mentions."""
         if mention.dish is None:
             return []
         dishes = _among(list(mention.dish.dishes), self.situation.offered_dishes)
         wishes = [wish.words for wish in mention.wishes if not wish.name.options]
-        for words in [*wishes, *(token.text for token in mention.strange)]:
+        for words in [*wishes, *(token.text for token in mention.other_foods)]:
             holding = [sku for sku in dishes if self._is_in_name(words, sku)]
             dishes = self._names.variants(dishes, words) or holding or dishes
         if mention.role != "instead":
@@ -42,7 +42,7 @@ class Meanings:
 
     def ordered(self, mention: Mention) -> list[str]:
         """Those of its dishes that the order holds."""
-        return [] if mention.strange else [sku for sku in self.dishes(mention) if sku in self.situation.ordered]
+        return [] if mention.other_foods else [sku for sku in self.dishes(mention) if sku in self.situation.ordered]
 
     def said(self, mention: Mention) -> str:
         assert mention.dish
@@ -64,11 +64,11 @@ class Meanings:
         return next(named, max(counts, default=0))
 
     def quantity(self, mention: Mention) -> int:
-        """Of a dish to add; 0 if it must be asked. With no count, it is that of the dish which the bot asked about."""
+        """How many to add; 0 if the bot must ask. With no count, the quantity in the bot's last question holds."""
         count, dish = mention.count, mention.dish
         if not (count and dish):
             offered = (each.quantity for each in self.situation.offered if isinstance(each, Add))
-            return next(offered, self.situation.missed or 1)
+            return next(offered, self.situation.off_menu_quantity or 1)
         near = [token for token in mention.clause.tokens if token.start < max(dish.end + 6, count.end + 2)]
         if has(near, "per_head") and mention.quantity < 3:
             return mention.quantity * self.people if self.people > mention.quantity else 0
@@ -106,7 +106,7 @@ class Meanings:
         if len(ordered) < 2:
             return next(iter(self.situation.ordered), "")
         first, second = sorted(ordered, key=lambda other: -self._likeness(sku, other))[:2]
-        return first if self._likeness(sku, first) > self._likeness(sku, second) + _LEAD else ""
+        return first if self._likeness(sku, first) > self._likeness(sku, second) + _LIKENESS_MARGIN else ""
 
     def _likeness(self, sku: str, other: str) -> float:
         name, other_name = (self._menu.name(each, self.situation.language).lower() for each in (sku, other))
@@ -115,7 +115,7 @@ class Meanings:
         return is_same_kind + 0.3 * len(self._names.keys(name) & self._names.keys(other_name)) + cosine
 
     def _options_meant(self, wish: Wish, sku: str) -> tuple[list[str], Amount]:
-        """An amount may be part of an option's name: "No ice"."""
+        """The options that a wish fits, and its amount. That may be part of an option's name, as in "No ice"."""
         dish = self._menu.dishes.get(sku)
         options = [each for each in wish.name.options if not sku or (dish and each in dish.options)]
         named = [each for each in options if wish.amount in self._names.words("option", each)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, grammar
 from agents.core.text import HAN
-from agents.orders.understanding.addresses import Address, chosen, rule
+from agents.orders.understanding.addresses import Address, address_pattern, best_address
 from agents.orders.understanding.times import clock_at, day_at
 from agents.orders.understanding.tokens import NOTHING, Token
 
@@ -19,7 +19,7 @@ _LONGEST_PART = 20
 
 
 @dataclass
-class Word:
+class AddressWord:
     start: int = 0
     end: int = 0
     text: str = ""
@@ -31,24 +31,26 @@ class Word:
         return not self.roles.isdisjoint(roles)
 
 
-def find_spaced(typed: str, tokens: Sequence[Token], text: str, language: str, expected: bool) -> Address | None:
-    """The address in plain `text`; the last, if it is corrected. Less is needed to convince once it is `expected`."""
+def find_spaced_address(
+    typed: str, tokens: Sequence[Token], text: str, language: str, expected: bool
+) -> Address | None:
+    """The address in normalized `text`; the last, if there are several. An `expected` one needs less evidence."""
     language = language if grammar("addresses", language)["spaced"] else DEFAULT_LANGUAGE
-    chains = _Chains(_words(typed, tokens, text, language), text, language, expected)
+    finder = _AddressFinder(_words(typed, tokens, text, language), text, language, expected)
     found, index = [], 0
-    while index < len(chains.words):
-        end = chains.end(index) if chains.may_start(index) else index
-        if end > index and (address := chains.judge(index, end)):
+    while index < len(finder.words):
+        end = finder.end(index) if finder.may_start(index) else index
+        if end > index and (address := finder.address_in(index, end)):
             found.append(address)
             index = end
         else:
             index += 1
-    return chosen(found, text, language)
+    return best_address(found, text, language)
 
 
-def _words(typed: str, tokens: Sequence[Token], text: str, language: str) -> list[Word]:
+def _words(typed: str, tokens: Sequence[Token], text: str, language: str) -> list[AddressWord]:
     owners = {position: token for token in tokens for position in range(token.start, token.end)}
-    words = [Word(*match.span(), match[0], owners.get(match.start(), NOTHING)) for match in _WORD.finditer(text)]
+    words = [AddressWord(*match.span(), match[0], owners.get(match.start(), NOTHING)) for match in _WORD.finditer(text)]
     shouted = typed.isupper()
     for word in words:
         found = {
@@ -64,25 +66,25 @@ def _words(typed: str, tokens: Sequence[Token], text: str, language: str) -> lis
     for code in (code for code in LANGUAGES if grammar("addresses", code)["spaced"]):
         own = [word for word in words if code == language or word.is_a("capital") or not word.token.kinds]
         for role in _ROLES + _OWN_ROLES if code == language else _ROLES:
-            for match in rule(role, code).finditer(text):
+            for match in address_pattern(role, code).finditer(text):
                 for word in own:
                     word.roles |= {role} if match.start() <= word.start < match.end() else set()
     return words
 
 
 @dataclass
-class _Chains:
-    words: list[Word]
+class _AddressFinder:
+    words: list[AddressWord]
     text: str
     language: str
     expected: bool
 
-    def at(self, index: int) -> Word:
-        return self.words[index] if 0 <= index < len(self.words) else Word()
+    def at(self, index: int) -> AddressWord:
+        return self.words[index] if 0 <= index < len(self.words) else AddressWord()
 
-    def cued(self, name: str, index: int) -> bool:
+    def follows_cue(self, name: str, index: int) -> bool:
         start = self.words[index].start
-        return bool(rule(name, self.language).search(self.text, max(start - 50, 0), start))
+        return bool(address_pattern(name, self.language).search(self.text, max(start - 50, 0), start))
 
     def may_start(self, index: int) -> bool:
         word, following = self.words[index], self.at(index + 1)
@@ -100,7 +102,7 @@ class _Chains:
             return False
         if following.is_a("number") and not word.is_a("capital", "street", "place"):
             return False
-        opens = self.cued("cue", index) or (self.expected and self.at(index - 1).text in ("", ",", "the"))
+        opens = self.follows_cue("cue", index) or (self.expected and self.at(index - 1).text in ("", ",", "the"))
         is_proper = not word.token.kinds or (
             word.is_a("capital") and following.is_a("capital") and not word.token.is_a("name")
         )
@@ -113,14 +115,14 @@ class _Chains:
         ):
             resumed = end + 1 + (self.at(end + 1).text == ",")
             further = self._part_end(resumed)
-            if further == resumed or not self._continues(self.words[start:end], self.words[resumed:further]):
+            if further == resumed or not self._continues_address(self.words[start:end], self.words[resumed:further]):
                 break
             end = further
         return end
 
     def _part_end(self, start: int) -> int:
         end = self._street_end(start)
-        while end < min(len(self.words), start + _LONGEST_PART) and self._belongs(start, end):
+        while end < min(len(self.words), start + _LONGEST_PART) and self._is_in_part(start, end):
             end += 1
         return end
 
@@ -137,7 +139,7 @@ class _Chains:
                 break
         return start
 
-    def _belongs(self, start: int, index: int) -> bool:
+    def _is_in_part(self, start: int, index: int) -> bool:
         """A part runs on until a word that belongs to the rest of the sentence."""
         word, before, following = self.words[index], self.at(index - 1), self.at(index + 1)
         labelled = index > start and before.is_a("unit", "street")
@@ -174,7 +176,7 @@ class _Chains:
         return not counts and not (word.token.is_a("dish") and index > start + 1)
 
     @staticmethod
-    def _continues(so_far: list[Word], part: list[Word]) -> bool:
+    def _continues_address(so_far: list[AddressWord], part: list[AddressWord]) -> bool:
         """Whether the part after a comma is more of the same address."""
         if any(word.token.is_a("dish") and not word.is_a("capital", "street") for word in part):
             return False
@@ -193,15 +195,15 @@ class _Chains:
         names = all(word.is_a("capital", "number") for word in part)
         return names and (len(part) > 1 or not part[0].token.kinds)
 
-    def judge(self, start: int, end: int) -> Address | None:
+    def address_in(self, start: int, end: int) -> Address | None:
         """Whether a chain is an address, and not "2 Pad Thai" or "my place"."""
         words = self.words[start:end]
         first, names = words[0], [word for word in words if word.is_a("name")]
         address = Address((first.start, words[-1].end))
-        if not names or len(words) < 2 or rule("vague", self.language).fullmatch(self.text, *address.span):
+        if not names or len(words) < 2 or address_pattern("vague", self.language).fullmatch(self.text, *address.span):
             return None
-        strong = self.cued("strong_cue", start)
-        told = strong or (self.cued("cue", start) and not self.cued("swap", start))
+        strong = self.follows_cue("strong_cue", start)
+        told = strong or (self.follows_cue("cue", start) and not self.follows_cue("swap", start))
         street = first.is_a("street") or any(word.is_a("street", "suffix") for word in words[1:])
         place, numbered, weak = (any(word.is_a(role) for word in words) for role in ("place", "number", "weak_street"))
         capitals = sum(word.is_a("capital") and not word.token.is_a("dish", "food") for word in names)
@@ -221,15 +223,19 @@ class _Chains:
             edible = ("dish",) if strong else ("dish", "food")
             surname = weak and len(names) > 1 and not any(word.token.is_a(*edible) for word in names)  # Lý, Tô
             return address if (street and sure) or (surname and (strong or self.expected)) else None
-        odd = not first.text.isdigit() or int(first.text) > 12  # few order that many
+        is_house_number = not first.text.isdigit() or int(first.text) > 12  # few order that many
         if street or place or capitals > 1:
             return address
         address = address._replace(
             doubtful=not (strong or capitals) and (first.is_a("clock") or len(names) < 2 or not weak)
         )
-        if weak and len(names) > 1 and (unknown or odd or told or self.expected):
+        if weak and len(names) > 1 and (unknown or is_house_number or told or self.expected):
             return address
         if not (capitals or unknown) or (not re.match(r"#?\d", first.text) and not (told and capitals)):
             return None
-        plausible = capitals or odd or len(names) > 1
-        return address if told or (self.expected and plausible) or (odd and (capitals or unknown > 1)) else None
+        plausible = capitals or is_house_number or len(names) > 1
+        return (
+            address
+            if told or (self.expected and plausible) or (is_house_number and (capitals or unknown > 1))
+            else None
+        )
