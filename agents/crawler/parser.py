@@ -6,7 +6,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from itertools import islice
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -29,8 +28,9 @@ _END_OF_HEAD = re.compile(r"</head\s*>|<body[\s>]", re.IGNORECASE)
 _INLINE_SIZE = re.compile(r"(?<![\w-])(width|height|aspect-ratio)\s*:")
 _CLOUDFLARE = "/cdn-cgi/"  # no page of the site: a script turns such links back into mail addresses
 _QUOTATION = re.compile("testimonial|review|comment|cookie", re.IGNORECASE)
-_NEEDLESS_SPACE = re.compile(f" (?=[,.;:!?)，。])|(?<=[{HAN}，。]) (?=[{HAN}])")
+_NEEDLESS_SPACE = re.compile(f" (?:(?=[,.;:!?)，。])|(?<=[{HAN}，。] )(?=[{HAN}]))")
 _CLICK_HANDLERS = ("onclick", "onmousedown", "onmouseup")
+_in_folder = lru_cache(maxsize=4096)(urls.resolve)  # the pages of a folder mostly link to the same paths
 
 
 def parse(url: str, response: Response, *, with_lines: bool = False) -> Page:
@@ -57,6 +57,7 @@ class _PageParser:
         base = self.tree.css_first("base[href]")
         named = base and urls.resolve(page.url, base.attributes["href"] or "")
         self.base = named if named and urls.is_web(named) else page.url
+        self.folder = self.base.partition("?")[0].rpartition("/")[0] + "/"
         self.page.lang = self.tree.root.attributes.get("lang") if self.tree.root else None
 
     def read_headers(self, response: Response) -> None:
@@ -148,15 +149,11 @@ class _PageParser:
             main_text, page.paragraphs = body.text(separator="\n"), CompressedText(_paragraphs(body))
         if with_lines:
             ends = main_text if len(main_text) < 2 * MAX_LINES else f"{main_text[:MAX_LINES]}\n{main_text[-MAX_LINES:]}"
-            page.lines = CompressedText(
-                "\n".join(filter(None, map(clean, f"{other_text[:MAX_LINES]}\n{ends}".split("\n"))))
-            )
+            lines = map(clean, f"{other_text[:MAX_LINES]}\n{ends}".split("\n"))
+            page.lines = CompressedText("\n".join(filter(None, lines)))
         main_text, other_text = clean(main_text, None), clean(other_text, None)
-        page.main_text, page.other_text, page.words = (
-            CompressedText(main_text),
-            CompressedText(other_text),
-            _word_count(main_text),
-        )
+        page.main_text, page.other_text = CompressedText(main_text), CompressedText(other_text)
+        page.words = _word_count(main_text)
         says_little = len(main_text) + len(other_text) <= MAX_PLACEHOLDER and not (page.links or page.headings)
         page.is_empty = not (main_text or other_text or has_media) or (says_little and page.has_scripts)
 
@@ -183,7 +180,8 @@ class _PageParser:
 
     def _target(self, address: str) -> str | None:
         """The URL of a link to a page or file. Empty for another kind (mailto:, tel:), and None if it is unusable."""
-        url = urls.resolve(self.base, address)
+        is_path = address.startswith(("/", ".")) or (address[:1].isalnum() and ":" not in address)
+        url = _in_folder(self.folder, address) if is_path else urls.resolve(self.base, address)
         if url is None or url.startswith("javascript:"):
             return None
         if url.startswith("tel:"):
@@ -287,23 +285,25 @@ def _word_count(text: str) -> int:
 
 
 def _paragraphs(content: LexborNode) -> str:
-    texts = (
-        node.text(separator=" ")[:MAX_TEXT] for node in content.css("p")[: 3 * MAX_PARAGRAPHS] if not _is_aside(node)
-    )
-    kept = islice((text for text in map(clean, texts) if len(text) >= 20), MAX_PARAGRAPHS)
+    kept: list[str] = []
+    asides: dict[int, bool] = {}  # by parent, as most paragraphs share one
+    for node in content.css("p")[: 3 * MAX_PARAGRAPHS]:
+        parent = node.parent or content
+        if parent.mem_id not in asides:
+            asides[parent.mem_id] = _is_aside(parent)
+        if not asides[parent.mem_id] and len(text := clean(node.text(separator=" ")[:MAX_TEXT])) >= 20:
+            kept.append(text)
+            if len(kept) == MAX_PARAGRAPHS:
+                break
     return _NEEDLESS_SPACE.sub("", "\n".join(kept))
 
 
-def _is_aside(paragraph: LexborNode) -> bool:
-    """Whether the paragraph is in a testimonial, a cookie notice or a form."""
-    node = paragraph.parent
-    for _ in range(3):
-        if node is None:
-            break
-        if node.tag in ("blockquote", "form") or _QUOTATION.search(node.attributes.get("class") or ""):
-            return True
-        node = node.parent
-    return False
+def _is_aside(node: LexborNode | None, levels: int = 3) -> bool:
+    """Whether the element or a near ancestor is a testimonial, a cookie notice or a form."""
+    if node is None or not levels:
+        return False
+    is_marked = node.tag in ("blockquote", "form") or _QUOTATION.search(node.attributes.get("class") or "")
+    return bool(is_marked) or _is_aside(node.parent, levels - 1)
 
 
 def _take_text(node: LexborNode) -> str:

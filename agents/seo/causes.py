@@ -119,6 +119,15 @@ def mark_effects(findings: list[Finding], site: Site) -> None:
                 break
 
 
+def mark_copies(findings: list[Finding], preferred: Mapping[str, str]) -> None:
+    """A fault on /index.html is the one on /, so it becomes that one's effect and the page is named once."""
+    on_copies = [one for one in findings if preferred.get(one.url, one.url) != one.url and not one.effect_of]
+    originals = {(one.check, one.url) for one in findings if not one.effect_of} if on_copies else set()
+    for finding in on_copies:
+        if (finding.check, preferred[finding.url]) in originals and not finding.check.endswith("-duplicate"):
+            finding.effect_of = finding.check
+
+
 def ranked(findings: list[Finding], roles: Mapping[str, Role], site_pages: int) -> list[Cause]:
     """By harm; then what touches a page that sells; then by severity and reach."""
 

@@ -2,45 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime
-from typing import TYPE_CHECKING
-from urllib.parse import unquote
 
-from agents.core.locales import Phrase
 from agents.crawler import urls
 from agents.seo.checks import Finding
-
-if TYPE_CHECKING:
-    from agents.seo.report import Report
+from agents.seo.report import Change, Changes, Report
 
 
-@dataclass
-class Change:
-    check: str
-    path: str  # empty in what version 0.2.0 stored, which counted pages
-    count: int = 1
-    item: str = ""
-    evidence: Phrase | None = None
-
-    @property
-    def shown(self) -> str:
-        return unquote(self.path)
-
-
-@dataclass
-class Changes:
-    since: datetime
-    score: int | None
-    fixed: list[Change]
-    new: list[Change]
-
-
-def between(before: "Report", after: "Report") -> Changes:
+def between(before: Report, after: Report) -> Changes:
     return Changes(before.made_at, before.score, fixed=list(_only_in(before, after)), new=list(_only_in(after, before)))
 
 
-def _only_in(one: "Report", other: "Report") -> Iterator[Change]:
+def _only_in(one: Report, other: Report) -> Iterator[Change]:
     """The faults of one report that the other would have found too, had they been there."""
     others = {(finding.check, urls.path(finding.url)): finding for finding in other.findings}
     own, theirs = ({urls.path(row.url): row for row in report.rows} for report in (one, other))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 MAX_PAGES = 30
 # Only text with something like a time in it goes to the reader of opening hours, which is slow.
-_CLOCK = re.compile(r"\d(?:[:：.]\d\d\b|h| ?[ap]\.?m| ?giờ|[点點时時]| ?[-–~] ?\d)", re.IGNORECASE)
+_CLOCK = re.compile(r"\d(?:[:：]\d\d\b|\.[03]0\b(?!\.)|h| ?[ap]\.?m| ?giờ|[点點时時]| ?[-–~] ?\d\d?\b)", re.IGNORECASE)
 
 
 @dataclass

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from math import prod
+from urllib.parse import unquote
 
 from agents.core.locales import Phrase
 from agents.core.settings import now
@@ -14,7 +15,6 @@ from agents.crawler.site import Site
 from agents.seo import advice, causes, fixes
 from agents.seo.advice import Advice
 from agents.seo.causes import Cause
-from agents.seo.changes import Changes
 from agents.seo.checks import CHECKS, SEVERITIES, Finding, Severity, run_checks
 from agents.seo.checks.links import is_broken
 from agents.seo.fixes import Fix
@@ -40,6 +40,27 @@ class PageRow:
     total_ms: int | None = None  # to the last byte of its HTML
     total_kb: int | None = None  # with its pictures, styles and scripts
     needs_javascript: bool = False
+
+
+@dataclass
+class Change:
+    check: str
+    path: str  # empty in what version 0.2.0 stored, which counted pages
+    count: int = 1
+    item: str = ""
+    evidence: Phrase | None = None
+
+    @property
+    def shown(self) -> str:
+        return unquote(self.path)
+
+
+@dataclass
+class Changes:
+    since: datetime
+    score: int | None
+    fixed: list[Change]
+    new: list[Change]
 
 
 @dataclass(kw_only=True)
@@ -121,6 +142,7 @@ def report_on(outline: Outline) -> Report:
     site = outline.site
     findings, not_checked = run_checks(site)
     causes.mark_effects(findings, site)
+    causes.mark_copies(findings, outline.preferred)
     indexable, audited = ({page.url for page in pages} for pages in (site.indexable, site.pages))
 
     def row(reply: Reply) -> PageRow:

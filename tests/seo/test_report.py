@@ -92,3 +92,11 @@ def test_the_command_asks(serve, glassdesk):
 def test_bad_input_gets_one_line(glassdesk, arguments):
     done = glassdesk("audit", *arguments, check=False)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+
+
+def test_a_page_with_two_addresses_is_named_once(serve):
+    home = page('<a href="/index.html">Home</a><img src="/a.png">')
+    report = audit(serve({"/": home, "/index.html": home}).url)
+    places = {cause.check: [report.show(url) for url in cause.cases[0].urls] for cause in report.causes}
+    assert places["image-alt-missing"] == ["/"]
+    assert {one.url for one in report.findings if one.check == "image-alt-missing"} == {row.url for row in report.rows}

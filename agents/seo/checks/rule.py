@@ -41,7 +41,7 @@ class Finding:
     evidence: list[Phrase]
     count: int = 0
     items: list[str] = field(default_factory=list)  # for each case, the link or picture that it is about, if any
-    effect_of: str = ""  # the check whose fault causes this one
+    effect_of: str = ""  # the check whose fault causes this one; its own, if the page is a copy of another
 
     def evidence_with_items(self) -> list[tuple[Phrase, str]]:
         return [(said, _item(said.values)) for said in self.evidence]

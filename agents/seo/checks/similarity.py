@@ -1,9 +1,10 @@
 """Finds texts that are nearly the same, without comparing every pair."""
 
 import heapq
+import sys
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from agents.seo.text import split_words
 
@@ -14,7 +15,7 @@ _MOST_LEADS = 4
 
 def near_duplicates(texts: Sequence[object]) -> dict[int, tuple[int, float]]:
     """For each text that has one: the index of a near duplicate, and how much the two overlap."""
-    sketches = [array("q", heapq.nsmallest(SKETCH, _shingles(text))) for text in texts]
+    sketches = list(map(_sketch, texts))
     spread = Counter(shingle for sketch in sketches for shingle in sketch)
     holders = defaultdict(list)
     for number, sketch in enumerate(sketches):
@@ -40,12 +41,19 @@ def near_duplicates(texts: Sequence[object]) -> dict[int, tuple[int, float]]:
     return dict(sorted(found.items()))
 
 
-def _shingles(text: object) -> set[int]:
-    """Each run of three words, or of three Chinese characters."""
+def _sketch(text: object) -> Sequence[int]:
     tokens = split_words(str(text))
-    return set(map(hash, zip(tokens, tokens[1:], tokens[2:], strict=False)))
+    # Hashes are spread evenly, so the smallest lie under a bound that drops most of a long text before it is sorted.
+    bound = -sys.maxsize + 2 * sys.maxsize * 3 * SKETCH // max(len(tokens), 1)
+    smallest = set(filter(bound.__gt__, _shingles(tokens)))
+    return array("q", sorted(smallest if len(smallest) >= SKETCH else set(_shingles(tokens)))[:SKETCH])
+
+
+def _shingles(tokens: list[str]) -> Iterator[int]:
+    """The hash of each run of three words, or of three Chinese characters."""
+    return map(hash, zip(tokens, tokens[1:], tokens[2:], strict=False))
 
 
 def overlap(one: object, other: object) -> float:
-    first, second = _shingles(one), _shingles(other)
+    first, second = (set(_shingles(split_words(str(text)))) for text in (one, other))
     return len(first & second) / max(len(first), len(second)) if first or second else 1.0

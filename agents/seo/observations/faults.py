@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from agents.core.locales import Phrase, phrase
 from agents.seo.causes import Case, Cause
-from agents.seo.changes import Change
 from agents.seo.checks import SEVERITIES
 from agents.seo.fixes import Fix
 from agents.seo.fixes.platforms import where
 from agents.seo.observations.observation import bullet, bullets, name_of
-from agents.seo.report import Report
+from agents.seo.report import Change, Report
 
 MAX_NAMED = 10  # pages, for one case
 MAX_CODE = 1200  # characters in an answer; the report has longer fixes

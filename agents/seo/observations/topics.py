@@ -136,7 +136,7 @@ def _causes(report: Report, topic: str, page: Page | None) -> list[Cause]:
         for finding in report.findings
         if finding.check in checks and (not page or finding.url == page.url or finding.check in _SITE_CHECKS)
     ]
-    present = {finding.check for finding in found}
+    present = {finding.check for finding in found if finding.effect_of != finding.check}
     findings = [finding if finding.effect_of in present else replace(finding, effect_of="") for finding in found]
     return causes.ranked(findings, report.roles, report.pages)
 
