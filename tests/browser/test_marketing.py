@@ -67,6 +67,8 @@ def test_an_email_is_chosen_edited_kept_and_merged(start_app, page):
     page.reload()
     expect(preview).to_contain_text("Howdy Maria!")
     main.get_by_text("One for each recipient").click()
+    # No person uploads within the half second for which the panel slides open, and moves its buttons.
+    page.wait_for_function("document.querySelector('details[open]')?.getAnimations().length === 0")
     page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": PEOPLE})
     expect(main).to_contain_text("Row 3, Bo Li nope")
     with page.expect_download() as download:
@@ -82,10 +84,12 @@ def test_an_unclear_topic_offers_products_and_a_changed_price_holds_the_download
     company = stock()
     page.goto(f"{start_app().url}/email_generator?company={company.id}")
     main, preview = page.get_by_test_id("stMain"), page.frame_locator("iframe").locator("body")
+    page.set_viewport_size({"width": 390, "height": 800})
     write(page, "Pine desk")
     expect(main).to_contain_text("Did you mean one of these products?")
     main.get_by_role("button", name="Oak desk", exact=True).click()
     expect(preview).to_contain_text("$410")
+    expect(page.locator("iframe")).to_be_in_viewport()
 
     stock("$450")
     with page.expect_download() as download:  # from a page that was drawn before the change

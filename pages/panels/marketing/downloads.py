@@ -1,29 +1,21 @@
-"""The download buttons. A file is made at the click, as another tab may have changed the email's sources.
-
-A click must not run the page again (`on_click="ignore"`). If the page is still being drawn, Streamlit ends that run
-and discards the button's function before the browser has asked for the file, and the click is lost.
-"""
+"""The download buttons. A file is made at the click, as another tab may have changed the email's sources."""
 
 from collections.abc import Callable, Sequence
-
-import streamlit as st
 
 from agents.core.locales import Problem
 from agents.marketing import export, merge, review
 from agents.marketing.recipients import recipient_of
 from agents.marketing.state import Email, Version
-from pages.components import session
+from pages.components import deferred, session
 from pages.components.session import t
 
 
 def email_button(version: Version, *, disabled: bool) -> None:
     recipient = recipient_of(version.brief.recipient)
-    st.download_button(
+    deferred.download_button(
         t("marketing.actions.download"),
         _if_current(version, lambda email: export.eml(email, recipient), export.notice_eml),
         export.file_name(version.email.subject),
-        "message/rfc822",
-        on_click="ignore",
         type="primary",
         icon=":material/download:",
         disabled=disabled,
@@ -31,12 +23,10 @@ def email_button(version: Version, *, disabled: bool) -> None:
 
 
 def merged_button(version: Version, rows: Sequence[merge.MergeRow]) -> None:
-    st.download_button(
+    deferred.download_button(
         t("marketing.merge.download", count=len(rows)),
         _if_current(version, lambda email: merge.zipped(email, version.manner, rows), export.notice_zip),
         "emails.zip",
-        "application/zip",
-        on_click="ignore",
         icon=":material/folder_zip:",
     )
 

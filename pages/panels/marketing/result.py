@@ -14,6 +14,17 @@ from pages.components import live, safe, session
 from pages.components.session import language, t
 from pages.panels.marketing import actions, brief, drafts, editor, preview
 
+# The window remembers the draft, so that it is scrolled to only once.
+_SCROLL = """<i id="draft-DRAFT" style="scroll-margin-top: 5rem"></i><script>
+if (window.shownDraft !== "DRAFT") {
+    window.shownDraft = "DRAFT";
+    setTimeout(() => {
+        const start = document.getElementById("draft-DRAFT");
+        if (start?.getBoundingClientRect().top > innerHeight - 200) start.scrollIntoView({ behavior: "smooth" });
+    }, 300);
+}
+</script>"""
+
 
 def show() -> Version | None:
     """Returns the version that is on show."""
@@ -32,11 +43,19 @@ def show() -> Version | None:
         if run is None:
             st.caption(t("marketing.form.empty"))
         return None
+    _scroll_to(version.draft if written and written.draft == version.draft and version.number == 1 else "")
     if _email(version) and run and written and (written.draft, written.number) == (version.draft, version.number):
         live.outcome(run)
     else:
         st.caption(t(f"marketing.result.{version.writer}"))
     return version
+
+
+def _scroll_to(new_draft: str) -> None:
+    """On a phone a new draft begins below the form, out of sight. The container keeps what follows in its place."""
+    with st.container():
+        if new_draft:
+            st.html(_SCROLL.replace("DRAFT", new_draft), unsafe_allow_javascript=True)
 
 
 def _email(version: Version) -> bool:

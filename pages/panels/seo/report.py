@@ -12,7 +12,7 @@ from agents.seo.checks import SEVERITIES
 from agents.seo.graph import AGENT
 from agents.seo.report import Report
 from agents.seo.schema import Audit
-from pages.components import live
+from pages.components import deferred, live
 from pages.components.session import company_id, key, language, t
 from pages.panels.seo import conversation
 
@@ -64,12 +64,11 @@ def _draw(report: Report) -> None:
         return
     with st.container(horizontal=True):
         for name, write, suffix in ("as_html", export.as_html, "html"), ("as_workbook", export.as_workbook, "xlsx"):
-            st.download_button(
+            deferred.download_button(
                 t(f"seo.report.{name}"),
                 partial(write, report, language()),
                 f"seo-{urls.host_and_port(report.url)[0]}-{report.made_at:%Y-%m-%d}.{suffix}",
                 icon=":material/download:",
-                on_click="ignore",
             )
     tabs = st.tabs([t(f"seo.report.{name}") for name in TABS], on_change="rerun", key=key(f"seo.tab.{language()}"))
     for name, tab in zip(TABS, tabs, strict=True):
