@@ -2,11 +2,11 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 from statistics import median_low
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from agents.core.language import detect
 from agents.core.locales import Phrase, phrase
@@ -14,6 +14,7 @@ from agents.core.text import words_of
 from agents.marketing.check.evidence import ProfileIndex
 from agents.marketing.content_words import all_words, distinctive_words, single_words, size_words
 from agents.marketing.cues import WORDS
+from agents.marketing.points import is_from_a_site
 from agents.marketing.topic import Topic
 from agents.marketing.trade import trade_of
 from agents.profile import store
@@ -29,9 +30,8 @@ _AUDIENCES = {"#child", "#adult", "#pregnancy", "#beginner"}  # which meaning al
 _NEARLY_AS_GOOD = 0.1
 _SHORT_TOPIC = 4  # words
 _TITLE = re.compile(r"(?<= )[A-Z][a-z]+(?: [A-Z][a-z]+)+\b")
-_PROPER_NAME = re.compile(
-    r"(?<=[a-zà-ỹ] )(?<![A-ZĐ]\w\w )(?<![A-ZĐ]\w\w\w )[A-ZĐ]\w+\b(?! [A-ZĐ])"
-)  # of one syllable, such as Huế
+# A capitalised word that stands alone in a sentence, such as Huế. One Vietnamese syllable is otherwise too common.
+_PROPER_NAME = re.compile(r"(?<=[a-zà-ỹ] )(?<![A-ZĐ]\w\w )(?<![A-ZĐ]\w\w\w )[A-ZĐ]\w+\b(?! [A-ZĐ])")
 
 
 class ProductChoice(NamedTuple):
@@ -64,61 +64,68 @@ def pick(profile: Profile, topic: Topic) -> ProductChoice:
 
 
 def samples(profile: Profile, count: int = _SAMPLES) -> list[Product]:
-    """Products that show the company well, from its main list. What stands alone on a web page may be no product."""
+    """A few products from the company's main list, to show what it sells."""
     families = store.derived(profile, ProfileIndex).families
-    lists: dict[tuple[str, str], list[Product]] = {}
-    for first, *variants in list(families.values())[:300]:
-        if first.price and len(variants) < 8 and is_plain_name(first.name) and not first.name[0].isdigit():
-            lists.setdefault((first.source.url, first.category * bool(first.source.url)), []).append(first)
-
-    def middle(products: list[Product]) -> Decimal:
-        return median_low(product.price.amount for product in products if product.price)
-
-    def weight(products: list[Product]) -> tuple[bool, Decimal]:
-        return len(products) >= _SAMPLES, min(len(products), 8) * middle(products).sqrt() * (
-            1 + bool(products[0].description)
-        )
-
-    main = max(lists.values(), key=weight, default=[])
-    if not main or (len(main) < 2 and main[0].source.url):
+    fitting = [
+        first
+        for first, *variants in list(families.values())[:300]
+        if first.price and len(variants) < 8 and is_plain_name(first.name) and not first.name[0].isdigit()
+    ]
+    main = max(_lists(fitting), key=_importance, default=[])
+    if not main or (len(main) < 2 and main[0].source.url):  # one priced thing on a whole site may be no product
         return []
-    is_long = len(main) > 2 * count
-    ranked = sorted(
-        main,
-        key=lambda one: (
-            is_long and bool(one.price and one.price.amount < middle(main) / 2),
-            not one.picture,
-            not one.description,
-        ),
-    )
-    return [product for first in ranked[:count] for product in families[first.name]]
+    side_price = _median_price(main) / 2 if len(main) > 2 * count else 0
+
+    def rank(product: Product) -> tuple[bool, bool, bool]:
+        is_a_side = bool(product.price and product.price.amount < side_price)
+        return is_a_side, not product.picture, not product.description
+
+    return [product for first in sorted(main, key=rank)[:count] for product in families[first.name]]
 
 
-def is_featured(product: Product) -> bool:
-    """Whether the company itself puts it forward: in a file, with a picture, or on its home page."""
-    return bool(product.picture) or urlsplit(product.source.url).path.strip("/") in ("", "index.html")
+def _lists(products: list[Product]) -> list[list[Product]]:
+    """A site's products by page and category. Those with a page of their own form one list, as do a file's."""
+    on_page = Counter(product.source.url for product in products)
+    lists: dict[tuple[str, str], list[Product]] = {}
+    for product in products:
+        url = product.source.url
+        if url and on_page[url] == 1 and product.description:
+            lists.setdefault(("own page", ""), []).append(product)
+        else:
+            lists.setdefault((url, product.category if url else ""), []).append(product)
+    return list(lists.values())
+
+
+def _importance(products: list[Product]) -> tuple[bool, Decimal]:
+    """A long list of dear, described things is more likely the main one than a list of extras."""
+    weight = min(len(products), 8) * _median_price(products).sqrt() * (2 if products[0].description else 1)
+    return len(products) >= _SAMPLES, weight
+
+
+def _median_price(products: list[Product]) -> Decimal:
+    return median_low(product.price.amount for product in products if product.price)
+
+
+def featured_samples(profile: Profile) -> list[Product]:
+    """Samples for an email that asks for no product. A site's need pictures: without, they may be a form's labels."""
+    found = samples(profile)
+    return found if all(one.picture or not is_from_a_site(one) for one in found) else []
 
 
 def is_plain_name(name: str) -> bool:
-    """Whether it can stand in a sentence."""
+    """Whether a name is short and simple enough to stand in a sentence."""
     is_short = 0 < len(name.encode()) <= 64 and len(name.split()) <= 9
     return is_short and not WORDS.opens("not_a_name", name) and not re.search(r"[:：|!?！？*,，%{/–—]| - ", name)
 
 
 def _named_in_topic(index: ProfileIndex, topic: Topic, *, wants_all: bool) -> list[str]:
-    """Those that the topic names, or all of a kind that it names."""
-    profile, named = index.profile, list(index.names.found_in(topic.brief.topic))
+    """The products that the topic names, or all those of a kind that it names."""
+    named = list(index.names.found_in(topic.brief.topic))
     kind = index.having(topic.words) if topic.words else []
-    if topic.words == {"#course"} and trade_of(profile, []) == "course":
+    if topic.words == {"#course"} and trade_of(index.profile, []) == "course":
         kind = list(index.families)
     if wants_all:
-        own = single_words(f"{profile.business.name} | {profile.business.summary}")
-        if topic.words and not kind and not topic.words <= own and not WORDS.is_all("everything", topic.subject):
-            return named
-        is_generic = not kind
-        return _preferring_priced(
-            index, (index.having(topic.words, quoted=True) if is_generic else kind) or index.families
-        )
+        return _preferring_priced(index, _all_of(index, topic, kind)) or named
     if any(len(single_words(name)) > 1 or single_words(name) >= topic.words for name in named) and len(kind) < 2:
         return _preferring_priced(index, named)
     if not topic.words and WORDS.has("everything", topic.brief.topic):
@@ -127,8 +134,27 @@ def _named_in_topic(index: ProfileIndex, topic: Topic, *, wants_all: bool) -> li
     return _preferring_priced(index, exact or kind or (named if len(named) > 1 else []))
 
 
+def _all_of(index: ProfileIndex, topic: Topic, kind: list[str]) -> list[str]:
+    """For "all our rooms": the kind, or the whole range if those words only say what the company sells."""
+    business = index.profile.business
+    own = single_words(f"{business.name} | {business.summary}")
+    if kind and (len(kind) > 1 or topic.price_range or topic.words.isdisjoint(own)):
+        return kind
+    if topic.words <= own or WORDS.is_all("everything", topic.subject):
+        quoting = index.having(topic.words, quoted=True)
+        return quoting if len(quoting) > 1 else list(index.families)
+    sharing = [
+        name
+        for name, (first, *_) in index.families.items()
+        if topic.words & single_words(f"{name} | {first.category} | {first.description[:300]}")
+    ]
+    return sharing if len(sharing) > len(index.families) / 2 else kind
+
+
 def _nearest_matches(index: ProfileIndex, topic: Topic, matches: list[Match]) -> tuple[list[str], bool]:
-    """The finder's best, if it scores enough for what it shares with the topic, and whether that is a guess."""
+    """The finder's best products, and whether they are a guess. The less they share with the topic, the higher
+    they must score.
+    """
     said = distinctive_words(topic.subject) | single_words(" | ".join(_PROPER_NAME.findall(topic.brief.topic)))
     scored: dict[str, tuple[float, frozenset[str]]] = {}
     for product, score, sure in matches:
@@ -145,36 +171,45 @@ def _nearest_matches(index: ProfileIndex, topic: Topic, matches: list[Match]) ->
     if not first or _names_another_product(topic, index.families[first][0]):
         return [], False
     score, words = scored[first]
-    margin = math.inf if topic.details and topic.purpose == "offer" else _NEARLY_AS_GOOD  # a discount is for them all
+    margin = math.inf if topic.details and topic.purpose == "offer" else _NEARLY_AS_GOOD  # a discount covers the kind
     alike = [name for name, (own, shared) in scored.items() if words and shared == words and own >= score - margin]
     is_its_name = single_words(topic.phrase_for(first)) & topic.words <= single_words(first)
     return alike or [first], not (words and (is_its_name or len(alike) > 1))
 
 
 def _shared(said: frozenset[str], text: str, index: ProfileIndex) -> frozenset[str]:
-    """The words in common, or with a common start ("Winner", "WinnerX"), that not every product has."""
+    """The words that the text shares with the topic, except those that most products have."""
     most = max(len(index.families) * 0.6, 1)
-    found = (word for word in all_words(text) if word in said or (len(word) > 5 and word[:-1] in said))
+    found = (word for word in all_words(text) if not said.isdisjoint(_spellings(word)))
     return frozenset(word for word in found if len(index.by_word.get(word, ())) <= most)
+
+
+def _spellings(word: str) -> set[str]:
+    """A topic may join a name's two words ("lemongrass"), or drop a model's last letter ("Winner" for "WinnerX")."""
+    return {word, word.replace(" ", ""), word[:-1]} if len(word) > 5 else {word}
 
 
 def _names_another_product(topic: Topic, product: Product) -> bool:
     """Whether the topic names something that the product only resembles."""
     own = single_words(product.name)
-    unknown = topic.words - own - single_words(f"{product.variant} | {product.category} | {product.description}")
+    unknown = (
+        topic.words
+        - {word.replace(" ", "") for word in all_words(product.name)}
+        - single_words(f"{product.variant} | {product.category} | {product.description}")
+    )
     if any(single_words(name) & unknown and single_words(name) & own for name in _TITLE.findall(topic.brief.topic)):
-        return True  # as the "Tuscan Tray" is beside Tuscan Tomato Soup
+        return True  # the "Tuscan Tray" is not Tuscan Tomato Soup
     if not unknown or len(words_of(topic.subject)) > (_SHORT_TOPIC if topic.subject.isascii() else _SHORT_TOPIC + 1):
         return False
-    if own.isdisjoint(topic.words):  # as "electric scooters" are beside a bike that is described as electric
+    if own.isdisjoint(topic.words):  # "electric scooters" are not a bike that is described as electric
         return topic.subject.isascii() and unknown != topic.words and len(unknown) > len(topic.words) / 2
-    head = 0 if detect(product.name) == "vi" else -1  # as the "oak desk" is beside a Pine desk
+    head = 0 if detect(product.name) == "vi" else -1  # the "oak desk" is not the Pine desk
     nouns = (single_words(words_of(text)[head]) for text in (topic.subject, product.name))
     return bool(set.intersection(*nouns)) and not own <= topic.words
 
 
 def _without_duplicates(index: ProfileIndex, names: list[str]) -> list[str]:
-    """A site may list one thing on two pages, under two names. The one with more variants stays."""
+    """A site may list one product on two pages under two names. The one with more variants stays."""
     kept: dict[object, str] = {}
     for name in sorted(names, key=lambda name: len(index.families[name])):
         first = index.families[name][0]
@@ -194,7 +229,7 @@ def _named_variants(family: list[Product], topic: str) -> list[Product]:
 
 
 def _preferring_priced(index: ProfileIndex, names: Iterable[str]) -> list[str]:
-    """Among things with prices, what a web page lists without one is mostly no product."""
+    """The names, less those that a site lists with no price beside priced ones: they are mostly headings."""
     firsts = [index.families[name][0] for name in names]
     kept = [product for product in firsts if product.price or not product.source.url or product.status != "found"]
     return _names(kept or firsts)

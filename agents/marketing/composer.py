@@ -1,9 +1,9 @@
 """The built-in writer: the profile's records, inside the frames of the email's shape."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
-from statistics import mode
 
 from agents.core.language import detect
 from agents.core.lexicon import lower
@@ -38,7 +38,7 @@ class Composer:
         self._structure = list(dict.fromkeys([*strategy.structure, *structure_of(material)]))
         self._frames = Frames(material.evidence.profile, material.language, you=manner.address or CONDITION_MET)
         self._words = self._frames.words
-        self._own, self._trade = self._words["shapes"][self._shape], self._words["trades"][material.trade]
+        self._shape_frames, self._trade = self._words["shapes"][self._shape], self._words["trades"][material.trade]
         self._listing = ProductLines(material.language, self._words, manner.bullet)
         profile = material.evidence.profile
         is_sold_out = not profile.products and any(isinstance(record, Product) for record in profile.withheld)
@@ -46,8 +46,8 @@ class Composer:
         self._fill_blanks()
 
     def draft(self) -> Draft:
-        frames, emoji = self._frames, f" {self._own['emoji']}" * self._manner.emoji
-        subjects = dict.fromkeys(frames.all([*self._own["subject"], *self._words["call"]["subject"]]))
+        frames, emoji = self._frames, f" {self._shape_frames['emoji']}" * self._manner.emoji
+        subjects = dict.fromkeys(frames.all([*self._shape_frames["subject"], *self._words["call"]["subject"]]))
         fitting = [
             subject for subject in subjects if len(subject.encode("gb18030")) <= _LONGEST_SUBJECT or len(subject) <= 60
         ]
@@ -55,7 +55,7 @@ class Composer:
         return Draft(
             subject=subject + emoji,
             alternatives=others[:2],
-            preview=frames.first(self._own["preview"]),
+            preview=frames.first(self._shape_frames["preview"]),
             body="\n\n".join(self.parts().values()),
         )
 
@@ -64,48 +64,52 @@ class Composer:
         return {name: text for name, text in (("opening", self._opening()), *sections, *self._call()) if text}
 
     def _fill_blanks(self) -> None:
-        material, frames = self._material, self._frames
-        names, details = list(material.families), material.topic.details
-        first_detail = next(iter(sentences(details or "".join(offer.terms for offer in material.offers[:1]))), "")
-        frames.add(has_details=CONDITION_MET * bool(details), detail=first_detail if len(first_detail) <= 140 else "")
-        if len(names) == 1:
-            name, prices = tidy(names[0]), self._listing.prices(material.families[names[0]])
-            frames.add(name=re.sub(r" ?[(（].*", "", name) or name, price=prices)
-            if is_plain_name(short := re.sub(r" ?[(（].*", "", name) or name):
-                frames.add(it_fits=CONDITION_MET, it=in_a_sentence(short, self._words))
-                frames.add(service=with_kind(short, self._trade.get("kind", "")))
-        elif len(names) > 1 and self._shape in ("range", "all"):
-            shown = [tidy(name) for name in names]
-            frames.add(first=shown[0], second=shown[1], names=frames.listed(shown) if len(names) <= 3 else "")
-            frames.add(category=self._category())
+        material, frames, topic = self._material, self._frames, self._material.topic
+        first_detail = next(iter(sentences(topic.details or "".join(one.terms for one in material.offers[:1]))), "")
+        frames.add(has_details=CONDITION_MET * bool(topic.details), detail=first_detail * (len(first_detail) <= 140))
+        self._fill_products()
         if self._shape == "early" and self._is_in_its_language():
-            frames.add(action=material.topic.action)
+            frames.add(action=topic.action)
         if self._shape == "due":
-            after_the_cue = WORDS.pattern("purposes.reminder").split(lower(material.topic.brief.topic))[1:][-1:]
-            frames.add(
-                due=self._phrase_from_topic(
-                    " | ".join(names or after_the_cue * WORDS.has("due_for", material.topic.brief.topic))
-                )
-            )
-        if material.business.addresses and material.business.hours and not material.topic.details:
-            frames.add(address=material.business.addresses[0])
+            after_the_cue = WORDS.pattern("purposes.reminder").split(lower(topic.brief.topic))[1:][-1:]
+            named = list(material.families) or (after_the_cue if WORDS.has("due_for", topic.brief.topic) else [])
+            frames.add(due=self._phrase_from_topic(" | ".join(named)))
         if self._shape == "offer":
-            terms = details or material.offers[0].terms
-            named = material.evidence.named(terms)
-            headline = first_detail.rstrip(".。!！")
-            frames.add(headline=headline if details and saving_in(headline) and len(headline) <= 60 else "")
-            frames.add(
-                saving=saving_in(terms), offered=tidy(named[0]) if len(named) == 1 and is_plain_name(named[0]) else ""
-            )
-        platform = WORDS.pattern("platform").search(f"{material.topic.brief.topic} {details}".lower())
-        frames.add(
-            platform=platform[0].title() if platform else "", has_link=CONDITION_MET * bool(_LINK.search(details))
-        )
-        frames.add_frames(self._words["occasions"].get(material.topic.occasion, {}))
+            self._fill_offer(first_detail.rstrip(".。!！"))
+        if material.business.addresses and material.business.hours and not topic.details:
+            frames.add(address=material.business.addresses[0])
+        platform = WORDS.pattern("platform").search(f"{topic.brief.topic} {topic.details}".lower())
+        frames.add(platform=platform[0].title() if platform else "")
+        frames.add(has_link=CONDITION_MET * bool(_LINK.search(topic.details)))
+        frames.add_frames(self._words["occasions"].get(topic.occasion, {}))
         frames.add_frames(self._trade)
 
+    def _fill_products(self) -> None:
+        families, frames = self._material.families, self._frames
+        names = [tidy(name) for name in families]
+        if len(names) == 1:
+            short = re.sub(r" ?[(（].*", "", names[0]) or names[0]
+            frames.add(name=short, full_name=names[0], price=self._listing.prices(next(iter(families.values()))))
+            if is_plain_name(short):
+                frames.add(it_fits=CONDITION_MET, it=in_a_sentence(short, self._words))
+                frames.add(service=with_kind(short, self._trade.get("kind", "")))
+        elif names and self._shape in ("range", "all"):
+            is_few = len(names) <= 3 and all(map(is_plain_name, names))
+            frames.add(first=names[0], second=names[1], names=frames.listed(names) if is_few else "")
+            frames.add(category=self._category())
+
+    def _fill_offer(self, headline: str) -> None:
+        details = self._material.topic.details
+        terms = details or self._material.offers[0].terms
+        named = self._material.evidence.named(terms)
+        self._frames.add(
+            headline=headline if details and saving_in(headline) and len(headline) <= 60 else "",
+            saving=saving_in(terms),
+            offered=tidy(named[0]) if len(named) == 1 and is_plain_name(named[0]) else "",
+        )
+
     def _category(self) -> str:
-        """The owner's words for the kind, or its heading if the topic has that whole. A heading may be anything."""
+        """What to call the products: their category if the topic has it, or else the topic's own words for them."""
         material = self._material
         categories = {family[0].category for family in material.families.values()}
         category = categories.pop() if len(categories) == 1 else ""
@@ -123,14 +127,14 @@ class Composer:
     def _opening(self) -> str:
         tone = self._manner.tone
         warmth = self._frames.first(self._words["thanks"]["warm"]) if tone == "warm" else ""
-        opening = self._frames.first(self._own["formal" if tone == "formal" else "friendly"])
+        opening = self._frames.first(self._shape_frames["formal" if tone == "formal" else "friendly"])
         return str(self._words["gap"].join(filter(None, (warmth, opening))))
 
     def _section(self, section: Section) -> Parts:
         material, brevity = self._material, self._manner.brevity
         if section == "details":
             text = material.topic.details
-            heading = self._frames.first(self._own.get("gift", "")) if material.topic.has_incentive else ""
+            heading = self._frames.first(self._shape_frames.get("gift", "")) if material.topic.has_incentive else ""
             is_button = self._shape == "review" and self._is_only_a_link(text)
             yield "details", "" if is_button else "\n".join(filter(None, (heading, text)))
         elif section == "products":
@@ -148,8 +152,13 @@ class Composer:
             yield from self._points()
         elif section == "payment" and not brevity:
             yield from ((f"payment:{point.id}", self._as_sentence(point.text)) for point in material.points("payment"))
-        elif section == "about" and SUMMARY in material.selection.chosen and (not brevity or self._shape == "news"):
-            yield "about", summary_of(material.evidence.profile)
+        elif (
+            section == "about"
+            and SUMMARY in material.selection.chosen
+            and (not brevity or self._shape in ("news", "about"))
+        ):
+            summary = summary_of(material.evidence.profile)
+            yield "about", summary and self._as_sentence(summary)
         elif section == "hours" and (not brevity or self._shape == "hours"):
             yield "hours", self._hours()
 
@@ -158,12 +167,17 @@ class Composer:
         families = list(material.families.values())
         if not families or self._shape == "review":
             return
-        lead = {"welcome": headings["samples"], "winback": headings["again"]}.get(self._shape, "")
+        lead = {"welcome": headings["samples"], "about": headings["samples"], "winback": headings["again"]}.get(
+            self._shape, ""
+        )
         is_reduced = (self._shape == "offer" and material.topic.saving) or self._has_price()
         lead = self._frames.first(lead)
         described = self._manner.brevity < MOST_BRIEF
         has_more = any(listing.description(family) or family[0].picture for family in families)
         has_room = len(families) <= _MOST_CARDS and not self._manner.brevity and not lead
+        is_named = self._shape == "offer" or (self._shape == "product" and self._frames.first("{it}"))
+        if len(families) == 1 and is_named and not (has_more or listing.prices(families[0])):
+            return  # a card would only repeat its name
         if len(families) == 1 or (has_room and has_more):
             frame = self._words["usually"] if is_reduced else "{price}"
             yield "lead", lead
@@ -201,15 +215,18 @@ class Composer:
         heading = self._frames.first(self._words["headings"]["strengths"])
         if len(texts) > 1 and bullet:
             texts, gap = [heading, *(f"{bullet} {text}" for text in texts)], "\n"
-        elif texts and len(material.families) > 1 and self._shape not in ("welcome", "winback"):
+        elif texts and len(material.families) > 1 and self._shape not in ("welcome", "winback", "about"):
             texts, gap = [heading, gap.join(texts)], "\n"
         yield f"strengths:{','.join(point.id for point in general)}", gap.join(texts)
 
     def _hours(self) -> str:
-        """Not beside a notice's own, which may be the new ones."""
+        """The opening hours. A notice that gives hours of its own leaves them out, as they may be the old ones."""
         material = self._material
-        is_beside_the_point = self._shape != "hours" and material.trade == "rental"
-        if not material.business.hours or is_beside_the_point or (self._shape == "hours" and material.topic.details):
+        if self._shape == "hours":
+            is_wanted = not material.topic.details
+        else:
+            is_wanted = material.trade == "food" if self._shape == "winback" else material.trade != "rental"
+        if not (is_wanted and material.business.hours):
             return ""
         text = hours_text(material.business.hours, material.language)
         lines = re.split("[;；] ?", traditional(text) if writes_traditional(material.evidence.profile) else text)
@@ -217,11 +234,13 @@ class Composer:
 
     def _call(self) -> Parts:
         frames, call = self._frames, self._words["call"]
-        is_a_question = self._shape in _NOTICES or (self._shape in ("welcome", "news") and not self._material.families)
-        close = frames.first(self._own.get("close", ""))
+        is_a_question = self._shape in _NOTICES or (
+            self._shape in ("welcome", "news", "about") and not self._material.families
+        )
+        close = frames.first(self._shape_frames.get("close", ""))
         invitation = [*self._trade.get("come", []), *call["act"]]
         text = frames.first(
-            self._own.get("call") or (call["ask"] if is_a_question or self._has_paused_orders else invitation)
+            self._shape_frames.get("call") or (call["ask"] if is_a_question or self._has_paused_orders else invitation)
         )
         if self._shape in _NOTICES:
             yield "call", self._words["gap"].join((close, text))
@@ -236,14 +255,10 @@ class Composer:
         material, business = self._material, self._material.business
         if self._shape == "review":
             typed = _LINK.search(material.topic.details) if self._is_only_a_link(material.topic.details) else None
-            label, link = self._own["button"], typed[0].rstrip(".") if typed else ""
+            label, link = self._shape_frames["button"], typed[0].rstrip(".") if typed else ""
         else:
             pages = [product.link or product.source.url for product in material.records(Product)]
-            page = (
-                mode(pages)
-                if pages and pages.count(mode(pages)) * 2 >= len(pages) + (len(set(pages)) == len(pages))
-                else ""
-            )
+            page = _main_page(pages)
             is_a_shop = "/product" in page  # where food is sold by the packet, and not from a menu
             see = (self._words["trades"]["goods"] if is_a_shop else self._trade)["see"]
             choices = [(see, page), (self._trade["book"], business.booking_link)]
@@ -265,8 +280,14 @@ class Composer:
         return bool(typed) and typed.isdisjoint(prices)
 
     def _is_only_a_link(self, text: str) -> bool:
-        """As "Google review link: https://…", which becomes the button."""
+        """As in "Google review link: https://…", which becomes the button."""
         return bool(_LINK.search(text)) and len(_LINK.sub("", text).encode()) < 50
 
     def _as_sentence(self, text: str) -> str:
         return capital(text) + ("" if has_stop(text) else self._words["stop"])
+
+
+def _main_page(pages: list[str]) -> str:
+    """The page that at least half of the products are on, unless each has its own."""
+    page, count = next(iter(Counter(pages).most_common(1)), ("", 0))
+    return page if count * 2 >= len(pages) and (count > 1 or len(pages) == 1) else ""

@@ -1,4 +1,4 @@
-"""Products as lines of an email."""
+"""Words products as the cards and lines of an email."""
 
 import re
 from collections.abc import Sequence
@@ -6,16 +6,18 @@ from typing import Any
 
 from agents.core.lexicon import lower
 from agents.core.prices import format_price
-from agents.core.text import CHINESE, sentences, words_of
+from agents.core.text import CHINESE, HAN, sentences, words_of
 from agents.marketing.content_words import is_vietnamese_syllable, single_words
 from agents.marketing.cues import WORDS
-from agents.marketing.points import reads_well
+from agents.marketing.points import reading_length, reads_well
 from agents.marketing.typography import capital, has_stop
 from agents.profile.records import Product
 
 _MOST_IN_A_LINE, _MOST_IN_A_CARD = 3, 8  # variants
+_SHORT_VARIANT = 24  # characters; longer ones do not read well side by side
 _MOST_FEATURES = 6
 _DESCRIPTION = 300  # characters, with a Chinese one as three
+_PIECE_END = re.compile("[;；] ?|(?:^|(?<=[。；]))[・•●]")
 
 
 class ProductLines:
@@ -27,7 +29,8 @@ class ProductLines:
         """Name and price on a line of their own, then what it is. Variants, or else features, get a line each."""
         priced = _distinct_prices(family)
         if 1 < len(priced) <= _MOST_IN_A_CARD and all(product.variant for product in priced):
-            rows = (f"{self._bullet}{tidy(one.variant)}{self._words['dash']}{self._price(one)}" for one in priced)
+            dash = self._words["dash"]
+            rows = (f"{self._bullet}{tidy(one.variant)}{dash}{self._price(one)}" for one in priced)
             return "\n".join(filter(None, (tidy(family[0].name), self.description(family) * described, *rows)))
         prices = self.prices(family)
         headline = self._headline(family, prices and price_frame.format(price=prices))
@@ -40,7 +43,7 @@ class ProductLines:
         priced = _distinct_prices(family)
         if len(priced) <= 1:
             return "".join(map(self._price, priced))
-        if len(priced) <= _MOST_IN_A_LINE and all(product.variant for product in priced):
+        if len(priced) <= _MOST_IN_A_LINE and all(0 < len(one.variant) <= _SHORT_VARIANT for one in priced):
             return " · ".join(f"{one.variant}{self._words['colon']}{self._price(one)}" for one in priced)
         lowest = min((product.price for product in priced if product.price), key=lambda price: price.amount)
         start = {"is_from": True} | ({"up_to": None, "figure": ""} if lowest.up_to else {})
@@ -59,28 +62,20 @@ class ProductLines:
             lines = (f"{self._bullet}{_sentence_case(feature)}" for feature in features)
             return "\n".join(filter(None, (self._words["gap"].join(told), *lines)))
         if features:
-            joint = (
-                "、"
-                if CHINESE.search(first) and max(map(len, features)) < 9
-                else "；"
-                if CHINESE.search(first)
-                else "; "
-            )
-            joint = ", " if joint == "; " and not any("," in feature for feature in features) else joint
-            told.append(capital(joint.join(features)) + self._words["stop"])
+            told.append(capital(_separator(features).join(features)) + self._words["stop"])
         text = self._words["gap"].join(told)
-        return (
-            text if len(words_of(text)) >= (4 if CHINESE.search(text) else 2 if not family[0].source.url else 3) else ""
-        )
+        fewest_words = 4 if CHINESE.search(text) else 3 if family[0].source.url else 2
+        return text if len(words_of(text)) >= fewest_words else ""
 
     def _pieces(self, description: str, product: Product) -> list[str]:
-        """Up to the first that does not read well, as a page's own buttons and notes often follow."""
+        """Its sentences and features, up to the first that does not read well: a page's buttons often follow."""
         kept: list[str] = []
-        for piece in (part.strip(" ;；-–") for line in re.split("[;；] ?", description) for part in sentences(line)):
-            piece = re.sub(r"(?<=[\u3400-\u9fff，]) (?=[\u3400-\u9fff])", "", re.sub(r"^\((.*)\)$", r"\1", piece))
+        for piece in (part.strip(" ;；-–") for line in _PIECE_END.split(description) for part in sentences(line)):
+            piece = re.sub(rf"(?<=[{HAN}，]) (?=[{HAN}])", "", re.sub(r"^\((.*)\)$", r"\1", piece))
             piece = piece[label.end() :] if (label := WORDS.pattern("label").match(lower(piece))) else piece
-            room = _DESCRIPTION - sum(len(one) + 2 * len(CHINESE.findall(one)) for one in kept)
-            if product.status == "found" and (" / " in piece or not reads_well(piece, "", 1, room)):
+            room = _DESCRIPTION - sum(map(reading_length, kept))
+            is_small_print = bool(product.source.url and kept) and has_stop(piece) and not has_stop(kept[-1])
+            if product.status == "found" and (is_small_print or " / " in piece or not reads_well(piece, "", 1, room)):
                 break
             if not single_words(piece) <= single_words(f"{product.name} | {' | '.join(kept)}"):
                 kept.append(piece)
@@ -92,7 +87,7 @@ class ProductLines:
         return f"{title}{self._words['dash']}{prices}" if prices else title
 
     def _price(self, product: Product) -> str:
-        """Chinese has one word for any currency's unit, so a bare figure can have it."""
+        """A Chinese price with no currency gets 元, which is the unit of any currency."""
         price = product.price
         if price and not price.currency and re.fullmatch(r"[\d.,]+", price.figure):
             price = price.model_copy(update={"figure": price.figure + self._words["any_currency"]})
@@ -114,6 +109,13 @@ def tidy(name: str) -> str:
 
     is_shouted = name.isupper() and not CHINESE.search(name) and sum(map(str.isalpha, name)) > 4
     return re.sub(r"[\w'’]+", recased, name) if is_shouted else capital(name)
+
+
+def _separator(features: list[str]) -> str:
+    """A comma, unless the features are too long or have commas of their own."""
+    if any(map(CHINESE.search, features)):
+        return "、" if max(map(len, features)) < 9 else "；"
+    return "; " if any("," in feature for feature in features) else ", "
 
 
 def _sentence_case(feature: str) -> str:

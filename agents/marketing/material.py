@@ -70,6 +70,8 @@ class Material:
             return purpose
         if "story" in topic.requests and self.points("story"):
             return "story"
+        if topic.is_about(self.business.name) or not (self.families or topic.words or topic.details):
+            return "about"
         if len(self.families) < 2:
             return "product" if self.families else "news"
         return "all" if "all" in topic.requests or len(self.families) == len(self.evidence.index.families) else "range"

@@ -31,6 +31,8 @@ def recipient_of(text: str) -> Recipient:
     name = re.split(r"[,，(（<]| [-–] | at | from | of ", re.sub(r"\S+@\S+", "", text).strip(' "'))[0].strip(' "')
     if not name and re.fullmatch(r"[a-z]{3,}[._][a-z]{2,}", local := email.partition("@")[0].lower()):
         name = re.sub("[._]", " ", local).title()
+    if CHINESE.search(name) and (last := person(name.split()[-1], email=email)).title:  # after a firm or a class
+        return last
     found = person(name, email=email)
     if found.title and (CHINESE.search(name) or not WORDS.has("audience", found.name)):
         is_capitalised = found.name[:1].isupper() and name[len(found.title) :].strip(". ")[:1].isupper()

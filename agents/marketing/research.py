@@ -29,6 +29,8 @@ class Chosen(BaseModel):
 
 @dataclass(frozen=True)
 class Inquiry:
+    """One brief's research: built-in's choice, and the selection made of either engine's answer."""
+
     topic: Topic
     evidence: Evidence
     room: int = 0  # characters of the profile that a model can be shown
@@ -45,12 +47,13 @@ class Inquiry:
             covered = True
         elif "story" in topic.requests:
             covered = any(isinstance(record, Point) and record.kind == "story" for record in records)
+        elif self._is_on_the_company:
+            business = self.evidence.profile.business
+            covered = bool(records or points.summary_of(self.evidence.profile) or business.addresses)
         else:
-            records = points.on_topic(self.evidence.profile, topic)[:3] if topic.words else records
-            covered = (
-                bool(records or (not topic.words and points.summary_of(self.evidence.profile)))
-                and not topic.price_range
-            )
+            records = self._on_topic
+            covered = bool(records) and not topic.price_range
+            purpose = "offer" if covered and isinstance(records[0], Offer) else purpose
         return Chosen(purpose=purpose, covered=covered, ids=self._with_summary(records, purpose))
 
     def selection(self, answer: StepResult[Chosen]) -> Selection:
@@ -68,7 +71,7 @@ class Inquiry:
         )
 
     def with_ticks(self, ticked: Sequence[str], earlier: Selection | None) -> Selection:
-        """The user's own choice. After a decline it is of products alone, which get their points as usual."""
+        """The selection that the user ticked. After a decline only products were ticked, so points are added."""
         ids = [one for one in ticked if self.evidence.with_id(one)]
         if earlier:
             others = tuple(one for one in (*earlier.chosen, *earlier.others) if one not in ids)
@@ -84,74 +87,100 @@ class Inquiry:
         return choosing.pick(self.evidence.profile, self.topic)
 
     @cached_property
+    def _is_on_the_company(self) -> bool:
+        """Whether the topic is the company, or names nothing at all."""
+        topic = self.topic
+        return topic.is_about(self.evidence.profile.business.name) or not (topic.words or topic.price_range)
+
+    @cached_property
     def _products(self) -> list[Product]:
-        """Only an introduction takes a guess, as the other purposes have something to say without one."""
         topic, evidence, purpose = self.topic, self.evidence, self.topic.purpose
         if purpose == "notice":
             return []
         if purpose == "review":  # a guess would tell the reader what they have bought
             named = evidence.named(topic.brief.topic)
             return evidence.variants(named) if len(named) == 1 else []
-        picked = self._picked.products
+        if topic.is_about(evidence.profile.business.name):
+            return choosing.featured_samples(evidence.profile)
         if topic.details and purpose in ("welcome", "winback"):
-            return [] if self._picked.is_guess or topic.has_incentive else picked
+            return [] if self._picked.is_guess or topic.has_incentive else self._picked.products
         if named := evidence.named(topic.details):
-            return [product for product in picked if product.name in named] or evidence.variants(named)
-        takes_guess = purpose == "introduce" and not topic.details and "story" not in topic.requests
-        if (
-            self._picked.is_guess
-            and not takes_guess
-            and (purpose != "offer" or topic.details or self._described_offers)
-        ):
-            picked = []
-        if picked:
-            return picked
+            return [product for product in self._picked.products if product.name in named] or evidence.variants(named)
+        return self._picked.products if self._takes_the_picked() else self._without_a_pick()
+
+    def _takes_the_picked(self) -> bool:
+        """A guess is the last resort of an introduction. The other purposes have something to say without one."""
+        topic, products = self.topic, self._picked.products
+        if topic.purpose == "reminder" and len({product.name for product in products}) == 1:
+            return single_words(products[0].name) <= single_words(topic.brief.topic)
+        if not products or not self._picked.is_guess:
+            return bool(products)
+        if topic.details or "story" in topic.requests:
+            return False
+        coverage = topic.coverage_by(f"{products[0].title} | {products[0].category} | {products[0].description}")
+        if topic.purpose == "offer":
+            return coverage > 0.5 or any(offer.products for offer in self._offers(products))
+        has_better_point = any(
+            isinstance(one, Point) and not one.products and topic.coverage_by(one.text) > max(coverage, 0.5)
+            for one in self._on_topic
+        )
+        # A topic with an occasion ("for beginners", "for Easter") is out to sell something.
+        return topic.purpose == "introduce" and (bool(topic.occasion) or not has_better_point)
+
+    def _without_a_pick(self) -> list[Product]:
+        """The products that the story or offer names, or else samples where the email is on the company."""
+        topic, evidence = self.topic, self.evidence
         if "story" in topic.requests:
             stories = points.Points(evidence.profile, []).stories(topic)
             return evidence.variants(evidence.named(stories[0].text)[:1] if stories else ())
-        if purpose == "offer":
+        if topic.purpose == "offer":
             return evidence.variants([name for offer in self._offers([]) for name in offer.products[:3]])
-        is_open = takes_guess and not topic.words and topic.price_range is None
-        if purpose in ("welcome", "winback"):
-            samples = choosing.samples(evidence.profile)
-            return samples if all(map(choosing.is_featured, samples)) else []
+        if topic.purpose in ("welcome", "winback"):
+            return choosing.featured_samples(evidence.profile)
+        is_open = topic.purpose == "introduce" and not topic.details and self._is_on_the_company
         return choosing.samples(evidence.profile) if is_open else []
 
+    @cached_property
+    def _on_topic(self) -> list[AnyRecord]:
+        """What the profile says on a topic that names no product."""
+        if not self.topic.words:
+            return []
+        return [*(points.on_topic(self.evidence.profile, self.topic)[:3] or self._described_offers[:1])]
+
     def _purpose(self, products: list[Product]) -> Purpose:
-        """An offer that neither the profile nor the user states cannot be made."""
+        """An offer that neither the profile nor the user states becomes an introduction."""
         has_offer = self.topic.details or self._offers(products)
         return "introduce" if self.topic.purpose == "offer" and products and not has_offer else self.topic.purpose
 
     def _supporting_records(self, products: list[Product], purpose: Purpose) -> list[Offer | Point]:
         topic, profile = self.topic, self.evidence.profile
-        found = points.Points(profile, products if purpose != "welcome" else [])
+        has_samples = purpose == "welcome" or topic.is_about(profile.business.name)
+        found = points.Points(profile, [] if has_samples else products)
         stories = found.stories(topic)[:1] if "story" in topic.requests else []
-        count = (
-            1 if stories else _POINTS.get(purpose, 0) if products or purpose == "welcome" or not topic.details else 0
-        )
-        said = " ".join(
-            [*(product.description for product in products[:6]), profile.business.summary * (purpose == "welcome")]
-        )
-        own = points.distinct(found.own(), min(count, 2), said)
-        said = " ".join([said, *(point.text for point in own)])
-        is_on_the_company = purpose == "welcome" or (
-            purpose == "introduce" and ("all" in topic.requests or not topic.words)
-        )
-        general = [one for one in found.strengths() if is_on_the_company or not points.is_from_a_site(one)]
-        strengths = points.distinct(general, min(count - len(own), _MOST_STRENGTHS), said)
-        is_a_range = purpose == "introduce" and len({product.name for product in products}) > 1
+        count = 1 if stories else _POINTS.get(purpose, 0)
+        if topic.details and not (products or stories or has_samples):  # the details are the whole email
+            count = 0
+        said = [*(product.description for product in products[:6]), profile.business.summary if has_samples else ""]
+        own = points.distinct(found.own(), min(count, 2), " ".join(said))
+        said += [point.text for point in own]
+        # A site's sentences on the company read oddly in an email on one product.
+        is_general = has_samples or (purpose == "introduce" and ("all" in topic.requests or not topic.words))
+        general = [one for one in found.strengths() if is_general or not points.is_from_a_site(one)]
+        strengths = points.distinct(general, min(count - len(own), _MOST_STRENGTHS), " ".join(said))
+        is_a_range = purpose == "introduce" and len({product.name for product in products}) > 1 and not has_samples
         return [*self._offers(products), *stories, *own, *strengths, *(found.payment()[:1] if is_a_range else [])]
 
     def _with_summary(self, records: Sequence[AnyRecord], purpose: Purpose) -> list[str]:
-        """What the company does is told to a newcomer, and in an email on the company that has no other point."""
-        is_bare = all(isinstance(record, Product) for record in records) and (records or not self.topic.details)
-        is_wanted = purpose == "welcome" or (is_bare and purpose == "introduce" and not self.topic.words)
-        return [record.id for record in records] + [SUMMARY] * bool(
-            is_wanted and points.summary_of(self.evidence.profile)
-        )
+        """The records' ids, and the summary's if the email presents the company or has no other point."""
+        topic, profile = self.topic, self.evidence.profile
+        is_bare = all(isinstance(record, Product) for record in records) and (records or not topic.details)
+        is_wanted = purpose == "welcome" or topic.is_about(profile.business.name)
+        has_only_names = not any(isinstance(one, Product) and (one.price or one.description) for one in records)
+        is_wanted = is_wanted or (is_bare and purpose == "introduce" and (has_only_names or not topic.words))
+        return [record.id for record in records] + ([SUMMARY] if is_wanted and points.summary_of(profile) else [])
 
     def _offers(self, products: list[Product]) -> list[Offer]:
-        """An offer on the products themselves is always told of, and any other only where the purpose calls for one."""
+        """An offer on the products themselves is always mentioned, and any other only if the purpose calls for one."""
         topic = self.topic
         if topic.purpose in ("notice", "review") or (topic.details and (topic.purpose == "offer" or topic.saving)):
             return []
@@ -163,8 +192,7 @@ class Inquiry:
 
     @cached_property
     def _described_offers(self) -> list[Offer]:
-        offers = points.offers_for(self.evidence.profile, self.topic, [])
-        return [offer for offer in offers if self.topic.words & single_words(offer.terms)]
+        return points.offers_on_topic(self.evidence.profile, self.topic)
 
     def _notices(self, ids: Sequence[str]) -> tuple[Phrase, ...]:
         notices = self._picked.notices if self._products and self._products == self._picked.products else []

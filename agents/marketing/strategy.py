@@ -11,6 +11,7 @@ from agents.marketing.state import Section, Strategy
 _USUAL: list[Section] = ["products", "details", "offer", "points", "about", "story", "payment"]
 _STRUCTURES: dict[str, list[Section]] = {
     "story": ["story", "products", "details", "offer", "points"],
+    "about": ["details", "about", "points", "products", "hours"],
     "news": ["details", "about", "points", "story", "offer", "payment"],
     "offer": ["details", "offer", "products", "points", "story"],
     "hours": ["details", "hours"],

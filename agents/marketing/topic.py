@@ -14,6 +14,8 @@ from agents.marketing.cues import WORDS, without
 from agents.marketing.state import Brief, Purpose
 from agents.marketing.typography import capital, has_stop, one_line
 
+_QUALIFIERS = "wedding", "family"  # the occasions that have products of their own
+
 
 class Topic:
     def __init__(self, brief: Brief) -> None:
@@ -106,8 +108,19 @@ class Topic:
     @cached_property
     def words(self) -> set[str]:
         """The words of the subject that could name something for sale."""
-        occasions = (f"occasions.{name}" for name in WORDS.merged("occasions"))
+        occasions = (f"occasions.{name}" for name in WORDS.merged("occasions") if name != self._qualifier)
         return single_words(without(self.subject, *occasions, "incidental"))
+
+    def coverage_by(self, text: str) -> float:
+        """The share of the topic's words that a text has."""
+        return len(self.words & single_words(text)) / len(self.words) if self.words else 0
+
+    def is_about(self, company: str) -> bool:
+        """Whether it asks to introduce the company itself, and not a product."""
+        if self.purpose != "introduce" or self.details or self.requests & {"all", "story"}:
+            return False
+        is_named = bool(company) and lower(company) in lower(self.brief.topic) and self.words <= single_words(company)
+        return is_named or "company" in self.requests
 
     @property
     def action(self) -> str:
@@ -128,6 +141,15 @@ class Topic:
         run = max(runs, key=lambda run: len(single_words(run[0]) & own), default=None)
         text = topic[run.start() : run.end()].strip() if run else ""
         return text if len(text.encode()) <= 48 else ""
+
+    @cached_property
+    def _qualifier(self) -> str:
+        """An occasion that says what kind of thing is wanted: "wedding photos", unlike "photos for a wedding"."""
+        for phrase in without(self.brief.topic, "about_the_email", "between_phrases", "incidental").split("|"):
+            for name in _QUALIFIERS:
+                if WORDS.has(f"occasions.{name}", phrase) and single_words(without(phrase, f"occasions.{name}")):
+                    return name
+        return ""
 
     def _states_a_fact(self, figure: Figure) -> bool:
         stated = StatedFigure(figure, self.brief.topic)

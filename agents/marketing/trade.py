@@ -26,7 +26,8 @@ def trade_of(profile: Profile, products: Sequence[Product]) -> str:
 
 def _of_company(profile: Profile) -> Vectors:
     some = profile.products[:: len(profile.products) // _SAMPLE + 1]
-    about = f"{profile.business.name}. {profile.business.summary[:150]}".lower()
+    summary = profile.business.summary or " ".join(point.text for point in profile.points[:2])
+    about = f"{profile.business.name}. {summary[:150]}".lower()
     whole = _nearness((about,))
     return (whole + _nearness(tuple(map(_described, some)))) / 2 if some else whole
 

@@ -11,7 +11,7 @@ from agents.marketing import prompts
 from agents.marketing.check.claims import Claim
 from agents.marketing.composer import MOST_BRIEF, Composer
 from agents.marketing.cues import WORDS
-from agents.marketing.frames import wording_for, writes_traditional
+from agents.marketing.frames import team_signature, wording_for, writes_traditional
 from agents.marketing.material import Material
 from agents.marketing.recipients import Recipient, address_for, greeting_for, recipient_of, with_address
 from agents.marketing.sender import SenderVoice
@@ -78,7 +78,9 @@ def assemble(draft: Draft, given: Assignment, language: str) -> Email:
         )
         greeting = greeting_for(given.recipient, language, words["greeting"], template, address)
         sign_off, opt_out = one_line(draft.sign_off), one_line(draft.opt_out) or words["opt_out"]
-    signature = given.voice.signature or (words["team"].format(company=business.name) if is_known else business.name)
+    signature = given.voice.signature or (
+        team_signature(material.evidence.profile, language) if is_known else business.name
+    )
     subject, *others = (with_address(_line(text), address) for text in (draft.subject, *draft.alternatives))
     addresses = [address for address in business.addresses if not re.search(r"[?？]", address)]
     name = "" if addresses and lower(business.name) in lower(addresses[0]) else business.name
@@ -89,9 +91,7 @@ def assemble(draft: Draft, given: Assignment, language: str) -> Email:
         preview=with_address(_line(draft.preview), address),
         greeting=greeting,
         body=with_address(draft.body, address)[:MAX_BODY].strip(),
-        closing=signature
-        if WORDS.opens("sign_off", signature)
-        else f"{sign_off}\n{signature.replace('The The ', 'The ')}".strip(),
+        closing=signature if WORDS.opens("sign_off", signature) else f"{sign_off}\n{signature}".strip(),
         footer=f"{contact}\n{opt_out}",
         language=language,
         address=address,

@@ -41,6 +41,7 @@ def read(text, fields=()):
         ("chị Nguyễn Thu Hà", "vi", "Chào chị Hà,"),
         *((text, "vi", "Chào bạn,") for text in ("Sinh viên", "anh em mê phượt")),
         ("王经理", "zh", "王经理，您好！"),
+        ("晨光律师事务所 林经理", "zh", "林经理，您好！"),
         ("老顾客", "zh", "您好！"),
     ],
 )

@@ -6,15 +6,15 @@ import pytest
 
 from agents.core import companies
 from agents.core.locales import LANGUAGES, Problem, grammar, wording
+from agents.core.prices import Price
 from agents.marketing import graph, sender, style, suggested_topics
 from agents.marketing.listing import tidy
 from agents.marketing.state import PURPOSES, Brief
 from agents.marketing.topic import Topic
 from agents.profile import store
-from agents.profile.records import Point, Product, Source
+from agents.profile.records import Business, Point, Product, Source
 
 BRIEFS = [json.loads(line) for line in Path(__file__).with_name("briefs.jsonl").read_text("utf-8").splitlines()]
-BRIEFS = [brief for brief in BRIEFS if not brief.get("missed")]  # built-in's known misses; see docs/developers/email.md
 SHOP = """# Oak & Co
 
 |Product|Size|Category|Price|
@@ -32,10 +32,14 @@ def faults(version):
 
 
 @pytest.mark.parametrize("name", sorted({brief["company"] for brief in BRIEFS}))
-def test_briefs_get_their_facts_and_suggested_topics_get_an_email(name, stocked, write):
+def test_briefs_get_their_facts_and_suggested_topics_get_an_email(name, stocked, run, write):
     company = stocked(name)
     for brief in (brief for brief in BRIEFS if brief["company"] == name):
-        version = write(company, brief["topic"], brief["recipient"], brief.get("details", ""))
+        state = run(company, brief["topic"], brief["recipient"], brief.get("details", ""))
+        version = state.get("version")
+        if "nearest" in brief:  # a mere hint is declined, with its product one press away
+            offered = [one.title for one in store.load(company.id).products if one.id in state["selection"].others]
+            assert brief["nearest"] in offered
         assert (version is None) == bool(brief.get("uncovered")), brief
         if version:
             text = f"{version.email.subject}\n{version.email.text}".lower()
@@ -143,12 +147,62 @@ def test_a_name_that_only_resembles_a_products_is_declined_and_a_hint_is_pointed
     )
 
 
+@pytest.mark.parametrize("topic", ["Home broadband deals", "Wedding photos"])
+def test_a_shared_word_does_not_make_it_our_offer_or_product(topic, furnished, write):
+    text = "# Snap\n\n|Service|Price|\n|-|-|\n|Passport photos|$12|\n|Canvas print|$40|\n\n"
+    assert write(furnished(text + "Get 10% off home delivery with code SNAP10 until 30 April 2027."), topic) is None
+
+
+@pytest.mark.parametrize(
+    ("language", "topic"),
+    [("en", "Introduce ourselves to the neighbours"), ("vi", "Giới thiệu nhà hàng"), ("zh", "介紹我們的小餐廳")],
+)
+def test_the_company_itself_can_be_introduced(language, topic, write):
+    sample = companies.sample(language)
+    version = write(sample, topic)
+    subject = grammar("email_frames", language)["shapes"]["about"]["subject"][0]
+    assert version.email.subject == subject.format(company=version.email.design.company, you=version.email.address)
+    assert len(version.email.design.cards) >= 3
+    assert not faults(version)
+
+
+def test_a_hotel_with_a_page_for_each_room_and_a_name_in_two_scripts(company, write, monkeypatch):
+    rooms = tuple(
+        Product(
+            id=f"p{at}",
+            name=name,
+            description=f"{at + 1}人‧附早餐‧獨立衛浴；・這間客房備有毛巾與吹風機。；電話；冰箱",
+            picture=f"https://inn.example/{at}.jpg",
+            price=Price(amount=1000 + at, currency="TWD"),
+            source=Source(document="inn.example", url=f"https://inn.example/room{at}"),
+        )
+        for at, name in enumerate(("Garden Room", "Sea Suite", "Loft"))
+    )
+    given = {"business": Business(name="山海小旅店 HILL INN"), "products": rooms, "language": "zh"}
+    profile = store.load(company.id).model_copy(update=given)
+    profile.__dict__.pop("derived", None)
+    monkeypatch.setattr(store, "load", lambda _: profile)
+    email = write(company, "介紹 Sea Suite").email
+    assert email.subject == "山海小旅店為您推薦：Sea Suite"
+    assert "\n2人‧附早餐‧獨立衛浴。\n\n" in email.body
+    for topic in "所有房型", "介紹我們":
+        body = write(company, topic).email.body
+        assert all(room.name in body for room in rooms)
+
+
+def test_variants_with_commas_pass_the_check(furnished, write):
+    rows = "|Dog boarding|Leeds, 1 dog|£45|\n|Dog boarding|York, Hull, 1 dog|£40|"
+    version = write(furnished(f"# Paws\n\n|Service|Size|Price|\n|-|-|-|\n{rows}"), "Dog boarding")
+    assert ("1 dog – £40" in version.email.body, faults(version)) == (True, [])
+
+
 def test_a_reminder_uses_the_owners_words(furnished, write):
     company = furnished("# Nails\n\n|Service|Price|\n|-|-|\n|Acrylic Fill-In|$30|\n|Gel Manicure|$35|")
     assert write(company, "Remind clients they are due for an acrylic fill-in").email.subject.endswith(
         "acrylic fill-in?"
     )
     assert write(company, "Remind clients they are due for a check-up").email.subject == "Time for your next check-up?"
+    assert "Gel Manicure" not in write(company, "Remind clients to rebook their manicure").email.text
     assert "to book early for 4 July" in write(company, "Remind clients to book early for 4 July").email.body
 
 

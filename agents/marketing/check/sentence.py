@@ -40,6 +40,9 @@ class StatedFigure:
 
     def variants(self, family: list[Product]) -> list[Product]:
         """Those that its clause names, or else its sentence; all of them if neither does."""
+        label = lower(self.text[: self.figure.start]).rstrip("-–:： ")  # as in "Large, 2 dogs – $40"
+        if labelled := [one for one in family if "," in one.variant and label.endswith(lower(one.variant))]:
+            return [max(labelled, key=lambda one: len(one.variant))]
         own = [size_words(product.variant) for product in family]
         shared = set.intersection(*own) if own else set()
         for text in self.clause, self.text:
