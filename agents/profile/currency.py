@@ -36,7 +36,7 @@ def with_currency(
     products: list[Product], known: str, language: str, choices: Mapping[str, str]
 ) -> tuple[list[Product], list[Doubt]]:
     """One source's products with a currency, or else a doubt. `known` is the business's currency, if any."""
-    bare = [product for product in products if product.price and not product.price.currency]
+    bare = [product for product in products if (price := product.price) and price.amount and not price.currency]
     if not bare:
         return products, []
     document, is_small = bare[0].source.document, median(one.price.amount for one in bare if one.price) < 1000

@@ -148,7 +148,7 @@ def test_nothing_that_the_owner_typed_is_lost_without_a_question(app, page, comp
     expect(page.get_by_text("The table has this row already")).to_be_visible()
     page.keyboard.press("Escape")
 
-    page.get_by_text("Add a source").click()
+    expect(page.get_by_text("No prices were found")).to_be_visible()
     page.get_by_text("Paste text instead").click()
     page.get_by_role("textbox", name="Title").fill("Notes")
     page.get_by_role("textbox", name="Text", exact=True).fill("We are closed in August.")

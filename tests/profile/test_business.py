@@ -179,3 +179,14 @@ def test_a_title_or_a_list_of_other_people_says_nothing_of_the_business(company)
     text = "# Returns\n\nWithin 30 days.\n\n| Supplier | Phone |\n|---|---|\n| Mill Lane Flour | 415 555 0199 |"
     business = business_of(company, "a.md", text)
     assert (business.name, business.phones) == ("", ())
+
+
+def test_a_files_title_is_its_name_and_other_times_are_not_its_hours(company):
+    text = (
+        "# Oak Barn Co.\n\nUnit 7, Larkmoor Lane, Tern Bay. Phone (415) 555-0142.\n\n"
+        "The office is open Monday to Friday 8am to 6pm. Access to the yard runs from 6am to 10pm daily.\n\n"
+        "## Hire\n\nHire a van, or hire a trailer. Every hire is insured, and hire is by the day."
+    )
+    business = business_of(company, "a.md", text)
+    assert (business.name, business.addresses) == ("Oak Barn Co", ("Unit 7, Larkmoor Lane, Tern Bay",))
+    assert shown(business.hours) == "0800-1800 " * 5 + "? ?"

@@ -68,3 +68,8 @@ def test_many_clashing_prices_on_one_page_are_ranges_and_one_is_a_question(profi
     prices = {one.name: (one.price.amount, one.price.up_to) for one in profile.products if one.price}
     assert prices["Airport"] == (Decimal(70), Decimal(95))
     assert [doubt.question.text("en") for doubt in profile.doubts] == ["Which is the right price for Ash Stool?"]
+
+
+def test_a_free_service_raises_no_question_about_its_currency(profile_of):
+    profile = profile_of(table("Dịch vụ|Giá", "Khám|Miễn phí", "Trám răng|300.000đ", "Nhổ răng|500.000đ"))
+    assert (len(profile.products), profile.doubts) == (3, ())

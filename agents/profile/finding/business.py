@@ -167,6 +167,7 @@ def _hours(stated: list[Found], entries: list[Entry]) -> tuple[Hours, Source] | 
         timed = [entry for entry in section if WORDS.has("hours_sign", entry.text) and entry.kind != "heading"]
         if timed and not WORDS.has("other_hours", heading := timed[0].heading.rpartition("\n")[2]):
             lines = [line for entry in timed for line in sentences(entry.text) if not WORDS.has("other_hours", line)]
+            lines = _without_other_times(lines)
             label = heading if WORDS.has("hours_sign", heading) else ""
             announced = WORDS.has("hours_label", " ".join([heading, *lines]))
             if any((hours := hours_in("\n".join([label, *lines]), announced=announced)).values()) and (
@@ -176,6 +177,15 @@ def _hours(stated: list[Found], entries: list[Entry]) -> tuple[Hours, Source] | 
     if stated and (hours := hours_in("\n".join(_in_full(text) for text, _ in stated))):
         candidates.append((len(hours) - 2, hours, stated[0][1]))
     return max(candidates, key=lambda found: min(found[0], 5))[1:] if candidates else None
+
+
+def _without_other_times(lines: list[str]) -> list[str]:
+    """Beside "The office is open 8-6", a long sentence that does not say "open" gives the times of something else."""
+    if not any(WORDS.has("hours_label", line) and hours_in(line) for line in lines):
+        return lines
+    return [
+        line for line in lines if WORDS.has("hours_label", line) or not (line.endswith(".") and len(line.split()) > 8)
+    ]
 
 
 def _in_full(text: str) -> str:

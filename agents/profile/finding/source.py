@@ -1,6 +1,7 @@
 """All the records of one source, found by the built-in engine."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from agents.core.encoder import Vectors
@@ -32,14 +33,16 @@ def findings_in(details: dict[str, Any], entries: list[Entry], vectors: dict[int
     has_cards = sum(bool(product.source.url and product.price) for product in listed) >= _ENOUGH_CARDS
     mentioned = [] if has_cards else _not_listed(list(prose.products_in(sentences)), listed)
     products = list(with_surcharged_variants([*listed, *mentioned], sentences, entries))
-    business = business_in(details, [entry for entry in entries if entry.usable])
+    with ThreadPoolExecutor(1) as pool:  # the encoder works on the points meanwhile
+        points = pool.submit(points_in, grouped, products, vectors)
+        business = business_in(details, [entry for entry in entries if entry.usable])
     products = [product for product in products if product.price or not _is_same(product.name, business.name)]
     return Findings(
         business=business,
         products=tuple(_without_empty_categories(products, entries, business.name)),
         offers=tuple(offers_in(grouped, entries)),
         answers=(*rows.answers_in(entries), *questions.answers_in(sentences)),
-        points=tuple(points_in(grouped, products, vectors)),
+        points=tuple(points.result()),
     )
 
 
