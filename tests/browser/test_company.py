@@ -154,7 +154,7 @@ def test_nothing_that_the_owner_typed_is_lost_without_a_question(app, page, comp
     page.get_by_role("textbox", name="Text", exact=True).fill("We are closed in August.")
     page.get_by_role("textbox", name="Title").click()
     button(page, "Add this text").click()
-    expect(page.get_by_role("alert").filter(has_text="Notes (2).txt")).to_be_visible()
+    expect(page.get_by_role("status").filter(has_text="Notes (2).txt")).to_be_visible()
 
     click_cell(page, 0, 520)
     button(page, "Delete it").click()
