@@ -9,6 +9,8 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from agents.core.colours import WHITE, blends_in
+
 _MOST_RULES = 400  # each is one search of the page
 _LONGEST_CLUTTER = 150  # words
 _HIDES = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])font-size\s*:\s*0(?:px)?\s*(?:[;!]|$)", re.I)
@@ -102,7 +104,7 @@ class PageStyles:
         self._struck = {node.mem_id for node in (*striking, *tree.css("del, s, strike"))}
         for node in tree.css("[style]"):
             style = node.attributes["style"] or ""
-            if _HIDES.search(style):
+            if _HIDES.search(style) or self._blends_in(style):
                 self._hidden.add(node.mem_id)
             elif _STRIKES.search(style):
                 self._struck.add(node.mem_id)
@@ -124,6 +126,19 @@ class PageStyles:
             if len(title := " ".join(tab.text().split())) < 50:
                 titles[next(filter(None, targets), "").rpartition("#")[2]] = title
         return titles
+
+    def _blends_in(self, style: str) -> bool:
+        """Whether an inline style gives text its background's colour. A background from elsewhere is not known."""
+        if not (colour := _colour(style, "color")):
+            return False
+        return blends_in(colour, _colour(style, "background(?:-color)?") or (WHITE if self._is_unpainted else ""))
+
+    @cached_property
+    def _is_unpainted(self) -> bool:
+        """Whether nothing on the page could put a colour or a picture behind its text."""
+        return not re.search(
+            r"background|bgcolor|stylesheet|@import|<(?:script|img|video)", self._tree.html or "", re.I
+        )
 
     def _can_be_shown(self, node: LexborNode) -> bool:
         classes = (node.attributes.get("class") or "").split()
@@ -166,6 +181,13 @@ class PageStyles:
     def _names_in_page(self) -> set[str]:
         written = re.findall(r' (?:class|id)="([^"]*)', self._tree.html or "")
         return set(" ".join(written).split())
+
+
+def _colour(style: str, name: str) -> str:
+    """The six hexadecimal digits of a property's colour, if it is given in hexadecimal or as "white"."""
+    found = re.search(rf"(?<![\w-]){name}\s*:\s*(white|#(?:[0-9a-f]{{3}}){{1,2}})\s*(?:[;!]|$)", style.lower())
+    digits = found[1].replace("white", WHITE).lstrip("#") if found else ""
+    return digits if len(digits) != 3 else "".join(digit * 2 for digit in digits)
 
 
 def _is_panel(node: LexborNode | None) -> bool:
