@@ -4,15 +4,13 @@ Usage: python -m benchmarks.price_list [ROWS ...]
 """
 
 import random
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from agents.core.tables import write_table
-from benchmarks.harness import GLASSDESK, measure
+from benchmarks.harness import GLASSDESK, measure, released
 
-RELEASE = "647447f"  # version 0.2.0
 MATERIALS = ("Oak", "Walnut", "Pine", "Teak", "Brass", "Steel", "Linen", "Wool", "Glass", "Marble", "Rattan")
 THINGS = ("desk", "shelf", "chair", "lamp", "rug", "bench", "table", "stool", "mirror", "cabinet", "sofa", "bed")
 SYLLABLES = [consonant + vowel for consonant in "bdklmnrstv" for vowel in "aeiou"]
@@ -34,15 +32,12 @@ def price_list(rows: int) -> bytes:
 
 def main(sizes: list[int]) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        release, file = Path(folder) / "release", Path(folder) / "prices.csv"
-        release.mkdir()
-        archive = subprocess.run(["git", "archive", RELEASE], check=True, capture_output=True).stdout
-        subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
+        file = Path(folder) / "prices.csv"
         for rows in sizes:
             file.write_bytes(price_list(rows))
             arguments = "docs", "add", file, "--company", "Shop"
             ours = measure(*GLASSDESK, *arguments)
-            theirs = measure(sys.executable, "-P", "-m", "glassdesk", *arguments, PYTHONPATH=release)
+            theirs = measure(sys.executable, "-P", "-m", "glassdesk", *arguments, PYTHONPATH=released())
             for name, (seconds, cpu_seconds, megabytes, _) in ("now", ours), ("0.2.0", theirs):
                 print(f"{rows:,} rows, {name}: {seconds:.1f} s, {cpu_seconds:.1f} CPU s, {megabytes:.0f} MB")
             time, cpu = ours.seconds / theirs.seconds, ours.cpu_seconds / theirs.cpu_seconds

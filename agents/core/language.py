@@ -21,7 +21,7 @@ _ADDRESS = re.compile(r"(?<!\S)(?:https?://|www\.|[^\s@]*@)\S+")
 _NAMED = "en vi zh es fr de it pt nl pl cs ro hu sv da no fi tr id tl sw ru uk el ar fa he hi bn ta th lo km my ja ko"
 
 
-class _Signs(NamedTuple):
+class _Evidence(NamedTuple):
     frame: frozenset[str]
     common: frozenset[str]
     letters: re.Pattern[str]
@@ -74,14 +74,14 @@ def _likeliest(words: list[str], default: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def _weights(word: str) -> tuple[float, ...]:
-    return tuple(_signs(language).weight(word) for language in LANGUAGES)
+    return tuple(_evidence(language).weight(word) for language in LANGUAGES)
 
 
 @cache
-def _signs(language: str) -> _Signs:
+def _evidence(language: str) -> _Evidence:
     signs = grammar("language", language)
     frame, common = (frozenset(signs[key].split()) for key in ("frame", "words"))
-    return _Signs(frame, common, re.compile(signs["letters"]), signs["letter_weight"])
+    return _Evidence(frame, common, re.compile(signs["letters"]), signs["letter_weight"])
 
 
 @cache

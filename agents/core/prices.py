@@ -21,6 +21,7 @@ _NEAR = 32  # characters before a figure in which its words are sought
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _RAISED_CENTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]{2}")
 _STREET = re.compile(r"[\d -]+[ĐD]\w*\.? [^\W\d]")
+_SCIENTIFIC = re.compile(r"\d(?:\.\d+)?[Ee][+-]0?\d")  # as a narrow column is exported: 4.5E+04
 _PLAIN_NUMBER = re.compile(r"\d+(?:\.\d\d?)?")
 
 
@@ -54,7 +55,7 @@ class _Figure(NamedTuple):
 def prices_in(text: str) -> list[PriceSpan]:
     """Each price in prose. A bare number counts only after a word such as "price"."""
     lowered = lower(text)
-    return [_in_words(figure, text, lowered) for figure in _figures(lowered) if _is_price(figure, text)]
+    return [_with_wording(figure, text, lowered) for figure in _figures(lowered) if _is_price(figure, text)]
 
 
 def parse_price(text: str) -> Price | None:
@@ -63,7 +64,9 @@ def parse_price(text: str) -> Price | None:
 
 
 def to_the_cent(cell: str) -> str:
-    """A number cell's 4.125 is 4.13, where the same as text would be thousands."""
+    """A number cell, rounded. Its 4.125 is 4.13, whereas in text the three digits would be thousands."""
+    if _SCIENTIFIC.fullmatch(cell):
+        return f"{Decimal(cell):.2f}".removesuffix(".00")
     if not isinstance(cell, Cell) or not isinstance(cell.value, float) or abs(cell.value) < 1 or "%" in cell:
         return cell
     if re.fullmatch(r"[^.]*\.000\D*", cell.format) and currency_in(cell) == "VND":  # typed as 45.500, for đồng
@@ -86,11 +89,11 @@ def _parse(text: str) -> Price | None:
         return rand.model_copy(update={"currency": "ZAR", "figure": text})
     figures = list(_figures(lowered))
     if money := [figure for figure in figures if _is_price(figure, text)]:
-        return _in_words(money[0], text, lowered).price if len(money) == 1 else None
+        return _with_wording(money[0], text, lowered).price if len(money) == 1 else None
     if not figures:
         return None
-    found = _in_words(figures[0], text, lowered)
-    rest = re.sub(r"\([^()]+\)", "", lowered[: found.start] + lowered[found.end :])
+    found = _with_wording(figures[0], text, lowered)
+    rest = "".join(re.sub(r"\([^()]+\)", "", side) for side in (lowered[: found.start], lowered[found.end :]))
     return None if re.search(r"[^\s.,*~≈¹²³]", rest.rstrip("-")) else found.price
 
 
@@ -234,8 +237,8 @@ def _as_range(low: _Figure, high: _Figure, text: str) -> _Figure | None:
     return _Figure(low.start, high.end, amount, high.scale, currency, is_money, high.amount)
 
 
-def _in_words(figure: _Figure, text: str, lowered: str) -> PriceSpan:
-    """The figure with the words around it that belong to the price."""
+def _with_wording(figure: _Figure, text: str, lowered: str) -> PriceSpan:
+    """The figure as a price, with the "from" and the unit that stand around it."""
     start, end, unit, is_from = figure.start, figure.end, "", False
     near = max(start - _NEAR, 0)
     written = text[start:end]

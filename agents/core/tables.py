@@ -79,8 +79,8 @@ def write_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object
         return write_workbook({"Glassdesk": (header, rows)})
     out = io.StringIO()
     writer = csv.writer(out, delimiter="\t" if suffix == ".tsv" else ",")
-    writer.writerow(map(_inert, header))
-    writer.writerows(map(_inert, row) for row in rows)
+    writer.writerow(map(_as_text, header))
+    writer.writerows(map(_as_text, row) for row in rows)
     return out.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
@@ -153,6 +153,7 @@ def _distinct(header: list[str]) -> list[str]:
     return names
 
 
-def _inert(cell: object) -> object:
+def _as_text(cell: object) -> object:
+    """Keeps a spreadsheet program from taking a cell of a CSV file for a formula."""
     risky = type(cell) is str and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if risky and not re.fullmatch(r"-[\d.,]+", str(cell)) else cell

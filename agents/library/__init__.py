@@ -1,1 +1,1 @@
-"""Company documents: reading, chunking, storing and searching."""
+"""A company's sources: reading them, holding back what is not for customers, storing and searching."""

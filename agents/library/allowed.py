@@ -8,8 +8,8 @@ from agents.library import columns
 from agents.library.marks import is_bare, is_marked
 from agents.library.vocabulary import WORDS
 
-WAITS, NOTE = "column", "note"  # the holds of what waits for the owner
-Cell = tuple[str, str]
+UNKNOWN_COLUMN, STAFF_NOTE = "column", "note"  # the reasons for holding back that are put to the owner as questions
+HeadedValue = tuple[str, str]
 
 
 def is_spreadsheet(name: str) -> bool:
@@ -26,36 +26,36 @@ def column_subject(heading: str) -> str:
 
 
 class AllowList:
-    """For the rows of one document."""
+    """Sorts the cells of one document's rows into those for customers and those that are held back."""
 
     def __init__(
         self, name: str, rows: Iterable[columns.Cells], decisions: Mapping[str, str], notes: Collection[str] = ()
     ) -> None:
         self._roles = columns.roles(rows)
         self._decisions, self._notes = decisions, notes
-        # A laid-out document shows its matrix of prices to customers, where a spreadsheet may be working them out.
+        # Amounts under unknown headings are prices in a document, but in a spreadsheet they may be calculations.
         self._waiting = ("unknown", "likely_price") if is_spreadsheet(name) else ("unknown",)
         self._is_web_page = is_web_page(name)
 
-    def parts(self, cells: columns.Cells, *, published: bool = False) -> Iterator[tuple[list[Cell], str]]:
-        """A row's lasting cells, its offer, and what is kept back: each under the row's name, with its hold."""
+    def parts(self, cells: columns.Cells, *, published: bool = False) -> Iterator[tuple[list[HeadedValue], str]]:
+        """Splits a row into its public cells, its offer and its held cells. Each part has the row's name and a hold."""
         name, *rest = [(heading, value) for heading, value in cells]
         published = published or self._is_web_page
-        held: dict[str, list[Cell]] = {"": [], WAITS: [], "internal": [], NOTE: []}
+        held: dict[str, list[HeadedValue]] = {"": [], UNKNOWN_COLUMN: [], "internal": [], STAFF_NOTE: []}
         for heading, value in rest:
-            heading, hold = self._place(heading, value, published)
+            heading, hold = self._heading_and_hold(heading, value, published)
             held[hold].append((heading, value))
         public = held.pop("")
         is_stamped = any(is_marked(value) and is_bare(value) for _, value in held["internal"])  # "Status: internal"
         hold = "internal" if is_stamped or (columns.role_of(name[0]) == "private" and not published) else ""
-        offer = self._offer(public)
+        offer = self._offer_cells(public)
         if public or not rest:
             yield [name, *(cell for cell in public if cell not in offer)], hold
         if offer:
             yield [name, *offer], hold
         yield from (([name, *kept], hold or reason) for reason, kept in held.items() if kept)
 
-    def _place(self, heading: str, value: str, published: bool) -> tuple[str, str]:
+    def _heading_and_hold(self, heading: str, value: str, published: bool) -> tuple[str, str]:
         role = self._roles[heading]
         if is_marked(value) or (role == "private" and not published):
             return heading, "internal"
@@ -64,12 +64,14 @@ class AllowList:
         if role == "unknown" and columns.WORDS.is_all("withdrawn", value):  # "Notes: Discontinued" cannot wait
             return "Availability", ""
         if role not in self._waiting:
-            return heading, NOTE if value in self._notes else ""
+            return heading, STAFF_NOTE if value in self._notes else ""
         decision = self._decisions.get(column_subject(heading))
-        return (columns.decided(heading, decision), "") if decision in ("detail", "price") else (heading, WAITS)
+        return (
+            (columns.decided(heading, decision), "") if decision in ("detail", "price") else (heading, UNKNOWN_COLUMN)
+        )
 
-    def _offer(self, cells: list[Cell]) -> list[Cell]:
-        """Parted from a lasting price, so that it can run out by itself."""
+    def _offer_cells(self, cells: list[HeadedValue]) -> list[HeadedValue]:
+        """The cells of an offer. They are stored apart from the usual price, which stays when the offer ends."""
         roles = [self._roles.get(heading, "") for heading, _ in cells]
         offer = [
             cell

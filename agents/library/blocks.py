@@ -39,7 +39,7 @@ class Block:
 
     @property
     def opens_section(self) -> bool:
-        """A list's entry heads only its own details, so what is said of the list goes on past it."""
+        """Whether it is a heading that ends the section before it. The title of a list's entry does not."""
         return 0 < self.level < LISTED
 
 
@@ -86,7 +86,7 @@ def as_table(rows: Iterable[list[str]]) -> str:
 
 
 def _paragraph(text: str, page: int | None, *, bold: bool) -> Iterator[Block]:
-    """People make headings by hand, too."""
+    """A paragraph, with its first line as a heading if that looks like one."""
     first, _, rest = text.partition("\n")
     if _is_title(first):
         yield Block(first, page, level=STYLED if bold or first.isupper() else PLAIN)
@@ -96,7 +96,7 @@ def _paragraph(text: str, page: int | None, *, bold: bool) -> Iterator[Block]:
 
 
 def _list_entry(entry: Block, following: list[Token]) -> Iterator[Block]:
-    """A title with details under it heads them: a product's name, and then what it is and costs."""
+    """An entry that has a title and details, such as a product's name and its price, becomes a heading and text."""
     title, _, details = entry.text.partition("\n")
     if not (_is_title(title) and (details or _has_own_list(following))):
         yield entry

@@ -1,6 +1,5 @@
 """Adds, lists and removes a company's documents."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache
 from hashlib import sha256
@@ -18,12 +17,12 @@ from agents.core.settings import now
 from agents.library import shelf
 from agents.library.file_names import clean_name as clean_name
 from agents.library.file_names import is_numbered_copy, numbered
+from agents.library.progress import Progress
 from agents.library.schema import Document, Passage
 
 if TYPE_CHECKING:  # the readers are slow to import, and search needs none
     from agents.library.parsed import ParsedSource
 
-Progress = Callable[[int, int], None]  # passages done, of how many
 Status = Literal["added", "replaced", "unchanged"]
 
 
@@ -41,7 +40,7 @@ def add(company_id: str, name: str, data: bytes, progress: Progress = lambda *_:
     if holding(company_id, name, data):
         return "unchanged"
     found = read(name, data, progress)
-    return _put(company_id, _name_for(company_id, name, found), found, sha256(data).hexdigest(), progress)
+    return _add_or_replace(company_id, _name_for(company_id, name, found), found, sha256(data).hexdigest(), progress)
 
 
 def add_parsed(
@@ -54,13 +53,13 @@ def add_parsed(
     digest = sha256(repr(found).encode()).hexdigest()
     if any((document.name, document.digest) == (name, digest) for document in listed(company_id)):
         return "unchanged"
-    return _put(company_id, name, with_rows(name, found), digest, progress, url)
+    return _add_or_replace(company_id, name, with_rows(name, found), digest, progress, url)
 
 
 def holding(company_id: str, name: str, data: bytes) -> Document | None:
-    """The document that this file is stored as."""
+    """The stored document that has this file's name and content."""
     digest = sha256(data).hexdigest()
-    return next((one for one in _namesakes(company_id, clean_name(name)) if one.digest == digest), None)
+    return next((one for one in _with_same_name(company_id, clean_name(name)) if one.digest == digest), None)
 
 
 def preview(name: str, data: bytes) -> tuple[list[shelf.Entry], list[Phrase]]:
@@ -110,11 +109,11 @@ def remove(company_id: str, name: str) -> None:
         query = delete(Document).filter_by(company_id=company_id, name=clean_name(name)).returning(Document.id)
         if session.scalar(query) is None:
             raise Problem("library.refused.unknown", name=name)
-    _forget(company_id)
+    _wipe_removed(company_id)
 
 
 def release(company_id: str, passage_ids: list[int], released: bool = True) -> None:
-    """Override the library's holding passages back, or take that back."""
+    """Allow passages that are held back, or withdraw that permission."""
     own = select(Document.id).filter_by(company_id=company_id)
     with writing() as session:
         for some in (passage_ids[start : start + 5000] for start in range(0, len(passage_ids), 5000)):
@@ -129,13 +128,13 @@ def _stored(company_id: str) -> list[Document]:
         return list(session.scalars(select(Document).filter_by(company_id=company_id).order_by(Document.name)))
 
 
-def _namesakes(company_id: str, name: str) -> list[Document]:
+def _with_same_name(company_id: str, name: str) -> list[Document]:
     return [one for one in listed(company_id) if one.name == name or is_numbered_copy(one.name, name)]
 
 
 def _name_for(company_id: str, name: str, found: "ParsedSource") -> str:
-    """Two branches may each have a prices.csv. A new version of one shares some of its products."""
-    namesakes = _namesakes(company_id, name)
+    """The name of the stored file that shares most of its products, or a new one: two shops may have a prices.csv."""
+    namesakes = _with_same_name(company_id, name)
     products = {block.cells[0][1].casefold() for block in found.blocks if block.cells}
     if not products or name not in (one.name for one in namesakes):
         return name
@@ -149,7 +148,9 @@ def _name_for(company_id: str, name: str, found: "ParsedSource") -> str:
     return max(shared, key=shared.__getitem__) if any(shared.values()) else numbered(name, shared)
 
 
-def _put(company_id: str, name: str, found: "ParsedSource", digest: str, progress: Progress, url: str = "") -> Status:
+def _add_or_replace(
+    company_id: str, name: str, found: "ParsedSource", digest: str, progress: Progress, url: str = ""
+) -> Status:
     """The owner's decisions on the document that it replaces, and the passages that they allowed, carry over."""
     decisions = next((one.decisions for one in _stored(company_id) if one.name == name), {})
     prepared = _prepare(name, found, digest, progress, decisions)
@@ -165,7 +166,7 @@ def _put(company_id: str, name: str, found: "ParsedSource", digest: str, progres
         _hold_copies_if_marked(session, company_id, name, digest)
         _store(session, company_id, prepared)
     if old:
-        _forget(company_id)
+        _wipe_removed(company_id)
     return "replaced" if old else "added"
 
 
@@ -198,7 +199,7 @@ def _prepare(name: str, found: "ParsedSource", digest: str, progress: Progress, 
 
 
 def _language(passages: list[dict[str, Any]]) -> str:
-    """By a row's values alone, as a shop's export has English headings in any language."""
+    """The document's language. Rows count by their values, as a shop's export always has English headings."""
     spread = passages[:: max(len(passages) // 12, 1)]
     return detect(" ".join((" ".join(value for _, value in one["cells"]) or one["text"])[:200] for one in spread))
 
@@ -235,6 +236,6 @@ def _store(session: Session, company_id: str, prepared: _Prepared) -> None:
     session.execute(insert(Passage).execution_options(render_nulls=True), rows)
 
 
-def _forget(company_id: str) -> None:
+def _wipe_removed(company_id: str) -> None:
     shelf.forget(company_id)
     wipe_deleted()

@@ -154,7 +154,7 @@ def _numbers(text: str) -> _Found:
     for match in reversed(list(AMOUNT.finditer(text))):
         if re.match(LETTER, text[match.start() - 1 : match.start()]):
             continue  # part of a name, such as B2B
-        found = _measured(text, *match.span(), value_of(match))
+        found = _with_unit(text, *match.span(), value_of(match))
         if found[0] == "quantity" and not found[4] and later and _RANGE.fullmatch(text, found[2], later[1]):
             found = later[0], *found[1:4], later[4]  # the 2 of "2 to 4 days" is in days too
         yield (later := found)
@@ -176,10 +176,10 @@ def _spelled(text: str) -> _Found:
             else:
                 group += number
         end = match.start() + match[0].rindex(words[-1]) + len(words[-1])
-        yield _measured(text, match.start(), end, Decimal(total + group))
+        yield _with_unit(text, match.start(), end, Decimal(total + group))
 
 
-def _measured(text: str, start: int, end: int, value: Decimal) -> tuple[Kind, int, int, Any, str]:
+def _with_unit(text: str, start: int, end: int, value: Decimal) -> tuple[Kind, int, int, Any, str]:
     """What a number is a number of, by the signs and words around it."""
     before = text[max(start - 40, 0) : start]
     after = end + (text[end : end + 1] in (" ", "-"))

@@ -22,15 +22,15 @@ _DISCARD = "chroma.discard"
 _embedded = ExitStack()  # closes this process's embedded Chroma
 _opening = threading.Lock()
 # Reads a company's passage ids and their vectors from SQL.
-Truth = Callable[[], tuple[list[int], Vectors]]
+StoredVectors = Callable[[], tuple[list[int], Vectors]]
 
 
 class Index:
     """One company's collection. Make a new one whenever its documents have changed."""
 
-    def __init__(self, company_id: str, truth: Truth) -> None:
+    def __init__(self, company_id: str, stored: StoredVectors) -> None:
         self._name = _collection_name(company_id)
-        self._truth = truth
+        self._stored = stored
         self._collection: Any = None
         self._lock = threading.Lock()
         with suppress(Exception):  # a query tries again, and says what is wrong
@@ -58,7 +58,7 @@ class Index:
                 )
                 # Chroma is read before SQL, so that what another process has just added is never taken for stale.
                 held = set(collection.get(include=[])["ids"])
-                ids, vectors = self._truth()
+                ids, vectors = self._stored()
                 missing = [row for row, passage_id in enumerate(ids) if str(passage_id) not in held]
                 stale = sorted(held - set(map(str, ids)))
                 for start in range(0, len(missing), _BATCH):

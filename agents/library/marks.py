@@ -30,7 +30,7 @@ def is_marked_name(file_name: str) -> bool:
 
 
 def is_bare(text: str) -> bool:
-    """Whether a marked text says nothing itself, and so is about something else."""
+    """Whether a text is only a mark, such as "Confidential", and so refers to the text around it."""
     return len(_MARK_OR_FILLER.sub("", lower(text)).encode()) <= 3
 
 

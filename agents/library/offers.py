@@ -102,9 +102,9 @@ def _offer_around(pieces: list[Piece], at: int, deadlines: Collection[int], sect
         return [piece] if is_offer(piece.text) or WORDS.has("valid", piece.text) else []
     if piece.text.endswith((":", "：")):
         return pieces[at : introduced_end(pieces, at)]
-    before = _run(pieces, at, -1, deadlines)
+    before = _adjoining(pieces, at, -1, deadlines)
     taken = [*before, piece]
-    taken += _run(pieces, at, 1, deadlines, has_benefit=any(WORDS.has("benefit", other.text) for other in taken))
+    taken += _adjoining(pieces, at, 1, deadlines, has_benefit=any(WORDS.has("benefit", other.text) for other in taken))
     heading, start, end, count = section
     titled = heading is not None and WORDS.has("offer", heading.text)
     one_offer = titled and not WORDS.is_all("offers_heading", pieces[start].text)
@@ -117,7 +117,9 @@ def _offer_around(pieces: list[Piece], at: int, deadlines: Collection[int], sect
     return taken if WORDS.has("valid", piece.text) or any(is_offer(other.text) for other in taken) else []
 
 
-def _run(pieces: list[Piece], at: int, step: int, deadlines: Collection[int], has_benefit: bool = False) -> list[Piece]:
+def _adjoining(
+    pieces: list[Piece], at: int, step: int, deadlines: Collection[int], has_benefit: bool = False
+) -> list[Piece]:
     """The sentences before or after a deadline that are part of its offer."""
     taken: list[Piece] = []
     last = pieces[at]

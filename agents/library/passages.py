@@ -10,13 +10,14 @@ from agents.core.encoder import WINDOW, token_ids
 from agents.core.locales import Phrase, phrase
 from agents.core.text import sentences
 from agents.library import staff_notes
-from agents.library.allowed import NOTE, WAITS, column_subject, is_web_page
+from agents.library.allowed import STAFF_NOTE, UNKNOWN_COLUMN, column_subject, is_web_page
 from agents.library.blocks import PLAIN, Block
 from agents.library.columns import role_of
 from agents.library.internal import hold_internal
 from agents.library.offers import UnsureDate, date_offers
 from agents.library.pieces import Piece, pieces_of
-from agents.library.vectors import LONG_SOURCE, Progress, SourceVectors
+from agents.library.progress import Progress
+from agents.library.vectors import LONG_SOURCE, SourceVectors
 
 LONG_LIST = 2000  # rows, past which only their names are encoded
 _MODEL_NUMBER = re.compile(r" [!-~]*\d[!-~]*")  # means nothing to the encoder, and keeps like names apart
@@ -53,7 +54,7 @@ def passages_of(
     vectors.add([*texts, *(text for _, own in groups for text in own)], progress)
     if notes := list(compress(prose, staff_notes.notes_in(texts, vectors))):
         for piece in notes:
-            piece.hold = NOTE
+            piece.hold = STAFF_NOTE
         groups = grouped()
         vectors.add(text for _, own in groups for text in own)
     return Passages([group.columns | {"vector": vectors.mean(own).tobytes()} for group, own in groups], unsure_dates)
@@ -69,8 +70,8 @@ def kept_columns(passages: list[dict[str, Any]], decisions: Collection[str] = ()
     """Names the columns that are kept from customers, and those that wait for the owner."""
     kept: dict[str, dict[str, None]] = {"private": {}, "waiting": {}}
     for passage in passages:
-        for heading, _ in passage["cells"][1:] if passage["hold"] in ("internal", WAITS) else ():
-            if passage["hold"] == WAITS:
+        for heading, _ in passage["cells"][1:] if passage["hold"] in ("internal", UNKNOWN_COLUMN) else ():
+            if passage["hold"] == UNKNOWN_COLUMN:
                 kept["private" if column_subject(heading) in decisions else "waiting"][heading] = None
             elif role_of(heading) in ("private", "cost"):
                 kept["private"][heading] = None

@@ -30,7 +30,7 @@ _UPRIGHT = 0.9  # and, on average, in a picture that is the right way up
 _CELL_GAP = 0.5  # of a run's height
 _FEWEST_LETTERS = 8
 _UNSUPPORTED = ("ko", "th", "ru", "uk", "ar", "he", "el", "hi")
-_reading = threading.Lock()
+_ocr_lock = threading.Lock()
 
 
 class _Run(NamedTuple):
@@ -62,7 +62,7 @@ def open_picture(name: str, data: bytes) -> Image.Image:
 def read_picture(name: str, picture: Image.Image, page: int | None = None) -> tuple[list[Block], int]:
     """Its blocks, and how many runs of text were left out as illegible."""
     picture, runs = _upright(name, picture.convert("RGB"))
-    runs = [part for run in runs for part in _cells(name, picture, run)]
+    runs = [part for run in runs for part in _split_at_gaps(name, picture, run)]
     is_vietnamese = detect(" ".join(run.text for run in runs)) == "vi"
     legible = [run for run in runs if run.confidence >= (0.5 if is_vietnamese or parse_price(run.text) else _LEGIBLE)]
     letters, all_letters = (sum(len(run.text.encode()) for run in some) for some in (legible, runs))
@@ -70,7 +70,7 @@ def read_picture(name: str, picture: Image.Image, page: int | None = None) -> tu
         raise Problem("library.refused.no_text", name=name)
     if letters < all_letters * 0.6 or identify(" ".join(run.text for run in legible)) in _UNSUPPORTED:
         raise Problem("library.refused.illegible", name=name)
-    boxes = _level(legible)
+    boxes = _straightened(legible)
     if is_vietnamese:
         boxes = _with_accents(name, boxes, [_cut_out(picture, run) for run in legible])
     illegible = sum(len(run.text) > 3 for run in runs) - sum(len(run.text) > 3 for run in legible)
@@ -78,7 +78,7 @@ def read_picture(name: str, picture: Image.Image, page: int | None = None) -> tu
 
 
 def _upright(name: str, picture: Image.Image) -> tuple[Image.Image, list[_Run]]:
-    """Tall runs mean a picture on its side, and little confidence one that is upside down."""
+    """Turns the picture if its runs of text are tall, or if they are read with more confidence upside down."""
     runs = _runs(name, picture)
     if sum(len(run.text) for run in runs if _height(run) > _width(run) * 1.5) * 2 > sum(len(run.text) for run in runs):
         picture = picture.transpose(Image.Transpose.ROTATE_90)
@@ -90,7 +90,7 @@ def _upright(name: str, picture: Image.Image) -> tuple[Image.Image, list[_Run]]:
     return picture, runs
 
 
-def _cells(name: str, picture: Image.Image, run: _Run) -> list[_Run]:
+def _split_at_gaps(name: str, picture: Image.Image, run: _Run) -> list[_Run]:
     """The reader takes narrow columns for one run, and 30 and 35 for 3035. So a run is parted at its wide gaps."""
     strip = _cut_out(picture, run)
     middle = np.asarray(ImageOps.autocontrast(strip.convert("L")), float)[strip.height // 5 : -strip.height // 5]
@@ -114,9 +114,9 @@ def _cells(name: str, picture: Image.Image, run: _Run) -> list[_Run]:
 
 
 def _runs(name: str, picture: Image.Image, *, is_one_run: bool = False) -> list[_Run]:
-    with _reading:
+    with _ocr_lock:
         try:
-            found = _reader()(picture, use_det=not is_one_run)
+            found = _ocr()(picture, use_det=not is_one_run)
         except (ImportError, OSError):
             raise Problem("library.refused.no_ocr", name=name) from None
     texts = getattr(found, "txts", None) or ()
@@ -127,7 +127,7 @@ def _runs(name: str, picture: Image.Image, *, is_one_run: bool = False) -> list[
 
 
 @cache
-def _reader() -> Any:
+def _ocr() -> Any:
     import rapidocr
 
     # Given its files by their paths, the library never looks for them on the web.
@@ -156,7 +156,7 @@ def _height(run: _Run) -> float:
     return math.dist(run.corners[0], run.corners[3])
 
 
-def _level(runs: list[_Run]) -> list[Box]:
+def _straightened(runs: list[_Run]) -> list[Box]:
     """Turned back by the slant of the longest runs, so that a name and its far price stand on one line."""
     longest = sorted(runs, key=_width, reverse=True)[: max(len(runs) // 3, 3)]
     slant = median(math.atan2(*(run.corners[1] - run.corners[0])[::-1]) for run in longest)

@@ -14,7 +14,7 @@ from agents.core.database import writing
 from agents.core.prices import parse_price
 from agents.core.settings import now
 from agents.library import columns, documents
-from agents.library.allowed import NOTE, WAITS, column_subject
+from agents.library.allowed import STAFF_NOTE, UNKNOWN_COLUMN, column_subject
 from agents.library.offers import date_subject
 from agents.library.schema import Document, Passage
 from agents.library.shelf import Entry, Shelf
@@ -24,7 +24,7 @@ _SAMPLES = 3
 
 
 @dataclass(frozen=True)
-class Question:
+class OwnerQuestion:
     kind: Literal["column", "date", "note"]
     subject: str  # the key of its answer among the document's decisions
     about: str  # the column's heading, or the sentence
@@ -37,11 +37,11 @@ class Question:
         return "q" + sha1(f"{self.entry.document}\n{self.subject}".encode(), usedforsecurity=False).hexdigest()[:10]
 
 
-def waiting(company_id: str) -> list[Question]:
+def waiting(company_id: str) -> list[OwnerQuestion]:
     return waiting_in(documents.opened(company_id))
 
 
-def waiting_in(shelf: Shelf) -> list[Question]:
+def waiting_in(shelf: Shelf) -> list[OwnerQuestion]:
     return shelf.derived(_questions)
 
 
@@ -67,7 +67,7 @@ def settle(company_id: str, question_id: str, choice: str) -> bool:
     return True
 
 
-def _questions(shelf: Shelf) -> list[Question]:
+def _questions(shelf: Shelf) -> list[OwnerQuestion]:
     stored = {document.name: document for document in documents.listed(shelf.company_id)}
     found = [*_dates(shelf, stored), *_columns(shelf), *_notes(shelf)]
     return [
@@ -75,27 +75,27 @@ def _questions(shelf: Shelf) -> list[Question]:
     ]
 
 
-def _columns(shelf: Shelf) -> Iterator[Question]:
+def _columns(shelf: Shelf) -> Iterator[OwnerQuestion]:
     values: dict[tuple[str, str], dict[str, Entry]] = defaultdict(dict)
     for entry in shelf.entries:
-        for heading, value in entry.cells[1:] if entry.hold == WAITS and not entry.released else ():
+        for heading, value in entry.cells[1:] if entry.hold == UNKNOWN_COLUMN and not entry.released else ():
             if len(samples := values[entry.document, heading]) < _SAMPLES:
                 samples.setdefault(value, entry)
     for (_, heading), samples in values.items():
         choices = ("private", "detail", "price") if all(map(parse_price, samples)) else ("private", "detail")
-        yield Question(
+        yield OwnerQuestion(
             "column", column_subject(heading), heading, choices, next(iter(samples.values())), tuple(samples)
         )
 
 
-def _notes(shelf: Shelf) -> Iterator[Question]:
+def _notes(shelf: Shelf) -> Iterator[OwnerQuestion]:
     """A sentence that only sounds like a note to staff may be meant for customers."""
     for entry in shelf.entries:
-        if entry.hold == NOTE and not entry.released:
-            yield Question("note", f"note:{entry.text}", entry.text, ("private", "detail"), entry)
+        if entry.hold == STAFF_NOTE and not entry.released:
+            yield OwnerQuestion("note", f"note:{entry.text}", entry.text, ("private", "detail"), entry)
 
 
-def _dates(shelf: Shelf, stored: dict[str, Document]) -> Iterator[Question]:
+def _dates(shelf: Shelf, stored: dict[str, Document]) -> Iterator[OwnerQuestion]:
     """A date is worth a question only while one of its readings is still to come."""
     doubts = {(name, doubt["days"][0]): doubt for name, document in stored.items() for doubt in document.unsure_dates}
     for entry in shelf.entries if doubts else ():
@@ -104,7 +104,7 @@ def _dates(shelf: Shelf, stored: dict[str, Document]) -> Iterator[Question]:
         if doubt and is_open and doubt["text"] in entry.text and doubt["days"][-1] >= str(now().date()):
             del doubts[entry.document, str(entry.until)]
             days = tuple(doubt["days"])
-            yield Question("date", date_subject(days), doubt["text"], days, entry)
+            yield OwnerQuestion("date", date_subject(days), doubt["text"], days, entry)
 
 
 def _set_date(session: Session, document: Document, subject: str, day: date) -> None:
@@ -125,7 +125,7 @@ def _publish(session: Session, document: Document, heading: str, role: str) -> N
         row = first.setdefault(passage.paragraph, passage)
         name, *cells = passage.cells
         moved = [[columns.decided(heading, role), value] for head, value in cells if head == heading]
-        if passage.hold != WAITS or not moved:
+        if passage.hold != UNKNOWN_COLUMN or not moved:
             continue
         rest = [name, *(cell for cell in cells if cell[0] != heading)]
         if len(rest) > 1:

@@ -1,7 +1,6 @@
 """Turns a file into blocks, or refuses it with its cause."""
 
 import re
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import PurePath
@@ -13,9 +12,9 @@ from agents.library import tables
 from agents.library.allowed import is_spreadsheet
 from agents.library.blocks import parse
 from agents.library.parsed import ParsedSource
+from agents.library.progress import Progress
 from agents.library.spreadsheets import read_spreadsheet
 
-Progress = Callable[[int, int], None]  # pages done, of how many
 _PICTURES = ("jpg", "jpeg", "png", "heic", "heif", "webp")
 _OFFICE = ("docx", "doc", "odt", "rtf", "pptx", "ppt", "odp")
 _SPREADSHEETS = ("xlsx", "xlsm", "xls", "ods", "csv", "tsv")
@@ -31,7 +30,7 @@ def read(name: str, data: bytes, progress: Progress = lambda *_: None) -> Parsed
 
 
 def with_rows(name: str, parsed: ParsedSource) -> ParsedSource:
-    """With its tables taken apart into rows, and within the limits."""
+    """Takes its tables apart into rows. Refuses a source that is empty or past a limit."""
     if sum(any(row) for block in parsed.blocks for row in block.grid[1:]) > MAX_ROWS:
         raise Problem("core.tables.too_many_rows", name=name, limit=MAX_ROWS)
     parsed = replace(parsed, blocks=list(tables.rows(parsed.blocks, from_sheet=is_spreadsheet(name))))
@@ -73,7 +72,7 @@ def _is_workbook(data: bytes) -> bool:
 
 
 def _pdf(name: str, data: bytes, progress: Progress) -> ParsedSource:
-    from agents.library.pdf import Pdf
+    from agents.library.pdf.reader import Pdf
 
     with closing(Pdf(name, data)) as pdf:
         pages = pdf.pages(progress)

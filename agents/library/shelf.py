@@ -64,7 +64,7 @@ class Shelf:
             return {passage_id: np.frombuffer(vector, np.float32) for passage_id, vector in session.execute(query)}
 
     def derived(self, build: Callable[["Shelf"], T]) -> T:
-        """Whatever `build` makes of this shelf, made once, and forgotten along with it."""
+        """The result of `build(self)`, cached for as long as the shelf is."""
         with self._deriving:
             if build not in self._derived:
                 self._derived[build] = build(self)

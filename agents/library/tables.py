@@ -9,11 +9,13 @@ from functools import lru_cache
 from agents.core import grids
 from agents.core.amounts import AMOUNT, SCALES, value_of
 from agents.core.cells import Cell
+from agents.core.dates import from_serial
 from agents.core.lexicon import lower
 from agents.core.prices import SIGN, currency_in, format_amount, parse_price, to_the_cent
 from agents.library import columns
 from agents.library.blocks import PLAIN, UNSURE, Block
 from agents.library.columns import WORDS, role_of
+from agents.library.vocabulary import WORDS as LIBRARY_WORDS
 
 Grid = list[list[str]]
 _SCALE = "|".join(sorted(SCALES, key=len, reverse=True))
@@ -30,7 +32,7 @@ _LONGEST_TITLE = 60
 
 def rows(blocks: list[Block], *, from_sheet: bool = False) -> Iterator[Block]:
     """The same blocks, with each table replaced by its rows."""
-    reader = _Reader(from_sheet)
+    reader = _TableReader(from_sheet)
     last_table_page = None
     for at, block in enumerate(blocks):
         if not block.grid:
@@ -46,7 +48,7 @@ def rows(blocks: list[Block], *, from_sheet: bool = False) -> Iterator[Block]:
         runs_on = bool(block.page and last_table_page == block.page - 1 and width == len(reader.header))
         for table in grids.tables_in(filled, columns.meaning):
             reader.header, runs_on = reader.header if runs_on else [], False
-            yield from reader.read(_upright([row.cells for row in table]), replace(block, grid=[]))
+            yield from reader.read(_one_product_per_row([row.cells for row in table]), replace(block, grid=[]))
         last_table_page = block.page
 
 
@@ -57,7 +59,7 @@ def row_text(cells: columns.Cells) -> str:
 
 
 def with_unit(heading: str, cell: str, unit: str = "") -> str:
-    """A bare number with the currency, and the thousands, that its heading or else its table states."""
+    """Adds to a bare number the currency and the scale that its heading, or else its table, states."""
     unit = _heading_unit(heading)[1] or unit
     figure = cell.removesuffix(UNSURE) if cell.endswith(UNSURE) else cell
     if not unit or not (amount := AMOUNT.fullmatch(figure)) or amount["scale"]:
@@ -78,7 +80,7 @@ def with_unit(heading: str, cell: str, unit: str = "") -> str:
     return f"{shown}{slash}{per}{cell[len(figure) :]}"
 
 
-class _Reader:
+class _TableReader:
     """Reads tables from the top, remembering the header and the unit that are in force."""
 
     def __init__(self, from_sheet: bool) -> None:
@@ -94,7 +96,7 @@ class _Reader:
                 self.header = [f"{top} ({cell})" if cell else top for top, cell in zip(header, row, strict=True)]
             elif header and not above and number and _is_subheader(row, header):
                 self.header = _with_subheader(header, row)
-            elif text := _note(row, header):
+            elif text := _remark_in(row, header):
                 is_title = len(text) <= _LONGEST_TITLE and len(row) > 1 and not re.search(r"[:：。]|\.$", text)
                 yield replace(like, text=text, level=PLAIN if is_title else 0)
                 self.unit, above = stated_unit(text) or self.unit, []
@@ -102,25 +104,26 @@ class _Reader:
                 self.header, above = [" ".join(cell.split()) for cell in row], []
             else:
                 above = _filled_down(row, above) if header else row
-                for part in _parted(above, has_header=bool(header)):
+                for part in _split_row(above, has_header=bool(header)):
                     cells = self._cells(part)
                     yield Block(row_text(cells), like.page, cells=cells, hold=like.hold, url=like.url)
 
     def _cells(self, row: list[str]) -> list[tuple[str, str]]:
         header = self.header or [""] * len(row)
         if self.from_sheet and not all(header):
-            header = _with_letters(header, row)
+            header = _with_column_numbers(header, row)
         cells = []
         for head, cell, is_money in zip(header, row, _money_columns(tuple(header)), strict=True):
             if cell not in "-–—" and role_of(head) != "number":
+                cell = from_serial(cell) if role_of(head) == "offer" and LIBRARY_WORDS.has("until", head) else cell
                 priced = with_unit(head, cell, self.unit) if is_money else cell
                 cells.append((_heading_unit(head)[0] if priced != cell else head, " ".join(priced.split())))
         cells = cells or [("", " ".join(filter(None, row)))]
-        name = min(cells, key=_unlike_a_name)
+        name = min(cells, key=_name_rank)
         return [name, *(cell for cell in cells if cell is not name)]
 
 
-def _unlike_a_name(cell: tuple[str, str]) -> tuple[bool, int]:
+def _name_rank(cell: tuple[str, str]) -> tuple[bool, int]:
     head, value = cell
     role = role_of(head)
     rank = _NAME_FIRST.index(role) if role in _NAME_FIRST else len(_NAME_FIRST)
@@ -146,8 +149,8 @@ def _heading_unit(heading: str) -> tuple[str, str]:
     return heading if "/" in own[0] or not own.start() else heading[: own.start()].strip(), heading[slice(*own.span(1))]
 
 
-def _upright(grid: Grid) -> Grid:
-    """A comparison of plans has one in each column, and their prices in a row."""
+def _one_product_per_row(grid: Grid) -> Grid:
+    """Transposes a comparison of plans, which has a plan in each column and their prices in a row."""
     is_wide = 1 < len(grid) < grids.HEAD * 2 and sum(map(bool, grid[0])) >= 2
     if not is_wide or any(role_of(cell) in columns.PRICES for cell in grid[0][1:]) or any(map(_is_amount, grid[0])):
         return grid
@@ -160,7 +163,7 @@ def _is_amount(cell: str) -> bool:
     return 0 < len(cell) <= 40 and any(map(str.isdigit, cell)) and parse_price(cell.removesuffix(UNSURE)) is not None
 
 
-def _note(row: list[str], header: list[str]) -> str:
+def _remark_in(row: list[str], header: list[str]) -> str:
     """The text of a row that is a title or a remark, and no part of the table."""
     filled = [cell for cell in row if cell]
     if len(filled) > 2:
@@ -208,7 +211,7 @@ def _filled_down(row: list[str], above: list[str]) -> list[str]:
     return above[:first] + row[first:] if above and first <= 2 else row
 
 
-def _parted(row: list[str], *, has_header: bool) -> Iterator[list[str]]:
+def _split_row(row: list[str], *, has_header: bool) -> Iterator[list[str]]:
     """One row may hold several things: each on its own line of the cells, or in pairs of name and price."""
     filled = [cell for cell in row if cell]
     lines = [cell.split("\n") for cell in row]
@@ -221,8 +224,8 @@ def _parted(row: list[str], *, has_header: bool) -> Iterator[list[str]]:
         yield row
 
 
-def _with_letters(header: list[str], row: list[str]) -> list[str]:
-    """A spreadsheet's column that has no heading could be anything, unless it is all that there is beside the name."""
+def _with_column_numbers(header: list[str], row: list[str]) -> list[str]:
+    """Numbers the columns that have no heading, so that the owner is asked. A lone value beside a name is public."""
     amounts = [at for at, cell in enumerate(row) if _is_amount(cell)]
     name = next((at for at, cell in enumerate(row) if cell and at not in amounts), 0)
     plain = {name}

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from agents.core.database import reading, writing
 from agents.core.text import sentences
 from agents.library import staff_notes
-from agents.library.allowed import NOTE, AllowList
+from agents.library.allowed import STAFF_NOTE, AllowList
 from agents.library.offers import deadline, is_offer
 from agents.library.schema import Document, Passage
 from agents.library.tables import row_text
@@ -49,7 +49,7 @@ def _prose(passage: Passage, notes: set[str], added: date) -> Iterator[dict[str,
     parted: dict[str, dict[str, Any]] = {}
     for sentence in said:
         if sentence in notes:
-            parted[sentence] = {"hold": NOTE}
+            parted[sentence] = {"hold": STAFF_NOTE}
         elif is_offer(sentence) and (day := deadline(sentence, added)) and day < (passage.until or date.max):
             parted[sentence] = {"until": day}
     if not parted:

@@ -8,7 +8,7 @@ from agents.core.context import Context
 from agents.core.events import Progress
 from agents.core.locales import Phrase, Problem, phrase
 from agents.crawler import urls
-from agents.library import documents
+from agents.library import documents, progress
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +67,7 @@ def site_name(address: str) -> str:
     return urls.host(urls.typed(address)[0]).removeprefix("www.")
 
 
-def _progress(name: str, context: Context) -> documents.Progress:
+def _progress(name: str, context: Context) -> progress.Progress:
     def report(done: int, total: int) -> None:
         context.check_stop()
         context.emit(Progress(phrase=phrase("library.status.reading", name=name), fraction=done / max(total, 1)))

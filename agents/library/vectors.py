@@ -1,15 +1,15 @@
 """Encodes a source's texts, each only once. The encoder takes most of the time in which a source is read."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from agents.core.encoder import Vectors, encode
+from agents.library.progress import Progress
 from agents.library.vocabulary import WORDS
 
-Progress = Callable[[int, int], None]  # how many are done, of how many
 LONG_SOURCE = 60_000  # bytes of text, or about 25 full pages
 _FILLER = re.compile(rf"{WORDS.source('filler')}|[,.;:](?!\d)|[\"“”()，。；：、（）]", re.IGNORECASE)
 _BATCH = 128  # texts between reports of progress

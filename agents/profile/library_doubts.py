@@ -3,7 +3,7 @@
 from datetime import date
 
 from agents.core.locales import Phrase, phrase
-from agents.library.questions import Question, waiting_in
+from agents.library.questions import OwnerQuestion, waiting_in
 from agents.library.shelf import Shelf
 from agents.profile.records import Choice, Doubt, Source
 
@@ -14,7 +14,7 @@ def library_doubts(shelf: Shelf) -> list[Doubt]:
     return list(map(_doubt, waiting_in(shelf)))
 
 
-def _doubt(question: Question) -> Doubt:
+def _doubt(question: OwnerQuestion) -> Doubt:
     entry = question.entry
     source = Source(document=entry.document, page=entry.page, url=entry.url, quote=entry.text, passage=entry.id)
     samples = "; ".join(one[:_LONGEST_SAMPLE] + "…" * (len(one) > _LONGEST_SAMPLE) for one in question.samples)
@@ -29,7 +29,7 @@ def _doubt(question: Question) -> Doubt:
     )
 
 
-def _label(question: Question, choice: str) -> Phrase:
+def _label(question: OwnerQuestion, choice: str) -> Phrase:
     if question.kind != "date":
         return phrase(f"library.questions.{choice}")
     day = date.fromisoformat(choice)

@@ -7,7 +7,7 @@ import numpy as np
 from agents.core.encoder import DIMENSIONS, Vectors, encode
 from agents.core.text import CHINESE
 from agents.profile import store
-from agents.profile.finding.sentences import is_aside, joined, sentences_of, source_of, thoughts
+from agents.profile.finding.sentences import is_aside, joined, sentence_groups, sentences_of, source_of
 from agents.profile.keywords import Keyword, KeywordIndex, keys_of
 from agents.profile.records import AnyRecord, Point, Profile, Source
 from agents.profile.terms import WORDS, runs
@@ -86,8 +86,8 @@ def _of_passages(profile: Profile) -> list[Statement]:
     for source in (source for doubt in profile.doubts if doubt.kind != "currency" for source in doubt.sources):
         quotes[source.passage] = quotes.get(source.passage, "") + source.quote
     entries, found = store.shelf_of(profile).usable, []
-    for thought in thoughts(sentences_of(entries)):
-        kept = [one for one in thought if one.text not in quotes.get(one.passage.id, "") and one.text[-1] not in "?？"]
+    for group in sentence_groups(sentences_of(entries)):
+        kept = [one for one in group if one.text not in quotes.get(one.passage.id, "") and one.text[-1] not in "?？"]
         if kept and not (kept[0].is_aside or kept[0].is_story) and _is_whole(joined(kept)):
             found.append(Statement(text := joined(kept), kept[0].heading, source_of(kept[0].passage, text)))
     rows = (

@@ -38,6 +38,7 @@ from agents.core.prices import Price, currency_in, format_price, parse_price, pr
         ("NT$ 2,800元 起", "2800", None, "TWD", "from NT$ 2,800元"),
         ("價格：120", "120", None, "", "120"),
         (Cell(4.125), "4.13", None, "", "4.13"),
+        ("1.4105E+03", "1410.50", None, "", "1410.50"),
         ("4.125", "4125", None, "", "4.125"),
     ],
 )
@@ -47,7 +48,9 @@ def test_a_cells_price(text, amount, up_to, currency, shown):
     assert format_price(price, "en") == shown
 
 
-@pytest.mark.parametrize("text", ["", "30 min", "10%", "2027-01-02", "B2B", "$3 or $4", "Call us", "Camera 4K"])
+@pytest.mark.parametrize(
+    "text", ["", "30 min", "10%", "2027-01-02", "B2B", "$3 or $4", "Call us", "Camera 4K", "(568ml)"]
+)
 def test_what_is_not_one_price(text):
     assert parse_price(text) is None
 

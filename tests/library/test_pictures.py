@@ -69,7 +69,7 @@ def test_without_tesseract_vietnamese_is_refused_with_the_remedy(monkeypatch):
 
 def test_a_picture_with_no_text_and_a_computer_with_no_reader(monkeypatch):
     assert refusal("a.png", photo({})) == "no_text"
-    pictures._reader.cache_clear()
+    pictures._ocr.cache_clear()
     monkeypatch.setitem(sys.modules, "rapidocr", None)
     assert refusal("a.png", photo(MENU)) == "no_ocr"
 

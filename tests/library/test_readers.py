@@ -132,3 +132,18 @@ boxes = st.builds(
 @given(st.lists(boxes, max_size=25))
 def test_any_layout_gives_blocks(boxes):
     assert all(block.text for block in rows_of(blocks_of(boxes, 1)))
+
+
+def test_a_sales_last_day_is_read_where_its_format_was_lost():
+    assert rows("a.csv", "Item,Price,Sale price,Sale ends\nMat,$20,$15,46502")["Mat"]["Sale ends"] == "2027-04-25"
+
+
+def test_a_price_at_the_end_of_a_wrapped_description_belongs_to_the_name_above():
+    lines = ["Garden Fizz", "gin and cucumber with", "elderflower and black", "pepper $13", "", "Sunset"]
+    lines += ["rum + lime +", "sugar $10"]
+    boxes = [
+        Box(text, 0, 14 * at, 6 * len(text), 14 * at + 12 + 2 * text[0].isupper())
+        for at, text in enumerate(lines)
+        if text
+    ]
+    assert [block.cells[0][1] for block in rows_of(blocks_of(boxes, 1)) if block.cells] == ["Garden Fizz", "Sunset"]

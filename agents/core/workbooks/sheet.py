@@ -59,12 +59,12 @@ class Grid(NamedTuple):
 def grid_of(sheet: Sheet) -> Grid:
     invisible = _take_invisible(sheet)
     _fill_merges(sheet)
-    rows = _near(sheet.cells, _FAR_ROWS, {row: len(cells) for row, cells in sheet.cells.items()})
+    rows = _without_strays(sheet.cells, _FAR_ROWS, {row: len(cells) for row, cells in sheet.cells.items()})
     filled: dict[int, int] = {}
     for row in rows:
         for column in sheet.cells[row]:
             filled[column] = filled.get(column, 0) + 1
-    columns = _near(filled, _FAR_COLUMNS, filled)
+    columns = _without_strays(filled, _FAR_COLUMNS, filled)
     if len(rows) * len(columns) > MAX_CELLS:
         raise TooManyCellsError
 
@@ -122,7 +122,7 @@ def _fill_merges(sheet: Sheet) -> None:
                 sheet.cells[row][left] = cell
 
 
-def _near(places: Iterable[int], far: int, counts: dict[int, int]) -> list[int]:
+def _without_strays(places: Iterable[int], far: int, counts: dict[int, int]) -> list[int]:
     """The rows or columns in order, less a few cells that stand far beyond the rest."""
     kept = sorted(places)
     beyond = 0

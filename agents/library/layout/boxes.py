@@ -63,7 +63,7 @@ class Box:
         return replace(self, text=text, left=self.left + start * step, right=self.left + end * step, is_price=is_price)
 
 
-class Line:
+class TextLine:
     def __init__(self, boxes: Iterable[Box]) -> None:
         self.boxes = sorted(boxes, key=lambda box: box.left)
         self.prices = [box for box in self.boxes if box.is_price]
@@ -73,19 +73,19 @@ class Line:
         self.text = joined([box.cell for box in self.boxes])
         self.is_one_run = all(one.overlap(other) > -one.size * 1.2 for one, other in pairwise(self.boxes))
 
-    def gap_above(self, last: "Line") -> float:
+    def gap_above(self, last: "TextLine") -> float:
         """In heights of the smaller line."""
         return (self.top - last.bottom) / min(self.first.size, last.first.size)
 
 
-def lines_of(boxes: Iterable[Box]) -> list[Line]:
+def lines_of(boxes: Iterable[Box]) -> list[TextLine]:
     rows: list[list[Box]] = []
     for box in sorted(boxes, key=lambda box: box.top + box.bottom):
         if rows and box.is_level_with(rows[-1][0]):
             rows[-1].append(box)
         else:
             rows.append([box])
-    return list(map(Line, rows))
+    return list(map(TextLine, rows))
 
 
 def joined(parts: list[str]) -> str:
@@ -98,19 +98,19 @@ def joined(parts: list[str]) -> str:
 
 def with_prices(boxes: list[Box]) -> list[Box]:
     """The same text, with each price that ends a run in a box of its own."""
-    parts = [part for box in boxes for run in _runs(box) for part in _signed(run) if part.text]
+    parts = [part for box in boxes for run in _split_at_leaders(box) for part in _split_at_prices(run) if part.text]
     alone = [box for box in parts if box.is_price]
     in_a_list = sum(not box.is_price and bool(_BARE_AT_END.search(box.text)) for box in parts) >= _ENOUGH_BARE
-    parts = [part for box in parts for part in _bare(box, parts, alone, in_a_list) if part.text]
-    parts = [box for line in lines_of(parts) for box in _in_company(line.boxes)]
+    parts = [part for box in parts for part in _split_at_bare_numbers(box, parts, alone, in_a_list) if part.text]
+    parts = [box for line in lines_of(parts) for box in _checked_against_neighbours(line.boxes)]
     whole = {box for box in parts if box.is_price and re.fullmatch(r"[\d -]+", box.text)}
     if len(whole) * 4 < sum(box.is_price for box in parts):  # among prices with signs or cents, these are other numbers
         return [replace(box, is_price=False) if box in whole else box for box in parts]
     return parts
 
 
-def _in_company(line: list[Box]) -> Iterator[Box]:
-    """A small number before a name only counts it, and "per pair" after a price is part of it."""
+def _checked_against_neighbours(line: list[Box]) -> Iterator[Box]:
+    """A small number before a name is a count and no price. Words such as "per pair" after a price join it."""
     taken = None
     for last, box, following in zip([None, *line], line, [*line[1:], None], strict=False):
         is_near = following is not None and not following.is_price and box.overlap(following) > -box.size * 3
@@ -126,8 +126,8 @@ def _in_company(line: list[Box]) -> Iterator[Box]:
             yield replace(box, is_price=not counts)
 
 
-def _runs(box: Box) -> Iterator[Box]:
-    """Parted at dotted lines, and where the next name follows a price."""
+def _split_at_leaders(box: Box) -> Iterator[Box]:
+    """Splits a box at dotted lines, and where the next name follows a price."""
     priced = (one for one in _BEFORE_NAME.finditer(box.text) if (price := parse_price(one[1])) and price.currency)
     cuts = [one.span() for one in _LEADER.finditer(box.text)] + [(one.end(1), one.end()) for one in priced]
     edges = [0, *(edge for cut in sorted(cuts) for edge in cut), len(box.text)]
@@ -137,7 +137,7 @@ def _runs(box: Box) -> Iterator[Box]:
         yield from (box.part(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end)
 
 
-def _signed(box: Box) -> list[Box]:
+def _split_at_prices(box: Box) -> list[Box]:
     text = box.text
     if not any(map(str.isdigit, text)):
         return [box]
@@ -163,7 +163,9 @@ def _signed(box: Box) -> list[Box]:
     if not name or is_plain_price(name):
         box = box.part(start, len(text)) if name else box
         return [replace(box, is_price=True)] if any(gaps) or "/" in text or len(spans) == 1 else _each_price(box)
-    return [box.part(0, start), *_signed(box.part(start, len(text)))] if start else [replace(box, is_price=True)]
+    return (
+        [box.part(0, start), *_split_at_prices(box.part(start, len(text)))] if start else [replace(box, is_price=True)]
+    )
 
 
 def _each_price(box: Box) -> list[Box]:
@@ -176,7 +178,7 @@ def _is_sentence(name: str) -> bool:
     return is_aside or (bool(WORDS.pattern("leads_to_price").search(name[-20:].lower())) and not is_plain_price(name))
 
 
-def _bare(box: Box, boxes: list[Box], alone: list[Box], in_a_list: bool) -> list[Box]:
+def _split_at_bare_numbers(box: Box, boxes: list[Box], alone: list[Box], in_a_list: bool) -> list[Box]:
     """A number after a name is a price only among others like it."""
     if box.is_price:
         return [box]

@@ -3,12 +3,12 @@
 from itertools import pairwise
 
 from agents.library import columns
-from agents.library.layout.boxes import LARGER, Box, Line, joined
+from agents.library.layout.boxes import LARGER, Box, TextLine, joined
 
 _END_GAP = 3.0  # heights of a line
 
 
-def table_at(lines: list[Line], start: int) -> tuple[list[list[str]], int] | None:
+def table_at(lines: list[TextLine], start: int) -> tuple[list[list[str]], int] | None:
     """The table that this line heads, and where it ends. Names with only prices beside them are a list, not a table."""
     header = lines[start]
     if len(header.boxes) < 2 or header.prices or header.boxes[0].text.endswith((":", "：")):
@@ -40,8 +40,8 @@ def table_at(lines: list[Line], start: int) -> tuple[list[list[str]], int] | Non
     return [_cells([header], spans), *(_cells(row, spans) for row in _rows(body, anchors))], start + 1 + len(body)
 
 
-def _body(lines: list[Line], start: int) -> list[Line]:
-    header, body = lines[start], list[Line]()
+def _body(lines: list[TextLine], start: int) -> list[TextLine]:
+    header, body = lines[start], list[TextLine]()
     for last, line in pairwise(lines[start:]):
         gap = line.gap_above(last)
         is_wide = any(sum(box.overlap(head) > 0 for head in header.boxes) > 1 for box in line.boxes)
@@ -59,7 +59,7 @@ def _body(lines: list[Line], start: int) -> list[Line]:
     return body
 
 
-def _spans(heads: list[Box], body: list[Line]) -> list[tuple[float, float]]:
+def _spans(heads: list[Box], body: list[TextLine]) -> list[tuple[float, float]]:
     """Each column's width: its heading's, and that of the lines that have a cell in every column."""
     complete = [line.boxes for line in body if len(line.boxes) == len(heads)]
     spans = [
@@ -73,7 +73,7 @@ def _column(box: Box, spans: list[tuple[float, float]]) -> int:
     return max(range(len(spans)), key=lambda at: min(box.right, spans[at][1]) - max(box.left, spans[at][0]))
 
 
-def _starts_row(line: Line, spans: list[tuple[float, float]], last: Line, has_prices: bool) -> bool:
+def _starts_row(line: TextLine, spans: list[tuple[float, float]], last: TextLine, has_prices: bool) -> bool:
     is_apart = line.gap_above(last) > 0.45
     in_first = _column(line.boxes[0], spans) == 0
     if len(line.boxes) == 1 and not line.prices:
@@ -83,7 +83,7 @@ def _starts_row(line: Line, spans: list[tuple[float, float]], last: Line, has_pr
     return in_first and (is_apart or not line.boxes[0].text[0].islower())
 
 
-def _rows(body: list[Line], anchors: list[int]) -> list[list[Line]]:
+def _rows(body: list[TextLine], anchors: list[int]) -> list[list[TextLine]]:
     """The lines between two rows part where the gap is widest, as cells may be set at the top or in the middle."""
     starts = [0]
     for one, other in pairwise(anchors):
@@ -92,7 +92,7 @@ def _rows(body: list[Line], anchors: list[int]) -> list[list[Line]]:
     return [body[start:end] for start, end in pairwise([*starts, len(body)])]
 
 
-def _cells(lines: list[Line], spans: list[tuple[float, float]]) -> list[str]:
+def _cells(lines: list[TextLine], spans: list[tuple[float, float]]) -> list[str]:
     cells: list[list[str]] = [[] for _ in spans]
     for box in (box for line in lines for box in line.boxes):
         cells[_column(box, spans)].append(box.cell)

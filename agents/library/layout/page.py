@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from agents.library.blocks import STYLED, Block, parse
-from agents.library.layout.boxes import LARGER, Box, Line, joined, with_prices
+from agents.library.layout.boxes import LARGER, Box, TextLine, joined, with_prices
 from agents.library.layout.grids import table_at
 from agents.library.layout.lists import is_header, items_in, row_of
 from agents.library.layout.regions import regions
@@ -26,19 +26,19 @@ def blocks_of(boxes: list[Box], page: int | None) -> list[Block]:
     return [replace(block, page=page) for lines in regions(with_prices(boxes)) for block in _region(lines, usual)]
 
 
-def _region(lines: list[Line], usual: float) -> Iterator[Block]:
+def _region(lines: list[TextLine], usual: float) -> Iterator[Block]:
     start = at = 0
     while at < len(lines):
         if table := table_at(lines, at):
-            yield from _list(lines[start:at], usual)
+            yield from _price_list(lines[start:at], usual)
             yield Block(grid=table[0])
             start = at = table[1]
         else:
             at += 1
-    yield from _list(lines[start:], usual)
+    yield from _price_list(lines[start:], usual)
 
 
-def _list(lines: list[Line], usual: float) -> Iterator[Block]:
+def _price_list(lines: list[TextLine], usual: float) -> Iterator[Block]:
     done, header = 0, None
     rows: list[tuple[list[str], list[str]]] = []
     for item in items_in(lines):
@@ -62,9 +62,9 @@ def _tables(rows: list[tuple[list[str], list[str]]]) -> Iterator[Block]:
         yield Block(grid=[header] * bool(header) + [cells for _, cells in group])
 
 
-def _text(lines: list[Line], usual: float, over: Box | None = None) -> Iterator[Block]:
+def _text(lines: list[TextLine], usual: float, over: Box | None = None) -> Iterator[Block]:
     """Headings and paragraphs. `over` is the name that follows them."""
-    paragraphs: list[list[Line]] = []
+    paragraphs: list[list[TextLine]] = []
     for line in lines:
         last = paragraphs[-1][-1] if paragraphs else None
         is_alike = last and not (
@@ -87,7 +87,7 @@ def _text(lines: list[Line], usual: float, over: Box | None = None) -> Iterator[
             yield from (block if may_head else replace(block, level=0) for block in blocks)
 
 
-def _level(paragraph: list[Line], usual: float, over: Box | None) -> int:
+def _level(paragraph: list[TextLine], usual: float, over: Box | None) -> int:
     """As a heading, by the size of its letters; 0 for any other paragraph."""
     first, text = paragraph[0].first, joined([line.text for line in paragraph])
     has_figures = re.search(r"\d{3}", re.sub(r"\b20\d\d\b", "", text)) or any(line.prices for line in paragraph)
@@ -100,7 +100,7 @@ def _level(paragraph: list[Line], usual: float, over: Box | None) -> int:
     return STYLED if len(paragraph) == 1 and stands_out and not re.search(r"\d", text) else 0
 
 
-def _unwrapped(paragraph: list[Line]) -> str:
+def _unwrapped(paragraph: list[TextLine]) -> str:
     """A line that ends well short of the others was ended on purpose."""
     right = max(line.boxes[-1].right for line in paragraph)
     width = right - min(line.boxes[0].left for line in paragraph)

@@ -7,14 +7,14 @@ from statistics import median
 import numpy as np
 
 from agents.library import columns
-from agents.library.layout.boxes import Box, Line, lines_of
+from agents.library.layout.boxes import Box, TextLine, lines_of
 
 _DEEPEST = 12
 _MOST_BOXES = 1500  # a page with more is one dense table
 _PROSE = 28  # characters in a usual line of running text
 
 
-def regions(boxes: list[Box], depth: int = 0) -> Iterator[list[Line]]:
+def regions(boxes: list[Box], depth: int = 0) -> Iterator[list[TextLine]]:
     """In reading order."""
     lines = lines_of(boxes)
     if depth >= _DEEPEST or not (cut := _best_cut(lines)):
@@ -28,11 +28,11 @@ def regions(boxes: list[Box], depth: int = 0) -> Iterator[list[Line]]:
             yield from regions(part, depth + 1)
 
 
-def _boxes(lines: list[Line]) -> list[Box]:
+def _boxes(lines: list[TextLine]) -> list[Box]:
     return [box for line in lines for box in line.boxes]
 
 
-def _best_cut(lines: list[Line]) -> tuple[float, int, int] | None:
+def _best_cut(lines: list[TextLine]) -> tuple[float, int, int] | None:
     """The gutter that parts most lines: where it is, and from which line to which."""
     boxes = _boxes(lines)
     if not boxes or len(boxes) > _MOST_BOXES:
@@ -68,9 +68,9 @@ def _reaches(boxes: list[Box]) -> dict[Box, float]:
     return reaches
 
 
-def _parts_two_things(lines: list[Line], x: float) -> bool:
+def _parts_two_things(lines: list[TextLine], x: float) -> bool:
     sides = [
-        [Line(own) for line in lines if (own := [box for box in line.boxes if (box.centre < x) == side])]
+        [TextLine(own) for line in lines if (own := [box for box in line.boxes if (box.centre < x) == side])]
         for side in (True, False)
     ]
     left, right = sides
@@ -95,17 +95,17 @@ def _parts_two_things(lines: list[Line], x: float) -> bool:
     return is_prose or not (_in_rows(left, right) or _in_rows(right, left))
 
 
-def _is_named(line: Line) -> bool:
+def _is_named(line: TextLine) -> bool:
     return not line.boxes[0].is_price and not columns.is_variant(line.boxes[0].text)
 
 
-def _in_rows(lines: list[Line], others: list[Line]) -> bool:
+def _in_rows(lines: list[TextLine], others: list[TextLine]) -> bool:
     """Whether nearly each has one of the others on its own baseline, as in a table."""
     level = sum(any(abs(line.bottom - other.bottom) < line.first.size * 0.3 for other in others) for line in lines)
     return level >= len(lines) * 0.75
 
 
-def _is_one_header(line: Line, x: float) -> bool:
+def _is_one_header(line: TextLine, x: float) -> bool:
     """Headings on both sides that do not repeat each other."""
     if line.prices or len(line.boxes) < 2:
         return False

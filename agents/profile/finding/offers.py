@@ -8,7 +8,7 @@ from agents.core.lexicon import lower
 from agents.library.columns import role_of
 from agents.library.shelf import Entry
 from agents.library.tables import row_text
-from agents.profile.finding.sentences import Thought, joined, source_of
+from agents.profile.finding.sentences import SentenceGroup, joined, source_of
 from agents.profile.records import Offer
 from agents.profile.terms import WORDS
 
@@ -16,8 +16,8 @@ _CODE = re.compile(r"\W{0,3}([A-Z][A-Z0-9-]{2,19})(?![a-zA-Z])")
 _LONGEST = 400  # characters; a longer text is an article that mentions a discount
 
 
-def is_offer(thought: Thought) -> bool:
-    text, first = joined(thought), thought[0]
+def is_offer(group: SentenceGroup) -> bool:
+    text, first = joined(group), group[0]
     if len(text) > _LONGEST or text.endswith(("?", "？")) or not (WORDS.has("benefit", text) or _code(text)):
         return False
     is_quoted = WORDS.has("story", first.passage.heading) or WORDS.has("testimony", text)
@@ -26,10 +26,10 @@ def is_offer(thought: Thought) -> bool:
     return bool(first.passage.until or WORDS.has("offer", f"{first.heading}\n{text}"))
 
 
-def offers_in(thoughts: list[Thought], entries: list[Entry]) -> Iterator[Offer]:
-    for thought in filter(is_offer, thoughts):
-        last_day = min((sentence.passage.until for sentence in thought if sentence.passage.until), default=None)
-        yield _offer(joined(thought), thought[0].passage, last_day)
+def offers_in(groups: list[SentenceGroup], entries: list[Entry]) -> Iterator[Offer]:
+    for group in filter(is_offer, groups):
+        last_day = min((sentence.passage.until for sentence in group if sentence.passage.until), default=None)
+        yield _offer(joined(group), group[0].passage, last_day)
     for row in entries:
         if row.cells and WORDS.has("benefit", row.text) and (row.until or _code(row.text)):
             cells = [("" if role_of(heading) == "description" else heading, value) for heading, value in row.cells]

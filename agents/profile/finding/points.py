@@ -15,7 +15,7 @@ from agents.core.prices import prices_in
 from agents.core.text import CHINESE, words_of
 from agents.profile.finding.offers import is_offer
 from agents.profile.finding.prose import selling_prices
-from agents.profile.finding.sentences import Sentence, Thought, joined, source_of
+from agents.profile.finding.sentences import Sentence, SentenceGroup, joined, source_of
 from agents.profile.names import ProductNames
 from agents.profile.records import Point, Product
 from agents.profile.terms import WORDS
@@ -32,19 +32,17 @@ _CONTACT = re.compile(r"@|https?:|www\.|\.(?:com|vn|cn|org|net)\b|\d[\d ().-]{7,
 _LABEL = re.compile(r"([^:：]{1,30})[:：] ?(?=.)")
 
 
-def points_in(thoughts: list[Thought], found: list[Product], vectors: dict[int, Vectors]) -> list[Point]:
+def points_in(groups: list[SentenceGroup], found: list[Product], vectors: dict[int, Vectors]) -> list[Point]:
     """The surest first, and the stories last. `vectors` are those of the passages, by id."""
-    in_stories = [thought for thought in thoughts if any(sentence.is_story for sentence in thought)]
-    stories = _stories(
-        [one for thought in filter(_is_about_the_business, in_stories) for one in thought if one.is_story]
-    )
-    starts = {thought[0].section: thought[0].passage.paragraph for thought in reversed(thoughts)}
+    in_stories = [group for group in groups if any(sentence.is_story for sentence in group)]
+    stories = _stories([one for group in filter(_is_about_the_business, in_stories) for one in group if one.is_story])
+    starts = {group[0].section: group[0].passage.paragraph for group in reversed(groups)}
     names, linked, points = ProductNames(product.name for product in found), _by_page(found), []
-    for thought, odds in _ranked([thought for thought in thoughts if not thought[0].is_story], vectors):
-        first, text = thought[0], joined(thought)
+    for group, odds in _ranked([group for group in groups if not group[0].is_story], vectors):
+        first, text = group[0], joined(group)
         # What stands far below a product's heading is mostly about the whole business again.
         heading = first.heading if first.passage.paragraph <= starts[first.section] + 1 else ""
-        products, source = names.found_in(text) or names.found_in(heading), source_of(first.passage, joined(thought))
+        products, source = names.found_in(text) or names.found_in(heading), source_of(first.passage, joined(group))
         sure = _SURE_ON_SITE if first.passage.url else 0 if products else _SURE_IN_FILE
         products = products or linked.get(first.passage.url, ())
         if WORDS.has("payment", text) and not WORDS.has("duty", text):
@@ -64,24 +62,26 @@ def _by_page(products: list[Product]) -> dict[str, tuple[str, ...]]:
     return {link: tuple(linked) for link, linked in names.items() if len(linked) == 1}
 
 
-def _ranked(thoughts: list[Thought], vectors: dict[int, Vectors]) -> list[tuple[Thought, NDArray[np.float32]]]:
-    """The passages' vectors cost nothing and make the short list. The sentences' own then give each kind's odds."""
-    if not thoughts:
+def _ranked(
+    groups: list[SentenceGroup], vectors: dict[int, Vectors]
+) -> list[tuple[SentenceGroup, NDArray[np.float32]]]:
+    """Short-lists by the passages' stored vectors, then encodes those sentences to get the odds of each kind."""
+    if not groups:
         return []
-    doubt = _odds(np.array([vectors[thought[0].passage.id] for thought in thoughts]))[:, -1]
-    doubt -= [WORDS.has("payment", joined(thought)) for thought in thoughts]
-    most = MOST_POINTS_ON_SITE if thoughts[0][0].passage.url else MOST_POINTS
-    listed: dict[str, Thought] = {}
-    for thought in (thoughts[at] for at in np.argsort(doubt, kind="stable")):
-        if len(listed) < most and _stands_alone(thought) and _is_about_the_business(thought):
-            listed[joined(thought)] = thought
+    doubt = _odds(np.array([vectors[group[0].passage.id] for group in groups]))[:, -1]
+    doubt -= [WORDS.has("payment", joined(group)) for group in groups]
+    most = MOST_POINTS_ON_SITE if groups[0][0].passage.url else MOST_POINTS
+    listed: dict[str, SentenceGroup] = {}
+    for group in (groups[at] for at in np.argsort(doubt, kind="stable")):
+        if len(listed) < most and _stands_alone(group) and _is_about_the_business(group):
+            listed[joined(group)] = group
     own = encode(list(listed))
     is_new = np.tril(own @ own.T, -1).max(axis=1, initial=0) < _SAME  # a site may repeat itself for each town
     return sorted(compress(zip(listed.values(), _odds(own), strict=True), is_new), key=lambda pair: pair[1][-1])
 
 
-def _is_about_the_business(thought: Thought) -> bool:
-    return not (thought[0].is_aside or is_offer(thought))
+def _is_about_the_business(group: SentenceGroup) -> bool:
+    return not (group[0].is_aside or is_offer(group))
 
 
 def _odds(vectors: Vectors) -> NDArray[np.float32]:
@@ -104,21 +104,21 @@ def _stories(sentences: list[Sentence]) -> Iterator[Point]:
         story = story[: quotations[1]] if len(quotations) > 1 and story[0].passage.url else story  # each is another's
         while len(joined(story)) > _LONGEST_STORY:
             story.pop()
-        if story and story[0].has_stop and not story[0].leans and _is_long_enough(text := joined(story)):
+        if story and story[0].has_stop and not story[0].depends_on_previous and _is_long_enough(text := joined(story)):
             yield Point(text=text, kind="story", source=source_of(story[0].passage, text))
 
 
-def _stands_alone(thought: Thought) -> bool:
-    text, first = joined(thought), thought[0]
-    is_whole = thought[-1].has_stop and not (
-        first.leans or text[0].islower() or re.search(r"[?？…]|\.\.|^[\"“「]", text)
+def _stands_alone(group: SentenceGroup) -> bool:
+    text, first = joined(group), group[0]
+    is_whole = group[-1].has_stop and not (
+        first.depends_on_previous or text[0].islower() or re.search(r"[?？…]|\.\.|^[\"“「]", text)
     )
     if not (is_whole and _is_long_enough(text) and len(text) <= _LONGEST) or first.passage.until:
         return False
     if first.passage.url and WORDS.opens("no_subject", text):  # a line of someone's biography, or a duty
         return False
     is_small_print = WORDS.has("restriction", text) or WORDS.has("about_the_document", text)
-    return not (is_small_print or _CONTACT.search(text) or any(map(selling_prices, thought)))
+    return not (is_small_print or _CONTACT.search(text) or any(map(selling_prices, group)))
 
 
 def _is_long_enough(text: str) -> bool:

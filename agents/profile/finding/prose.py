@@ -25,7 +25,7 @@ def products_in(sentences: list[Sentence]) -> Iterator[Product]:
         section = list(group)
         for sentence in section:
             if not sentence.is_aside and (prices := selling_prices(sentence)):
-                for name, variant, price in _listed(sentence, prices) or _each(sentence, prices):
+                for name, variant, price in _named_respectively(sentence, prices) or _named_in_turn(sentence, prices):
                     headings = [heading for heading in sentence.headings[1:] if name not in heading]
                     yield Product(
                         name=name,
@@ -57,7 +57,7 @@ def around(text: str, price: PriceSpan) -> str:
     return f"{before[-45:]}§{after[:24]}"
 
 
-def _listed(sentence: Sentence, prices: list[PriceSpan]) -> list[tuple[str, str, PriceSpan]]:
+def _named_respectively(sentence: Sentence, prices: list[PriceSpan]) -> list[tuple[str, str, PriceSpan]]:
     """From "A, B and C cost $1, $2 and $3 respectively", with the names in this sentence or the one before."""
     gaps = [lower(sentence.text[one.end : other.start]) for one, other in pairwise(prices)]
     if not gaps or not (WORDS.has("respectively", sentence.text) or all(map(_LIST_SEPARATOR.fullmatch, gaps))):
@@ -77,7 +77,7 @@ def _listed(sentence: Sentence, prices: list[PriceSpan]) -> list[tuple[str, str,
     return []
 
 
-def _each(sentence: Sentence, prices: list[PriceSpan]) -> Iterator[tuple[str, str, PriceSpan]]:
+def _named_in_turn(sentence: Sentence, prices: list[PriceSpan]) -> Iterator[tuple[str, str, PriceSpan]]:
     """Each price belongs to the words since the last one. Where those are only a size, the name carries on."""
     text, name = sentence.text, ""
     ends = [*(price.start for price in prices[1:]), len(text)]
@@ -89,7 +89,7 @@ def _each(sentence: Sentence, prices: list[PriceSpan]) -> Iterator[tuple[str, st
         if len(prices) > 1 and not sizes_follow and (size := _last_variant(label)):
             label, variant = label[: size.start()], label[size.start() : size.end()]
         if at == 0:
-            name = _subject(label) or _introduced(sentence)
+            name = _subject(label) or _earlier_subject(sentence)
         elif not variant:
             name = _subject(_split(_CLAUSE_END, f"|{label}")[-1].lstrip("|"))
         if name:
@@ -115,13 +115,13 @@ def _subject(text: str) -> str:
     return name[0].upper() + name[1:] if _is_name(name) else ""
 
 
-def _introduced(sentence: Sentence) -> str:
+def _earlier_subject(sentence: Sentence) -> str:
     """What "It costs $45" or a bare price is said of: the subject of its paragraph, or else its heading."""
-    if sentence.has_stop and not (sentence.leans or WORDS.has("costs_of_list", sentence.text)):
+    if sentence.has_stop and not (sentence.depends_on_previous or WORDS.has("costs_of_list", sentence.text)):
         return ""
-    if WORDS.opens("not_a_name", sentence.text) and not sentence.leans:
+    if WORDS.opens("not_a_name", sentence.text) and not sentence.depends_on_previous:
         return ""
-    while sentence.previous and (sentence.leans or not _subject(sentence.text)):
+    while sentence.previous and (sentence.depends_on_previous or not _subject(sentence.text)):
         sentence = sentence.previous
     subject, heading = _subject(sentence.text), sentence.heading
     is_proper = subject and (subject.istitle() or heading in subject)

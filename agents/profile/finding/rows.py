@@ -47,7 +47,8 @@ def products_in(entries: list[Entry]) -> list[Product]:
     priced_tables = {row.name_heading for row in rows if _is_price(row.get("price"))} - {""}
     products = []
     for row in rows:
-        if "option_group" in row.cells or not _is_name(row.name):
+        is_named = _is_name(row.name) or (role_of(row.name_heading) in ("name", "thing") and _is_short_label(row.name))
+        if "option_group" in row.cells or not is_named:
             continue
         prices: list[tuple[str, Price | None, bool]] = list(_prices(row))
         is_described = role_of(row.name_heading) == "thing" and "description" in row.cells
@@ -75,7 +76,7 @@ def answers_in(entries: list[Entry]) -> list[Answer]:
 
 
 def _rows(entries: list[Entry]) -> Iterator[_Row]:
-    """A row may be stored as several passages, so that its offer can run out by itself."""
+    """Joins the usable passages of each row again, and sorts its cells by role."""
     roles = columns.roles(entry.cells for entry in entries if entry.cells)
     prices = [heading for heading, role in roles.items() if role in ("price", "likely_price")]
     matrix = {columns.as_written(one) for one in prices if role_of(one) != "price" or is_variant(variant_in(one))}
@@ -88,9 +89,8 @@ def _rows(entries: list[Entry]) -> Iterator[_Row]:
             if role == "sale_price" and any(other.until for other in others):  # an offer, while the price lasts
                 continue
             if role == "unlabelled":
-                has_header = any(
-                    roles[other] == "detail" for other, _ in first.cells[1:]
-                )  # so a bare number may be anything
+                # Beside known details, a bare number may be anything.
+                has_header = any(roles[other] == "detail" for other, _ in first.cells[1:])
                 role = "price" if _is_price(value) and (prices_in(value) or not has_header) else "description"
             cells[_READ_AS.get(role, role)].append((columns.as_written(heading), value))
         heading, name = first.cells[0]
@@ -107,14 +107,19 @@ def _is_name(text: str) -> bool:
     )
 
 
+def _is_short_label(text: str) -> bool:
+    """Under a heading such as "Product", a name needs few letters: "10 x 15"."""
+    return len(text) <= 30 and any(map(str.isalpha, text)) and not prices_in(text)
+
+
 def _is_price(value: str) -> bool:
-    """Unlike a description that mentions one: "Add chicken for $3"."""
+    """Whether a cell is a price, and not a description that mentions one: "Add chicken for $3"."""
     value = value.replace(UNSURE, "")
     if len(value) > 80 or not (found := _labelled_prices(value)):
         return False
     spans = prices_in(value)
     words = len(value) - sum(span.end - span.start for span in spans)
-    return not spans or spans[0].start == 0 or words <= 12 * len(found)
+    return not spans or spans[0].start == 0 or words <= 12 * len(found) or all(is_variant(label) for label, _ in found)
 
 
 def _product(row: _Row, label: str, price: Price | None, unsure: bool, groups: dict[str, OptionGroup]) -> Product:
@@ -148,7 +153,7 @@ def _product(row: _Row, label: str, price: Price | None, unsure: bool, groups: d
 
 
 def _is_category(heading: str) -> bool:
-    """Unlike a remark that is set as a heading: "All pizzas are one size (12 inches)"."""
+    """Whether a heading names a category, and is no remark: "All pizzas are one size (12 inches)"."""
     return (
         len(heading.encode()) > 2
         and len(heading) <= 45
@@ -223,7 +228,7 @@ def _labelled_prices(cell: str) -> list[tuple[str, Price]]:
 
 
 def _completed(price: Price, heading: str, row: _Row) -> Price:
-    """With what the rest of the table says of it: the currency, the unit, "from"."""
+    """Adds the currency, the unit and the "from" that the rest of the table gives."""
     update: dict[str, object] = {}
     stated = row.get("currency")
     if stated := stated if re.fullmatch("[A-Z]{3}", stated) else currency_in(stated):

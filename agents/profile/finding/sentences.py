@@ -43,7 +43,7 @@ class Sentence:
 
     @cached_property
     def is_story(self) -> bool:
-        """A site often has its footer under its last heading, so there a story must be in a customer's words."""
+        """Whether it is in a customer's story. On a site a heading is not enough, as a footer may follow it."""
         passage = self.passage
         if WORDS.has("testimony", passage.text) or (passage.url and _QUOTATION.match(passage.text)):
             return True
@@ -54,12 +54,12 @@ class Sentence:
         return bool(_STOP.search(self.text))
 
     @cached_property
-    def leans(self) -> bool:
+    def depends_on_previous(self) -> bool:
         """Whether it makes sense only after another sentence: "It costs $45.", "Valid until May 1."."""
         return WORDS.opens("leans", self.text)
 
 
-Thought = list[Sentence]
+SentenceGroup = list[Sentence]
 
 
 @lru_cache(maxsize=1024)
@@ -77,16 +77,16 @@ def sentences_of(entries: Iterable[Entry]) -> Iterator[Sentence]:
                 yield (last := Sentence(text, entry, last if same else None))
 
 
-def thoughts(found: Iterable[Sentence]) -> Iterator[Thought]:
-    """Each sentence that stands alone, with those that lean on it."""
-    thought: Thought = []
+def sentence_groups(found: Iterable[Sentence]) -> Iterator[SentenceGroup]:
+    """Each sentence that stands alone, with those that depend on it."""
+    group: SentenceGroup = []
     for sentence in found:
-        if thought and not (sentence.leans and sentence.previous is thought[-1]):
-            yield thought
-            thought = []
-        thought.append(sentence)
-    if thought:
-        yield thought
+        if group and not (sentence.depends_on_previous and sentence.previous is group[-1]):
+            yield group
+            group = []
+        group.append(sentence)
+    if group:
+        yield group
 
 
 def joined(parts: Iterable[Sentence | str]) -> str:

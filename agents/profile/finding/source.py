@@ -11,7 +11,7 @@ from agents.profile.finding import prose, questions, rows
 from agents.profile.finding.business import business_in
 from agents.profile.finding.offers import offers_in
 from agents.profile.finding.points import points_in
-from agents.profile.finding.sentences import sentences_of, thoughts
+from agents.profile.finding.sentences import sentence_groups, sentences_of
 from agents.profile.finding.surcharges import with_surcharged_variants
 from agents.profile.names import ProductNames
 from agents.profile.records import Findings, Product
@@ -25,7 +25,7 @@ def findings_in(details: dict[str, Any], entries: list[Entry], vectors: dict[int
     articles = set(details.get("articles", ()))  # they speak of other businesses, their prices and their addresses
     entries = [entry for entry in entries if entry.url not in articles]
     sentences = list(sentences_of(entries))
-    grouped = list(thoughts(sentences))
+    grouped = list(sentence_groups(sentences))
     listed = [
         product for product in rows.products_in(entries) if not (product.source.url and _is_fragment(product.name))
     ]

@@ -4,7 +4,6 @@ import re
 import threading
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import closing, suppress
 from itertools import pairwise
 from typing import Any
@@ -20,8 +19,9 @@ from agents.library.blocks import Block, parse
 from agents.library.layout.boxes import lines_of
 from agents.library.layout.page import blocks_of
 from agents.library.marks import is_marked
-from agents.library.pdf_hidden import hidden_areas
-from agents.library.pdf_text import Area, PageText, is_garbled, text_of
+from agents.library.pdf.hidden import hidden_areas
+from agents.library.pdf.text import Area, PageText, is_garbled, text_of
+from agents.library.progress import Progress
 
 MAX_PAGES = 2000
 MAX_SCANS = 50  # pages, at a few seconds each
@@ -53,7 +53,7 @@ class Pdf:
         with _pdfium:
             self._document.close()
 
-    def pages(self, progress: Callable[[int, int], None]) -> list[list[Block] | None]:
+    def pages(self, progress: Progress) -> list[list[Block] | None]:
         """Each page's blocks; None for a picture that could not be read."""
         if self._count > MAX_PAGES:
             raise Problem("library.refused.too_many_pages", name=self._name, limit=MAX_PAGES)

@@ -14,7 +14,7 @@ from pypdfium2 import PdfBitmap
 
 from agents.core.colours import LEAST_CONTRAST
 from agents.core.text import words_of
-from agents.library.pdf_text import Area
+from agents.library.pdf.text import Area
 
 _FEWEST_PIXELS, _MOST_PIXELS = 850, 3000  # of the longer side; between these, one to a point
 _TINY = 1.5  # points
