@@ -177,7 +177,7 @@ def _price(offer: Item) -> tuple[Decimal | None, str]:
 def _amount(value: Any) -> Decimal | None:
     """schema.org asks for a plain number, but shops give the price as they show it."""
     price = parse_price(re.sub(r"[^\d.,]", "", text_of(value))[:20])
-    return price and price.amount
+    return price.amount if price else None
 
 
 def _shortened(text: str) -> str:
