@@ -111,7 +111,8 @@ class Inquiry:
     def _takes_the_picked(self) -> bool:
         """A guess is the last resort of an introduction. The other purposes have something to say without one."""
         topic, products = self.topic, self._picked.products
-        if topic.purpose == "reminder" and len({product.name for product in products}) == 1:
+        if topic.purpose == "reminder" and topic.reminder == "due" and len({one.name for one in products}) == 1:
+            # It tells the reader what they had last time, so half a name is not enough.
             return single_words(products[0].name) <= single_words(topic.brief.topic)
         if not products or not self._picked.is_guess:
             return bool(products)
