@@ -48,8 +48,7 @@ class Inquiry:
         elif "story" in topic.requests:
             covered = any(isinstance(record, Point) and record.kind == "story" for record in records)
         elif self._is_on_the_company:
-            business = self.evidence.profile.business
-            covered = bool(records or points.summary_of(self.evidence.profile) or business.addresses)
+            covered = bool(records or points.summary_of(self.evidence.profile))
         else:
             records = self._on_topic
             covered = bool(records) and not topic.price_range
@@ -101,7 +100,9 @@ class Inquiry:
             named = evidence.named(topic.brief.topic)
             return evidence.variants(named) if len(named) == 1 else []
         if topic.is_about(evidence.profile.business.name):
-            return choosing.featured_samples(evidence.profile)
+            # With no summary, only its products can say what the company does.
+            samples = choosing.featured_samples if points.summary_of(evidence.profile) else choosing.samples
+            return samples(evidence.profile)
         if topic.details and purpose in ("welcome", "winback"):
             return [] if self._picked.is_guess or topic.has_incentive else self._picked.products
         if named := evidence.named(topic.details):

@@ -16,7 +16,7 @@ class Operand(NamedTuple):
 
 
 class Operands(NamedTuple):
-    """What a sentence gives reason to calculate with."""
+    """The prices, counts and discounts that a sentence allows a calculation with."""
 
     prices: Sequence[Sequence[Operand]]  # of each product, one for each variant that may be meant
     extras: Sequence[Operand] = ()  # other charges that it speaks of
@@ -46,12 +46,12 @@ def amounts_of(fact: Fact, evidence: Evidence) -> set[Decimal]:
 
 
 def rounds_to(value: Decimal, amount: Decimal) -> bool:
-    """To the cent, or for currencies with long figures to the unit."""
+    """Whether the value rounds to the amount: to the cent, or to the unit for amounts from 1,000."""
     return abs(value - amount) <= (Decimal("0.005") if amount < 1000 else Decimal("0.5"))
 
 
 def _subtotals(operands: Operands) -> Iterator[tuple[Decimal, list[Fact]]]:
-    """Every product, once or by a count, with any two of the extras."""
+    """Each sum of all the products, taken once or times a count, plus up to two of the extras."""
     counts = [Decimal(1), *operands.counts]
     extras = [some for size in range(3) for some in combinations(operands.extras, size)]
     for prices, times, added in product(

@@ -104,7 +104,7 @@ class Checker:
                     yield _Checked(claim, CheckedStatement(text, about, tuple(facts)))
 
     def _verdict(self, sentence: ParsedSentence) -> _Finding:
-        """On its figures alone. It is verified only if their facts also have every other word of it."""
+        """Judge the figures. A sentence is verified only if their facts also have all its other words."""
         if quoted := self._quoted(sentence):
             return _Finding("verified", phrase("marketing.check.quoted"), [quoted])
         blank = _PLACEHOLDER.search(sentence.text)
@@ -135,7 +135,7 @@ class Checker:
         return _Finding("similar", phrase(f"marketing.check.{'partly' if exact else 'vague'}"), facts)
 
     def _quoted(self, sentence: ParsedSentence) -> Fact | None:
-        """The fact that it copies, unless an offer's figure has thereby been moved under another product."""
+        """The fact that the sentence copies word for word, unless that puts an offer under another product."""
         about = set(sentence.named or sentence.implied)
         for fact in [*self._evidence.of_products((*sentence.implied, *sentence.named)), *self._evidence.recorded]:
             is_moved = fact.kind == "offer" and fact.products and about and about.isdisjoint(fact.products)
@@ -172,7 +172,7 @@ class Checker:
 
 
 def weakest(claims: Sequence[Claim]) -> Claim:
-    """One verdict for a few sentences. They are verified only if each of them is."""
+    """The verdict for several sentences together. They are verified only if each of them is."""
     order = "unsupported", "similar", "verified", "unchecked"
     found = min(claims, key=lambda claim: (order.index(claim.verdict), claim.passes))
     if found.verdict == "verified" and any(claim.verdict == "unchecked" for claim in claims):

@@ -67,7 +67,7 @@ class Fact:
 
 
 class ProfileIndex:
-    """The part of the evidence that only changes with the profile. Each index is built when first needed."""
+    """The profile's records as facts, with their indexes. Each index is built when first needed."""
 
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
@@ -93,7 +93,7 @@ class ProfileIndex:
         return self._facts[product.id]
 
     def quote_fact(self, product: Product) -> Fact:
-        """What else its source says of a product. Only the record vouches for its price."""
+        """What else a product's source says of it. Prices are blanked out, as the record has the current one."""
         if (key := f"quote {product.id}") not in self._facts:
             text = product.source.quote
             for _, start, end in reversed(prices_in(text)):
@@ -103,7 +103,7 @@ class ProfileIndex:
 
     @cached_property
     def recorded(self) -> list[Fact]:
-        """All the records but products."""
+        """The facts of every record that is not a product."""
         profile = self.profile
         return [
             *(_offer_fact(offer) for offer in profile.offers),
@@ -180,7 +180,7 @@ class Evidence:
 
     @cached_property
     def general(self) -> list[Fact]:
-        """All the facts but products."""
+        """Every fact that is not a product."""
         return [*self.recorded, *self.index.statements]
 
     def of_products(self, names: Iterable[str]) -> list[Fact]:
@@ -235,7 +235,7 @@ class Evidence:
 
 
 def wording_of(sentence: str) -> tuple[str, ...]:
-    """A sentence less its case and punctuation, though not a figure's."""
+    """A sentence's words and figures, without case or punctuation, for comparing quotations."""
     return tuple(re.findall(r"\w+(?:[.,:/]\d+)*|[$€£¥%]", lower(sentence)))
 
 

@@ -99,7 +99,7 @@ def _fits(sentence: ParsedSentence, stated: StatedFigure, fact: Fact, source: St
 
 
 def _may_also_mean(sentence: ParsedSentence, stated: StatedFigure, fact: Fact, about: set[str]) -> bool:
-    """The figure seems to be said of another product than the fact's, but the sentence may mean that one."""
+    """Whether the sentence may be about the fact's product, although it seems to be about another."""
     if stated.named:
         return stated.figure.kind != "money" and bool(about & set(sentence.named))
     if fact in sentence.cited or about & set(sentence.described):
@@ -108,7 +108,7 @@ def _may_also_mean(sentence: ParsedSentence, stated: StatedFigure, fact: Fact, a
 
 
 def _describes_another_figure(sentence: ParsedSentence, stated: StatedFigure, best: StatedFigure) -> bool:
-    """Whether the figure's own words belong to another figure: the 14 are staff, and the farms are 9."""
+    """Whether the words around the figure belong to another one: "14 farms", when there are 14 staff and 9 farms."""
     figure, words, products = stated.figure, stated.words & sentence.words, set(stated.named or sentence.implied)
     if words & best.words:
         return False
@@ -122,7 +122,7 @@ def _describes_another_figure(sentence: ParsedSentence, stated: StatedFigure, be
 
 
 def _as_a_difference(sentence: ParsedSentence, stated: StatedFigure) -> Support | None:
-    """As "saves 13 hours", where a fact says "from 20 hours to 7"."""
+    """Support for "saves 13 hours" in a fact that says "from 20 hours to 7"."""
     figure = stated.figure
     if figure.kind == "quantity" and stated.is_in_phrase("difference"):
         for fact in sentence.facts():
@@ -159,6 +159,6 @@ def _same(figure: Figure, source: Figure) -> bool:
 
 
 def _length(figure: Figure) -> tuple[str, Decimal]:
-    """So that 24 months are 2 years."""
+    """A duration in a common unit, so that 24 months equal 2 years."""
     unit, factor = _LENGTHS.get(figure.unit, (figure.unit, Decimal(1)))
     return unit, round(figure.value * factor, 3)

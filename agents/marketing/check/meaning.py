@@ -42,7 +42,7 @@ class Meaning:
         return [*evidence.of_products(names), *general, *evidence.quotes_on(names)]
 
     def denied_figure(self) -> str:
-        """As in "The desk does not cost $410", unless its source denies it too."""
+        """The clause that denies a figure ("The desk does not cost $410"), unless the source denies it too."""
         stated = (StatedFigure(figure, self._text) for figure in figures_in(self._text))
         denied = next((one.clause for one in stated if one.is_in_phrase("denied")), "")
         sources = (StatedFigure(figure, fact.text) for fact in self.statement.facts for figure in fact.figures)
@@ -83,12 +83,10 @@ class Meaning:
     def closest(self) -> Fact | None:
         """The fact that the sentence puts into other words, if there is one."""
         words = single_words(without(self._without_names(), "selling", "praise"))
-        names, telling = (
-            single_words(" | ".join(_PROPER_NAME.findall(self._text))) & words,
-            distinctive_words(self._text),
-        )
-        sharing = [fact for fact in self._facts if telling & fact.distinctive and names <= fact.words]
-        listed = sorted(sharing, key=lambda fact: -len(telling & fact.distinctive))[:_SHORT_LIST]
+        names = single_words(" | ".join(_PROPER_NAME.findall(self._text))) & words
+        distinctive = distinctive_words(self._text)
+        sharing = [fact for fact in self._facts if distinctive & fact.distinctive and names <= fact.words]
+        listed = sorted(sharing, key=lambda fact: -len(distinctive & fact.distinctive))[:_SHORT_LIST]
         if not (parts := [(fact, part) for fact in listed for part in sentences(fact.text)[:4]]):
             return None
 
@@ -114,7 +112,7 @@ class Meaning:
         return bool((denies & said and not denied) or (says & denied and not denies))
 
     def is_harmless(self) -> bool:
-        """Whether it speaks to the reader's feelings, and tells nothing of the business."""
+        """Whether the sentence only speaks to the reader's feelings, and states nothing about the business."""
         tells = WORDS.has("gives", self._text) or (WORDS.has("we", self._text) and not WORDS.has("reader", self._text))
         return not tells and _is_figurative(self._without_names().replace("§", ""), lead=_CLEARLY)
 
@@ -136,7 +134,7 @@ class Meaning:
         return promise == "free" and any(what & fact.distinctive or not what for fact in making)
 
     def _without_names(self) -> str:
-        """In lower case and at the same length, with § over the names of the products and the company."""
+        """The sentence in lower case and at the same length, with product names as § and the company's as |."""
         marked, company = lower(self._text), lower(self._evidence.profile.business.name)
         for mention in self._mentions:
             marked = marked[: mention.start] + "§" * (mention.end - mention.start) + marked[mention.end :]
@@ -144,7 +142,7 @@ class Meaning:
 
 
 def _is_figurative(text: str, lead: float) -> bool:
-    """Whether it is near one of the grammar's examples of mere words, by this lead over those of a business's terms."""
+    """Whether the text is nearer, by `lead`, to the grammar's figures of speech than to its literal promises."""
     vector = encode([text])[0]
     figurative, literal = ((_examples(kind) @ vector).max() for kind in ("figurative", "literal"))
     return bool(figurative >= max(_FIGURATIVE - lead, literal + lead))

@@ -82,7 +82,7 @@ def agree(price: Price, source: Price) -> bool:
 
 
 def is_one_offer(sentence: ParsedSentence, offer: Fact) -> bool:
-    """An offer's share and its code belong together."""
+    """Whether the sentence's percentage and code are both this offer's."""
     for kind in "percent", "code":
         said = [figure for figure in sentence.figures if figure.kind == kind]
         own = [figure for figure in offer.figures if figure.kind == kind]
@@ -92,7 +92,7 @@ def is_one_offer(sentence: ParsedSentence, offer: Fact) -> bool:
 
 
 def _priced(sentence: ParsedSentence, names: Sequence[str], stated: StatedFigure, price: Price) -> Support | None:
-    """Both ends of a range must be prices, and "from" must give a product's lowest."""
+    """Match the amount with these products' prices. A range needs both its ends, and "from" the lowest price."""
     evidence, ends = sentence.evidence, _ends(price)
     meant = [product for name in names for product in stated.variants(evidence.family(name)) if product.price]
     fitting = [one for one in meant if one.price and ends & _ends(one.price) and agree(price, one.price)]

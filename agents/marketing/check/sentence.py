@@ -29,6 +29,7 @@ class StatedFigure:
 
     @cached_property
     def words(self) -> frozenset[str]:
+        """Its distinctive words, without those of its products' names."""
         return distinctive_words(self.clause)
 
     def is_in_phrase(self, phrase: str) -> bool:
@@ -39,7 +40,7 @@ class StatedFigure:
         )
 
     def variants(self, family: list[Product]) -> list[Product]:
-        """Those that its clause names, or else its sentence; all of them if neither does."""
+        """The variants that the figure's clause names, or else its sentence. All of them if neither does."""
         label = lower(self.text[: self.figure.start]).rstrip("-–:： ")  # as in "Large, 2 dogs – $40"
         if labelled := [one for one in family if "," in one.variant and label.endswith(lower(one.variant))]:
             return [max(labelled, key=lambda one: len(one.variant))]
@@ -89,7 +90,7 @@ class ParsedSentence:
 
     @cached_property
     def figures(self) -> list[Figure]:
-        """Those that claim something. Amounts come first, as they may account for the counts."""
+        """The figures that claim something. Amounts come first, as a sum may account for the counts."""
         return sorted(filter(self._is_a_claim, self._numbers), key=lambda figure: figure.kind != "money")
 
     @cached_property
@@ -101,7 +102,7 @@ class ParsedSentence:
         return StatedFigure(figure, self.text, self._products_of(figure))
 
     def near_facts(self) -> list[Fact]:
-        """Where its figures most likely stand."""
+        """The facts in which its figures most likely stand."""
         names = (*self.named, *self.implied, *self.described)
         return [*self.cited, *self.evidence.of_products(names), *self.evidence.recorded]
 
@@ -113,7 +114,7 @@ class ParsedSentence:
 
     @cached_property
     def _numbers(self) -> list[Figure]:
-        """Not those in the name of a product, a variant or the company."""
+        """Its figures, except those in the name of a product, a variant or the company."""
         spans = [(mention.start, mention.end) for mention in self.mentions]
         labels = *self._variants_of((*self.named, *self.implied[:1])), lower(self.evidence.profile.business.name)
         spans += [
@@ -126,7 +127,7 @@ class ParsedSentence:
         ]
 
     def _is_a_claim(self, figure: Figure) -> bool:
-        """Not a list's numbering, "0% interest", "one day", "two favourites" or "a thousand thanks"."""
+        """False for a list's numbering, "0% interest", "one day", "two favourites" and "a thousand thanks"."""
         is_numbering = figure.start == 0 and re.match(r"\d\d?[.)、](?!\d)", self.text)
         if is_numbering or (figure.kind == "percent" and not figure.value):
             return False
@@ -135,7 +136,7 @@ class ParsedSentence:
         return not figure.spelled or (figure.value >= 200 and str(figure.value).strip("0") != "1")
 
     def _products_of(self, figure: Figure) -> tuple[str, ...]:
-        """In order, if there are as many products as figures. Otherwise the nearest, and any joined to it."""
+        """The products that a figure is said of: by order if their numbers match, or else the nearest ones."""
         mentions, alike = self.mentions, [other for other in self.figures if other.kind == figure.kind]
         if len(mentions) == len(alike):
             return (mentions[alike.index(figure)].name,)
