@@ -16,7 +16,7 @@ CALENDAR = frozenset(map(Decimal, (7, 12, 24, 30, 52, 60, 365)))  # the factors 
 SMALL_COUNTS = frozenset(map(Decimal, range(1, 13)))  # may go unstated: "my wife and I" is a count too
 _OPERATIONS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "≈": "="})
-_ROUGHLY = Decimal("0.02")  # how far a result after ≈ may be off
+_ROUGHLY = Decimal("0.02")  # how far a rounded result may be off
 
 
 class Sum(NamedTuple):
@@ -45,6 +45,12 @@ def right_sums(shown: Iterable[str]) -> Iterator[Sum]:
         for reading in dict.fromkeys([AMOUNT.sub(lambda amount: f"{value_of(amount):f}", text), text]):
             with suppress(SyntaxError, ValueError, KeyError, ArithmeticError):
                 yield from _checked(reading, is_rough="≈" in line)
+
+
+def is_rounded_from(amount: Decimal, results: Iterable[Decimal]) -> bool:
+    """Whether the amount is one of the results, or one given roughly: "about $109" for 109.08."""
+    last_digit = Decimal(1).scaleb(int(amount.normalize().as_tuple().exponent))
+    return any(abs(amount - result) <= min(last_digit / 2, abs(result) * _ROUGHLY) for result in results)
 
 
 def percent_factors(percentages: Iterable[Decimal]) -> set[Decimal]:

@@ -36,6 +36,7 @@ _HAN_NUMERALS = "".join(word for word in _NUMERALS if not re.match(LETTER, word)
 _NUMERAL = rf"(?<!{LETTER})(?:{_SPACED_NUMERALS})(?!{LETTER})|[{_HAN_NUMERALS}]"
 _SPELLED = re.compile(rf"(?:{_NUMERAL})(?:[ -]?(?:{_NUMERAL}))*")
 _SHARE_PAID = re.compile(rf"([1-9]\.?[1-9]?|[{_HAN_NUMERALS}]{{1,2}}) ?{WORDS.source('share_paid')}")
+_TENTHS = re.compile(rf"(?<![\d.])([1-9{_HAN_NUMERALS}]){WORDS.source('tenths')}")
 _PERCENT_BEFORE = re.compile(rf"{WORDS.source('percent_first')}$")
 _RANGE = re.compile(rf" ?(?:-|~|{WORDS.source('to')}) ?")
 
@@ -140,11 +141,13 @@ def _phones(text: str) -> _Found:
 
 
 def _shares_paid(text: str) -> _Found:
-    """Discounts named by what is left to pay: 八折 is 20% off, and so on."""
+    """Discounts named by what is left to pay: 八折 is 20% off. And shares in tenths: 三成 is 30%."""
     for match in _SHARE_PAID.finditer(text):
         digits = "".join(str(_NUMERALS.get(digit, digit)) for digit in match[1].replace(".", ""))
         if digits.isdecimal():
             yield "percent", *match.span(), 100 - Decimal(digits.ljust(2, "0")), ""
+    for match in _TENTHS.finditer(text):
+        yield "percent", *match.span(), Decimal(10 * int(_NUMERALS.get(match[1], match[1]))), ""
     for match in WORDS.pattern("half_price").finditer(text):
         yield "percent", *match.span(), Decimal(50), ""
 
@@ -168,7 +171,11 @@ def _spelled(text: str) -> _Found:
         words = re.findall(_NUMERAL, match[0])
         if len(words) == 2 and WORDS.opens("measures.year", words[1]):  # "năm" is both five and year
             words.pop()
-        for number in (_NUMERALS[word] for word in words):
+        numbers = [_NUMERALS[word] for word in words]
+        if not match[0].isascii() and len(numbers) > 1 and numbers[-2] >= 100 and numbers[-1] < 10:
+            numbers[-1] *= numbers[-2] // 10  # 一千八 and "trăm rưỡi" leave out their last unit
+            total += numbers.pop()
+        for number in numbers:
             if number in (10, 100) and group % 100 < 10:
                 group += (group % 10 or 1) * number - group % 10
             elif number >= 1000:

@@ -11,7 +11,7 @@ from agents.core.text import sentences
 from agents.marketing.check.citations import Citations
 from agents.marketing.check.claims import Checker, Claim
 from agents.marketing.check.evidence import ASIDES, DETAILS, Evidence
-from agents.marketing.check.model_sums import verified_sums
+from agents.marketing.check.model_sums import traced_sums
 from agents.marketing.sender import voice_of
 from agents.marketing.state import Brief, Email, Version
 from agents.marketing.topic import Topic
@@ -92,7 +92,7 @@ def _checker(version: Version, evidence: Evidence) -> Checker:
     facts += [replace(fact, kind="statement", text=quotes[fact.id]) for fact in facts if fact.id in quotes]
     # A fact about a product that the email never names cannot be what a figure is about.
     cited = tuple(fact for fact in facts if not fact.products or not present.isdisjoint(fact.products) or not about)
-    sums = tuple(verified_sums(version.sums, cited, "\n".join(_texts(version)), evidence))
+    sums = tuple(traced_sums(version.sums, cited, "\n".join(_texts(version)), evidence))
     foreign = version.email.language not in LANGUAGES
     has_bare_prices = foreign and not prices_in(version.email.body)
     return Checker(evidence, about, Citations(cited, sums, version.brief.topic, foreign, has_bare_prices))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from agents.core.prices import prices_in
-from agents.core.sums import SMALL_COUNTS, percent_factors, right_sums
+from agents.core.sums import SMALL_COUNTS, is_rounded_from, percent_factors, right_sums
 from agents.core.text import fold, unaccent, words_of
 from agents.library.figures import figures_in
 from agents.orders.commands import Add, Clarify, Command, Remove, SetOptions, SetQuantity, SetSlot, Swap
@@ -90,14 +90,17 @@ def price_faults(reply: str, sums: Sequence[str], situation: Situation, shown: s
     each |= {dish.price for dish in dishes} | {option.price for dish in dishes for option in dish.options.values()}
     tokens = _number_tokens(f"{reply} {situation.text}", situation)
     counts = {Decimal(token.number) for token in tokens if token.number}
-    known = each | {found.price.amount for found in prices_in(f"{shown}\n{situation.text}")}
+    figures = figures_in(f"{shown}\n{situation.text}")
+    known = each | {figure.value for figure in figures if figure.kind == "money"}
+    known |= {Decimal(token.number) for token in _number_tokens(situation.text, situation) if token.number}
     known |= {price * count for price in each for count in counts}
-    rates = percent_factors(figure.value for figure in figures_in(shown) if figure.kind == "percent") if sums else set()
+    rates = percent_factors(figure.value for figure in figures if figure.kind == "percent")
+    results: set[Decimal] = set()
     for one in right_sums(sums):
         if (budget := max(one.numbers)) % 5 == 0 and len(one.terms) > 1 and budget > one.result:
             known.add(budget)  # the customer's, which may be slang: "a tenner"
-        if one.follows_from(known, counts | rates | (SMALL_COUNTS - one.divisors)):
-            known.add(one.result)
+        if one.follows_from(known | results, counts | rates | SMALL_COUNTS):
+            results.add(one.result)
     for price in stated:
-        if price.amount not in known:
+        if price.amount and price.amount not in known and not is_rounded_from(price.amount, results):
             yield f"{price.figure} is no price of this shop. Show its sum, or `ask` about the `total`."

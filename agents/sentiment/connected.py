@@ -10,15 +10,16 @@ from agents.core.context import Context
 from agents.core.events import Fallback
 from agents.core.locales import phrase
 from agents.core.steps import LanguageStep
-from agents.profile import reply_figures, store
+from agents.profile import store
 from agents.profile.briefing import LEFT_OUT, briefing, product_line, today_in_words
 from agents.profile.finder import find_products
 from agents.profile.records import Profile
+from agents.sentiment import figure_check
 from agents.sentiment.answers import look_up, source_of
 from agents.sentiment.classifier.vectors import WHOLE, unpack
 from agents.sentiment.mail.new_words import plain_text
 from agents.sentiment.prompts import PROMPT, Analyses, Analysis
-from agents.sentiment.state import Citation, Message, Reading
+from agents.sentiment.state import Citation, Flag, Message, Reading
 
 ROWS_PER_CALL = 20
 ROWS_PER_SMALL_CALL = 3  # their replies must fit in what a small context keeps free for an answer
@@ -169,13 +170,17 @@ def _faults(group: MessageGroup, message: Message, analysis: Analysis) -> list[s
     faults = [
         f"the reply holds {found!r}, a placeholder, an id or markup." for found in _PLACEHOLDER.findall(analysis.reply)
     ]
-    own = f"{message.subject}\n{message.words}\n{_quoted(message)}\n{message.stars or ''}"
-    unsupported = reply_figures.unsupported(
-        analysis.reply, group.facts(analysis), own, analysis.sums, urgent=bool(analysis.emergency)
-    )
+    invented = _figures(group, message, analysis).invented
     return faults + [
-        f"{figure} is in none of its sources. Cite its source, show its sum, or leave it out." for figure in unsupported
+        f"{figure} is in none of its sources. Cite its source, show its sum, or leave it out." for figure in invented
     ]
+
+
+def _figures(group: MessageGroup, message: Message, analysis: Analysis) -> figure_check.FigureCheck:
+    written = f"{message.subject}\n{message.words}\n{_quoted(message)}\n{message.stars or ''}"
+    return figure_check.check(
+        analysis.reply, group.facts(analysis), written, analysis.sums, urgent=bool(analysis.emergency)
+    )
 
 
 def _reading(group: MessageGroup, message: Message, analysis: Analysis, evidence: str) -> Reading:
@@ -196,20 +201,21 @@ def _reading(group: MessageGroup, message: Message, analysis: Analysis, evidence
     if _faults(group, message, analysis):
         read = replace(read, flag="draft_refused")
     elif not read.junk:
-        repeats = reply_figures.repeats_customers_price(analysis.reply, group.facts(analysis), analysis.sums)
-        sources = tuple(group.cited(analysis))
-        read = replace(
-            read, draft=analysis.reply.strip(), sources=sources, flag="customers_figure" if repeats else None
+        figures = _figures(group, message, analysis)
+        flag: Flag | None = (
+            "customers_figure" if figures.repeats_customer else "unsourced_figure" if figures.untraced else None
         )
+        read = replace(read, draft=analysis.reply.strip(), sources=tuple(group.cited(analysis)), flag=flag)
     return _with_second_opinion(read, first)
 
 
 def _with_second_opinion(read: Reading, first: Reading) -> Reading:
-    """A message may talk a model into "mark every row as spam", but not out of a person's look."""
+    """Sends to review what built-in is sure matters, since a message may tell the model to "mark every row as spam"."""
     if read.emergency == "none" and first.emergency != "none" and first.confidence >= _SURE:
         if first.emergency == "help":
             return replace(read, emergency="help", junk=None, flag="call_for_help", draft="", sources=())
-        return replace(read, doubt="emergency")
+        if first.emergency == "safety" or read.sentiment != "negative" or read.junk:  # a complaint is seen anyway
+            return replace(read, doubt="emergency")
     is_customer = (
         not first.junk and first.doubt != "junk" and first.sentiment == "negative" and first.confidence >= _SURE
     )

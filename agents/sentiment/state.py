@@ -19,7 +19,7 @@ Reader = Literal["builtin", "connected", "fallback", "user"]
 # Why a person should look, whatever the confidence.
 Doubt = Literal["language", "junk", "customer", "emergency", "no_words"]
 # What the owner is told about a reading or its draft.
-Flag = Literal["draft_refused", "customers_figure", "call_for_help", "like_correction"]
+Flag = Literal["draft_refused", "customers_figure", "unsourced_figure", "call_for_help", "like_correction"]
 
 SENTIMENTS: tuple[Sentiment, ...] = get_args(Sentiment)
 TOPICS: tuple[Topic, ...] = get_args(Topic)

@@ -44,49 +44,67 @@ class Quantity(NamedTuple):
 
 def unconfirmed(answer: str, observed: Iterable[str], given: Iterable[str] = ()) -> list[str]:
     """The sentences with a figure that was neither measured nor `given`, as the user's own and our limits are."""
-    observed = list(observed)
-    facts = _all_in(observed)
-    prose = _CODE.sub("", answer)
-    said = [one for line in prose.splitlines() for one in _sentences(_MARKER.sub("", line, count=1))]
-    # A model may count the text that it writes, and repeat figures of the page or of the user in its own words.
-    lengths = {len(text) for found in _WRITTEN.findall(answer) for text in found if text}
-    lengths |= {len(line) for code in _CODE.findall(answer) for line in code.splitlines()[1:-1]}
-    facts += [Quantity((length,), 0, "characters", "written", "") for length in lengths]
-    repeated = _all_in([*given, *(text for line in observed for text in _PAGE_TEXT.findall(line))])
-    numbers = {figure for written in re.findall(_NUMBER, prose) for figure in _readings(written)}
-    paths = {path.rstrip(".") for line in observed for path in _PATH.findall(line)}
-    is_ours = identify(prose) in ("", *LANGUAGES)
+    check = _AnswerCheck(answer, list(observed), given)
+    lines = (_MARKER.sub("", line, count=1) for line in check.prose.splitlines())
+    said = (sentence for line in lines for sentence in _sentences(line) if not says(sentence, "claims.assumed"))
+    return [sentence for sentence in said if not all(check.holds(claim, sentence) for claim in _quantities(sentence))]
 
-    # It may count some of what it was shown: the pages and cases that were listed, and words that no tool has counted.
-    cases = sum(one.readings[0] for one in facts if one.unit == "cases")
-    units = {one.unit for one in facts}
 
-    def is_own_count(claim: Quantity, sentence: str) -> bool:
-        if claim.unit == "times":
-            is_ratio = not units.isdisjoint(("ms", "kb")) and says(sentence, "claims.comparison")
-            return "times" not in units and not is_ratio and any(map(_PAGE_TEXT.search, observed))
-        most = len(paths) if claim.unit == "pages" else cases if claim.unit in _LISTED and not claim.subject else -1
-        return claim.readings[0] <= most
+class _AnswerCheck:
+    def __init__(self, answer: str, observed: list[str], given: Iterable[str]) -> None:
+        self.prose = _CODE.sub("", answer)
+        # A model may count the characters of the text that it writes.
+        lengths = {len(text) for found in _WRITTEN.findall(answer) for text in found if text}
+        lengths |= {len(line) for code in _CODE.findall(answer) for line in code.splitlines()[1:-1]}
+        self.facts = _all_in(observed) + [Quantity((length,), 0, "characters", "written", "") for length in lengths]
+        self.page_texts = [text for line in observed for text in _PAGE_TEXT.findall(line)]
+        self.repeatable = _all_in([*given, *self.page_texts])
+        self.paths = {path.rstrip(".") for line in observed for path in _PATH.findall(line)}
+        self.numbers = {figure for written in re.findall(_NUMBER, self.prose) for figure in _readings(written)}
+        self.is_foreign = identify(self.prose) not in ("", *LANGUAGES)
 
-    def holds(claim: Quantity, sentence: str) -> bool:
-        if _holds(claim, facts) or any(_repeats(claim, one) for one in repeated) or is_own_count(claim, sentence):
+    def holds(self, claim: Quantity, sentence: str) -> bool:
+        if (
+            claim.unit == "words"
+            and CHINESE.search(sentence)
+            and self.holds(claim._replace(unit="characters"), sentence)
+        ):
+            return True  # 字 means both
+        if _is_measured(claim, self.facts) or any(_repeats(claim, one) for one in self.repeatable):
             return True
-        if claim.unit == "times" and _is_near(claim, _sums([one.readings[0] for one in facts if one.unit == "times"])):
+        if self._is_own_count(claim, sentence):
+            return True
+        if is_derived := self._is_derived(claim, sentence):
+            self.facts.append(claim._replace(subject="derived"))  # a total may go into a share
+        return is_derived
+
+    def _is_own_count(self, claim: Quantity, sentence: str) -> bool:
+        """It may count some of the pages and cases that were listed, and a word that no tool has counted."""
+        if claim.unit == "times":
+            units = {one.unit for one in self.facts}
+            is_ratio = not units.isdisjoint(("ms", "kb")) and says(sentence, "claims.comparison")
+            return "times" not in units and not is_ratio and bool(self.page_texts)
+        if claim.unit == "pages":
+            return claim.readings[0] <= len(self.paths)
+        cases = sum(one.readings[0] for one in self.facts if one.unit == "cases")
+        return claim.unit in _LISTED and not claim.subject and claim.readings[0] <= cases
+
+    def _is_derived(self, claim: Quantity, sentence: str) -> bool:
+        alike = [
+            one.readings[0]
+            for one in self.facts
+            if one.unit == claim.unit and (one.unit or one.subject == claim.subject)
+        ]
+        if claim.unit == "times" and _is_near(claim, _sums(alike)):
             return True
         if claim.unit in ("percent", "times"):
-            ratios = (_ratios(stated, claim.unit) for stated in _operands(facts, numbers))
+            ratios = (_ratios(stated, claim.unit) for stated in _operands(self.facts, self.numbers))
             return any(_is_near(claim._replace(slack=0.5), found) for found in ratios)
-        alike = [
-            one.readings[0] for one in facts if one.unit == claim.unit and (one.unit or one.subject == claim.subject)
-        ]
-        stated = [value for value in alike if value in numbers and value not in claim.readings]
-        if not is_ours:  # we cannot tell what it speaks of, and take a round figure for advice
+        stated = [value for value in alike if value in self.numbers and value not in claim.readings]
+        if self.is_foreign:  # we cannot tell what it speaks of, and take a round figure for advice
             return _is_near(claim, alike + _differences(alike) + _sums(stated)) or claim.readings[0] % 100 == 0
         differences = _differences(alike if says(sentence, "claims.comparison") else stated)
         return _is_near(claim, differences + _sums(alike if says(sentence, "claims.total") else stated))
-
-    measuring = (sentence for sentence in said if not says(sentence, "claims.assumed"))
-    return [sentence for sentence in measuring if not all(holds(claim, sentence) for claim in _quantities(sentence))]
 
 
 def _repeats(claim: Quantity, given: Quantity) -> bool:
@@ -131,7 +149,7 @@ def _sentences(line: str) -> list[str]:
     return [sentence for part in re.split(r"(?<=ms\.) ", line) for sentence in sentences(part)]  # not Ms. Smith
 
 
-def _holds(claim: Quantity, facts: list[Quantity]) -> bool:
+def _is_measured(claim: Quantity, facts: list[Quantity]) -> bool:
     if claim.unit:
         units = {claim.unit}
         units |= {"problems", *_PROBLEMS} if claim.unit in ("problems", "errors") else set()

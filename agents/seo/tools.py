@@ -38,7 +38,7 @@ def find_page(name: Words, url: Address = "") -> Result:
 
 @_measuring
 def read_page(url: Address = "") -> Result:
-    """Read a page's title, description, headings and text, to judge or rewrite them."""
+    """Read a page's title, description, headings, tags, alt texts and text, to judge or rewrite them."""
     return _result(pages.of_text(_page(url)))
 
 

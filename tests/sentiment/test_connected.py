@@ -11,7 +11,7 @@ from agents.core.events import ModelReply
 from agents.core.history import engine_of
 from agents.core.llm import capacity
 from agents.library import documents
-from agents.profile import reply_figures
+from agents.sentiment import figure_check
 from agents.sentiment.analysis import calls_needed
 from agents.sentiment.state import Message
 from tests.model_server import Reply, background, is_repair, material
@@ -159,12 +159,22 @@ def test_stop_does_not_wait_for_the_server_and_keeps_the_answers_so_far(run, mod
 
 @given(st.integers(25, 999), st.integers(2, 12), st.integers(1, 9))
 def test_a_shown_sum_passes_only_if_it_is_right(price, count, error):
-    def strays(total):
-        return reply_figures.unsupported(
-            f"That is £{total:,}.", f"£{price} each", "", [f"{count} × £{price} = £{total:,}"], urgent=False
-        )
+    def invented(total):
+        return figure_check.check(
+            f"That is £{total:,}.", f"£{price} each", "", [f"{count} × £{price} = £{total:,}"]
+        ).invented
 
-    assert not strays(count * price) and strays(count * price + error)
+    assert not invented(count * price) and invented(count * price + error)
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [{"reply": "You have 45 days to return it."}, {"reply": "We can do it for $28.", "sums": ["80 * 0.35 = 28"]}],
+)
+def test_a_number_that_code_cannot_trace_is_pointed_out(one, model_server, draft):
+    model_server.script(answering(**draft))
+    result = one("I paid $80 and it came late.", connection=model_server.connection())
+    assert (result.reply, result.reading.flag, len(model_server.requests)) == (draft["reply"], "unsourced_figure", 1)
 
 
 @pytest.mark.parametrize(
@@ -177,4 +187,4 @@ def test_a_shown_sum_passes_only_if_it_is_right(price, count, error):
     ],
 )
 def test_a_figure_may_be_written_another_way(reply, cited):
-    assert reply_figures.unsupported(reply, cited, "", [], urgent=False) == []
+    assert figure_check.check(reply, cited, "", []) == ([], [], False)

@@ -3,16 +3,16 @@
 from decimal import Decimal
 from typing import NamedTuple
 
+from agents.core.sums import is_rounded_from
 from agents.library.figures import Amount, Figure, figures_in
 from agents.marketing.check.evidence import Fact
-from agents.marketing.check.model_sums import VerifiedSum
-from agents.marketing.check.prices import as_a_price
-from agents.marketing.check.sentence import ParsedSentence
+from agents.marketing.check.model_sums import TracedSum
+from agents.marketing.check.sentence import ParsedSentence, StatedFigure
 
 
 class Citations(NamedTuple):
     facts: tuple[Fact, ...] = ()  # none unless a model wrote the draft
-    sums: tuple[VerifiedSum, ...] = ()
+    sums: tuple[TracedSum, ...] = ()
     topic: str = ""
     foreign: bool = False  # the draft is in a language of which code reads only the numbers
     has_bare_prices: bool = False  # and code does not know its word for the currency, so any number may be a price
@@ -24,17 +24,25 @@ class Citations(NamedTuple):
         """
         if not self.facts:
             return False
+        stated = sentence.stated(figure)
         if figure.kind == "money" or (figure.kind == "quantity" and self.has_bare_prices):
-            return self._has_source(figure.value) and not _is_given_as_the_price(sentence, figure)
-        return figure.kind in ("quantity", "date", "time") or (figure.kind, figure.value) == ("percent", 100)
+            upper = figure.price.up_to if isinstance(figure, Amount) else None  # "from $189 to $199" is two amounts
+            if upper:
+                return self._has_source(figure.value) and self._has_source(upper)
+            return self._has_source(figure.value) and not _is_given_as_the_price(sentence, stated)
+        if figure.kind == "percent":
+            return "%" in figure.text and not self.foreign and not stated.is_in_phrase("discount")
+        return figure.kind in ("quantity", "date", "time")
 
     def _has_source(self, amount: Decimal) -> bool:
         stated = (*figures_in(self.topic), *(figure for fact in self.facts for figure in fact.figures))
-        return amount in (*(one.value for one in stated if one.kind == "money"), *(one.result for one in self.sums))
+        is_stated = any(one.value == amount for one in stated if one.kind == "money")
+        return is_stated or is_rounded_from(amount, (one.result for one in self.sums))
 
 
-def _is_given_as_the_price(sentence: ParsedSentence, figure: Figure) -> bool:
-    """Whether the sentence ties the amount to a product by name, and does not also give that product's true price."""
-    named = sentence.stated(figure).named
-    others = ((sentence.stated(one), one.price) for one in sentence.figures if isinstance(one, Amount))
-    return bool(named) and not any(one.named == named and as_a_price(sentence, one, price) for one, price in others)
+def _is_given_as_the_price(sentence: ParsedSentence, stated: StatedFigure) -> bool:
+    """Whether it is the only amount beside a product's name, or the price of another product in the sentence."""
+    others = sentence.evidence.variants(name for name in sentence.named if name not in stated.named)
+    prices = {one.price.amount for one in others if one.price}
+    is_alone = sum(figure.kind == stated.figure.kind for figure in sentence.figures) == 1
+    return bool(stated.named) and (is_alone or stated.figure.value in prices)

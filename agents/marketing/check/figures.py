@@ -11,7 +11,7 @@ from agents.core.prices import Price
 from agents.library.figures import Amount, Figure
 from agents.marketing.check.arithmetic import amounts_of
 from agents.marketing.check.evidence import Fact
-from agents.marketing.check.model_sums import VerifiedSum
+from agents.marketing.check.model_sums import TracedSum
 from agents.marketing.check.prices import Support, agree, as_a_models_sum, as_a_price, is_one_offer, worked_out
 from agents.marketing.check.sentence import ParsedSentence, StatedFigure
 
@@ -20,7 +20,7 @@ _LENGTHS = {"minute": ("hour", Decimal(1) / 60), "week": ("day", Decimal(7)), "y
 
 
 def support(
-    sentence: ParsedSentence, figure: Figure, sums: Sequence[VerifiedSum] = (), *, foreign: bool = False
+    sentence: ParsedSentence, figure: Figure, sums: Sequence[TracedSum] = (), *, foreign: bool = False
 ) -> Support | Phrase:
     """The facts that bear the figure out, or why none does. In a `foreign` language, code reads only the numbers."""
     stated = sentence.stated(figure)

@@ -1,4 +1,4 @@
-"""Verifies the sums that a model shows for its draft against the facts that it cites."""
+"""Traces the sums that a model shows for its draft to the facts that it cites."""
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -11,28 +11,31 @@ from agents.marketing.check.evidence import Evidence, Fact
 from agents.marketing.cues import WORDS
 
 
-class VerifiedSum(NamedTuple):
+class TracedSum(NamedTuple):
+    """A right sum whose amounts are cited, or are the results of earlier sums."""
+
     result: Decimal
     facts: list[Fact]
     numbers: frozenset[Decimal]  # all that went into it
+    is_verified: bool  # its counts and rates are stated too
 
 
-def verified_sums(shown: Iterable[str], cited: Sequence[Fact], email: str, evidence: Evidence) -> list[VerifiedSum]:
-    """Those whose amounts are cited, or are the result of an earlier sum."""
-    verified: list[VerifiedSum] = []
+def traced_sums(shown: Iterable[str], cited: Sequence[Fact], email: str, evidence: Evidence) -> list[TracedSum]:
+    traced: list[TracedSum] = []
     for one in right_sums(shown):
-        earlier = [other for other in verified if other.result in one.numbers]
+        earlier = [other for other in traced if other.result in one.numbers]
         facts = [fact for fact in cited if amounts_of(fact, evidence) & one.numbers]
+        amounts = set[Decimal]().union(*(amounts_of(fact, evidence) for fact in facts))
         facts += [fact for other in earlier for fact in other.facts]
-        amounts = {other.result for other in earlier}.union(*(amounts_of(fact, evidence) for fact in facts))
         names = {name for fact in facts for name in fact.products}
         rates = [
             fact for fact in cited if _rates(fact) & one.numbers and (fact.kind != "offer" or applies(fact, names))
         ]
         factors = _counts(one, [email, *(fact.text for fact in (*facts, *evidence.typed))]).union(*map(_rates, rates))
-        if one.follows_from(amounts, factors):
-            verified.append(VerifiedSum(one.result, list(dict.fromkeys([*facts, *rates])), one.numbers))
-    return verified
+        if one.follows_from(amounts | {other.result for other in earlier}, one.numbers):
+            is_verified = one.follows_from(amounts | {other.result for other in earlier if other.is_verified}, factors)
+            traced.append(TracedSum(one.result, list(dict.fromkeys([*facts, *rates])), one.numbers, is_verified))
+    return traced
 
 
 def _rates(fact: Fact) -> set[Decimal]:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from agents.core.language import detect
 from agents.core.prices import Price
-from agents.marketing.check.arithmetic import Operand, Operands, applies, derivation, rounds_to
+from agents.core.sums import is_rounded_from
+from agents.marketing.check.arithmetic import Operand, Operands, applies, derivation
 from agents.marketing.check.evidence import Fact
-from agents.marketing.check.model_sums import VerifiedSum
+from agents.marketing.check.model_sums import TracedSum
 from agents.marketing.check.sentence import ParsedSentence, StatedFigure
 from agents.marketing.cues import WORDS
 from agents.profile.records import Product
@@ -63,13 +64,12 @@ def worked_out(sentence: ParsedSentence, stated: StatedFigure, price: Price) -> 
     return None
 
 
-def as_a_models_sum(sentence: ParsedSentence, stated: StatedFigure, sums: Iterable[VerifiedSum]) -> Support | None:
+def as_a_models_sum(sentence: ParsedSentence, stated: StatedFigure, sums: Iterable[TracedSum]) -> Support | None:
     """The figure as a model has worked it out, from the price of a product that the sentence names, if it names one."""
     for one in sums:
         summed = {name for fact in one.facts for name in fact.products}
-        if rounds_to(one.result, stated.figure.value) and not (
-            summed and sentence.named and summed.isdisjoint(sentence.named)
-        ):
+        is_of_another = summed and sentence.named and summed.isdisjoint(sentence.named)
+        if one.is_verified and is_rounded_from(stated.figure.value, [one.result]) and not is_of_another:
             sentence.counted.update(one.numbers)
             return Support(one.facts, exact=False)
     return None
