@@ -171,6 +171,8 @@ def _spelled(text: str) -> _Found:
         words = re.findall(_NUMERAL, match[0])
         if len(words) == 2 and WORDS.opens("measures.year", words[1]):  # "năm" is both five and year
             words.pop()
+        elif len(words) > 1 and _NUMERALS[words[-2]] >= 100 and WORDS.is_all("each", words[-1]):
+            words.pop()
         numbers = [_NUMERALS[word] for word in words]
         if not match[0].isascii() and len(numbers) > 1 and numbers[-2] >= 100 and numbers[-1] < 10:
             numbers[-1] *= numbers[-2] // 10  # 一千八 and "trăm rưỡi" leave out their last unit

@@ -70,13 +70,11 @@ class _AnswerCheck:
             and self.holds(claim._replace(unit="characters"), sentence)
         ):
             return True  # 字 means both
-        if _is_measured(claim, self.facts) or any(_repeats(claim, one) for one in self.repeatable):
-            return True
-        if self._is_own_count(claim, sentence):
-            return True
-        if is_derived := self._is_derived(claim, sentence):
+        if self._is_derived(claim, sentence):
             self.facts.append(claim._replace(subject="derived"))  # a total may go into a share
-        return is_derived
+            return True
+        is_repeated = any(_repeats(claim, one) for one in self.repeatable)
+        return _is_measured(claim, self.facts) or is_repeated or self._is_own_count(claim, sentence)
 
     def _is_own_count(self, claim: Quantity, sentence: str) -> bool:
         """It may count some of the pages and cases that were listed, and a word that no tool has counted."""
