@@ -169,9 +169,8 @@ def _spelled(text: str) -> _Found:
             continue
         total = group = 0
         words = re.findall(_NUMERAL, match[0])
-        if len(words) == 2 and WORDS.opens("measures.year", words[1]):  # "năm" is both five and year
-            words.pop()
-        elif len(words) > 1 and _NUMERALS[words[-2]] >= 100 and WORDS.is_all("each", words[-1]):
+        is_years = len(words) == 2 and WORDS.opens("measures.year", words[1])  # "năm" is both five and year
+        if is_years or (len(words) > 1 and _NUMERALS[words[-2]] >= 100 and WORDS.is_all("each", words[-1])):
             words.pop()
         numbers = [_NUMERALS[word] for word in words]
         if not match[0].isascii() and len(numbers) > 1 and numbers[-2] >= 100 and numbers[-1] < 10:
