@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from agents.core.connection import Connection
-from agents.core.steps import REPAIR
+from agents.core.prompting import REPAIR
 
 
 @dataclass

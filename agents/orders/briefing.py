@@ -201,7 +201,7 @@ def _asks_of_profile(command: Command) -> bool:
 def _dish_row(dish: Dish, language: str) -> str:
     groups = [f"Size {_options(group, language)}" if group.is_size else group.name for group in dish.groups]
     head = f"{_id_and_name(dish.sku, dish.names, language)} {_figure(dish.price)}{' SOLD OUT' * dish.sold_out}"
-    return "; ".join(filter(None, [head, groups and f"options: {', '.join(groups)}", dish.description[:200]]))
+    return "; ".join(filter(None, [head, f"options: {', '.join(groups)}" if groups else "", dish.description[:200]]))
 
 
 def _options(group: OptionGroup, language: str) -> str:

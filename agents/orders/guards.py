@@ -62,14 +62,16 @@ def _on_menu(command: Add | Remove | SetQuantity | SetOptions | Swap, situation:
 
 
 def _copied(slot: SetSlot, situation: Situation, typed: Sequence[str]) -> Iterator[str]:
-    """A model may write in digits the numbers that the customer has spelled out."""
+    """A model may write in digits the numbers that the customer has spelled out, and tidy a phone's prefix."""
     source = " ".join([*typed, situation.order["address"] if situation.order else ""])
     spelled = [str(token.number) for token in _number_tokens(situation.text, situation) if not token.text[0].isdigit()]
     digits = re.sub(r"\D", "", slot.value)
     is_dictated = len(spelled) >= _DICTATED_DIGITS
-    if slot.do == "phone" and not (len(digits) > 6 and (is_dictated or digits in re.sub(r"\D", "", source))):
+    if slot.do == "phone" and not (len(digits) > 6 and (is_dictated or digits[-8:] in re.sub(r"\D", "", source))):
         yield "The customer did not give that phone number."
-    if slot.do == "address" and not set() < _words(slot.value) <= _words(source).union(spelled):
+    added = _words(slot.value) - _words(source)
+    is_spelled = all(word.isdigit() and set(word) <= {"0", *"".join(spelled)} for word in added) and bool(spelled)
+    if slot.do == "address" and (not _words(slot.value) or (added and not is_spelled)):
         yield "The address must be copied from the customer's words, with nothing added."
 
 

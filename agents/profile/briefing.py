@@ -10,7 +10,7 @@ from agents.core.text import fold, words_of
 from agents.profile import store
 from agents.profile.finder import find_products
 from agents.profile.keywords import words_in
-from agents.profile.records import Offer, Product, Profile
+from agents.profile.records import Doubt, Offer, Product, Profile
 from agents.profile.statements import Statement, Statements
 from agents.profile.wording import hours_text
 
@@ -75,7 +75,7 @@ def source_sentences(profile: Profile) -> dict[str, str]:
     A sentence is given once, and not at all if the owner has changed, hidden or been asked about anything in it.
     """
     changed = [*profile.withheld, *(record for record in profile.records if record.status != "found")]
-    doubted = (source for doubt in profile.doubts if doubt.kind != "currency" for source in doubt.sources)
+    doubted = (source for doubt in profile.doubts if _keeps_its_sentences_back(doubt) for source in doubt.sources)
     prose = {entry.id for entry in store.shelf_of(profile).usable if not entry.cells}
     prose -= {source.passage for source in (*(record.source for record in changed), *doubted)}
     changed_names = {fold(record.name) for record in changed if isinstance(record, Product)}
@@ -90,6 +90,12 @@ def source_sentences(profile: Profile) -> dict[str, str]:
             ):
                 found.setdefault(quote, product.id)
     return {product: quote for quote, product in found.items()}
+
+
+def _keeps_its_sentences_back(doubt: Doubt) -> bool:
+    """Two prices in one sentence contradict nothing: the sentence says what each is for."""
+    is_one_sentence = doubt.kind == "two_prices" and len({source.quote for source in doubt.sources}) == 1
+    return doubt.kind != "currency" and not is_one_sentence
 
 
 def today_in_words() -> str:

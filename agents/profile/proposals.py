@@ -15,6 +15,7 @@ from agents.core.context import Context
 from agents.core.lexicon import lower
 from agents.core.prices import Price, currency_in, parse_price, prices_in
 from agents.core.steps import LanguageStep
+from agents.core.text import words_of
 from agents.library.figures import figures_in
 from agents.library.shelf import Entry
 from agents.profile.finding.sentences import source_of
@@ -89,7 +90,8 @@ class _CitedText:
         self.has_numbers_in_words = any(
             one.kind in ("money", "quantity") and one.value >= 10 for one in figures if not re.search(r"\d", one.text)
         )
-        scales = {SCALES[match["scale"]] for match in matches if match["scale"]}  # the 35 of "25k, or 35 if thick"
+        # A scale may be given once for all, as in "25k, or 35 if thick" and "prices in thousands".
+        scales = {SCALES[word] for word in (*words_of(self.text), *(one["scale"] for one in matches)) if word in SCALES}
         bare = {one.value for one in figures if one.kind == "quantity" and not one.unit}
         self.amounts = {one.value for one in figures if one.kind == "money"}
         self.amounts |= {end for price in prices for end in (price.amount, price.up_to) if end}

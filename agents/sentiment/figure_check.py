@@ -59,7 +59,7 @@ def check(reply: str, facts: str, message: str, sums: Sequence[str], *, urgent: 
                 (untraced if is_rounded_from(amount, worked_out) else invented).append(reply[start:end])
             settled.add(amount)
     for share in (figure for figure in figures_in(reply) if figure.kind == "percent"):
-        if share.value not in {*known, 0, 100} and not is_rounded_from(share.value, worked_out):
+        if share.value not in {*known, 0, 100} and not is_rounded_from(share.value, _results(sums, known, None)):
             invented.append(share.text)
         settled.add(share.value)
 

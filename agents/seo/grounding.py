@@ -83,7 +83,8 @@ class _AnswerCheck:
             is_ratio = not units.isdisjoint(("ms", "kb")) and says(sentence, "claims.comparison")
             return "times" not in units and not is_ratio and bool(self.page_texts)
         if claim.unit == "pages":
-            return claim.readings[0] <= len(self.paths)
+            counted = (one.readings[0] for one in self.facts if one.unit == "pages")
+            return claim.readings[0] <= max([len(self.paths), *counted])
         cases = sum(one.readings[0] for one in self.facts if one.unit == "cases")
         return claim.unit in _LISTED and not claim.subject and claim.readings[0] <= cases
 

@@ -13,7 +13,7 @@ from langgraph.runtime import Runtime, get_runtime
 from agents.core import events
 from agents.core.locales import Phrase, phrase
 from agents.core.middleware import answered_by
-from agents.core.steps import as_data
+from agents.core.prompting import as_data
 from agents.seo import answers, grounding, prompts
 from agents.seo.fetcher import AddressRefused, PageUnreadable
 from agents.seo.observations.observation import unreadable

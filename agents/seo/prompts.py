@@ -1,7 +1,7 @@
 """What a connected model is told."""
 
 from agents.core import companies
-from agents.core.steps import as_data
+from agents.core.prompting import as_data
 from agents.profile import store
 from agents.profile.briefing import briefing
 from agents.seo import demo

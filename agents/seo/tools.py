@@ -7,7 +7,7 @@ from langchain_core.tools import BaseTool, tool
 from langgraph.runtime import get_runtime
 from pydantic import Field, StringConstraints
 
-from agents.core.steps import as_data
+from agents.core.prompting import as_data
 from agents.crawler.page import Page
 from agents.seo.fetcher import Fetcher
 from agents.seo.observations import keywords, pages, topics

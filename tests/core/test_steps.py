@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 from agents.core.context import Context
 from agents.core.output_schema import json_schema, outline, parse
 from agents.core.partial import visible_text
-from agents.core.steps import LanguageStep, as_data
+from agents.core.prompting import as_data
+from agents.core.steps import LanguageStep
 from tests.model_server import Reply, background, is_repair, material
 
 

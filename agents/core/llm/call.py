@@ -22,7 +22,7 @@ from agents.core.llm.dialect import Quirk, quirk_revealed_by
 from agents.core.llm.failures import TRANSIENT, Failure, cause, explain, server_message
 from agents.core.llm.providers import PROVIDERS
 from agents.core.output_schema import parse
-from agents.core.steps import repair_request
+from agents.core.prompting import repair_request
 
 Handler = Callable[[ModelRequest[Context]], ModelResponse[Any]]
 MAX_ATTEMPTS = 3

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from agents.core.sums import is_rounded_from
+from agents.core.sums import is_rounded_from, percent_factors
 from agents.library.figures import Amount, Figure, figures_in
 from agents.marketing.check.evidence import Fact
 from agents.marketing.check.model_sums import TracedSum
@@ -31,7 +31,8 @@ class Citations(NamedTuple):
                 return self._has_source(figure.value) and self._has_source(upper)
             return self._has_source(figure.value) and not _is_given_as_the_price(sentence, stated)
         if figure.kind == "percent":
-            return "%" in figure.text and not self.foreign and not stated.is_in_phrase("discount")
+            is_worked_out = not percent_factors([figure.value]).isdisjoint(one.result for one in self.sums)
+            return is_worked_out or ("%" in figure.text and not self.foreign and not stated.is_in_phrase("discount"))
         return figure.kind in ("quantity", "date", "time")
 
     def _has_source(self, amount: Decimal) -> bool:

@@ -37,7 +37,7 @@ def of_text(page: Page) -> Observation:
     lines += [phrase("seo.seen.needs_javascript")] * page.needs_javascript
     tags = [f"lang={page.lang or '—'}", *page.rules, *(f"canonical={one.written}" for one in page.canonicals[:2])]
     tags += [f"hreflang {one.code}={one.written}" for one in page.alternates[:8]] or ["hreflang=—"]
-    tags += [f"img {name_of(image.source)[-40:]} alt={image.alt[:60] or '—'}" for image in page.images[:10]]
+    tags += [f"img {image.source[-40:]} alt={image.alt[:60] or '—'}" for image in page.images[:10]]
     lines.append(phrase("seo.seen.tags", text=" / ".join(tags)))
     lines += [phrase("seo.seen.surroundings", text=around), *pieces]
     return Observation(phrase("seo.seen.read", page=page_name(page.url), words=page.words), background=lines)
