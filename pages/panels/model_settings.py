@@ -118,16 +118,26 @@ def _offer_to_remember() -> None:
         else:
             where = "no_key" if not connection.api_key else "keyring" if remembered.has_keyring() else "no_keyring"
             st.caption(f"{t('app.settings.model.keep.tab_only')} {t(f'app.settings.model.keep.{where}')}")
-            st.button(t("app.settings.model.keep.save"), icon=":material/save:", on_click=remember, args=(connection,))
+            if st.button(t("app.settings.model.keep.save"), icon=":material/save:"):
+                _remember_or_ask(connection, saved)
     if saved:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(t("app.settings.model.keep.kept", model=safe.escape(saved.model)), width="content")
             if st.button(t("app.settings.model.keep.forget"), icon=":material/delete:"):
-                st.dialog(t("app.settings.model.keep.forget"))(_confirm_forgetting)()
+                st.dialog(t("app.settings.model.keep.forget"))(_confirm_forgetting)(None)
 
 
-def _confirm_forgetting() -> None:
+def _remember_or_ask(connection: Connection, saved: remembered.SavedConnection | None) -> None:
+    """Only one connection is remembered, so the user is asked before another's key is removed."""
+    if saved and remembered.key_of(saved) not in ("", connection.api_key):
+        st.dialog(t("app.settings.model.keep.save"))(_confirm_forgetting)(connection)
+    else:
+        remember(connection)
+        st.rerun()
+
+
+def _confirm_forgetting(successor: Connection | None) -> None:
     st.markdown(t("app.settings.model.keep.question"))
     if st.button(t("app.settings.model.keep.confirm"), type="primary"):
-        remember(None)
+        remember(successor)
         st.rerun()

@@ -93,6 +93,23 @@ def test_with_no_keyring_only_the_key_is_asked_for_again(app, page, model_server
     assert b"sk-typed-here" not in written(app, home)
 
 
+def test_a_remembered_key_is_replaced_only_after_a_question(start_app, new_page, model_server):
+    app, page = start_app(PYTHON_KEYRING_BACKEND="tests.core.test_connections.Store"), new_page()
+    model_server.script(answers())
+    page.goto(f"{app.url}/settings")
+    type_in(page, model_server.url, "sk-first")
+    button(page, "Use this").click()
+    button(page, "Remember on this computer").click()
+    expect(button(page, "Forget")).to_be_visible()
+    page.get_by_role("textbox", name="API key").fill("sk-second")
+    page.keyboard.press("Enter")
+    button(page, "Use this").click()
+    button(page, "Remember on this computer").click()
+    button(page, "Forget it").click()
+    expect(button(page, "Remember on this computer")).to_have_count(0)
+    expect(button(page, "Forget")).to_be_visible()
+
+
 def test_a_busy_server_does_not_leave_the_page_working_for_ever(page):
     script = Path(__file__).with_name("busy_app.py")
     options = "--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"
