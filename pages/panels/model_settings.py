@@ -41,7 +41,7 @@ def show() -> None:
     _offer_to_remember()
 
 
-def _typed_connection(key: str, earlier: remembered.Remembered | None) -> Connection | None:
+def _typed_connection(key: str, earlier: remembered.SavedConnection | None) -> Connection | None:
     """Each provider has fields of its own, so that one's key is never sent to another."""
     provider = PROVIDERS[key]
     st.caption(t(f"app.settings.model.hints.{key}"))
