@@ -21,7 +21,7 @@ _LONE_SYLLABLE = 0.5  # most Vietnamese and Chinese words have two, so one says 
 
 
 class Keyword(NamedTuple):
-    """A telling word of a question, with the keys that can stand for it and how fully each does."""
+    """A content word of a question, with each key that can match it and how much that match counts."""
 
     text: str
     keys: Mapping[str, float]
@@ -36,14 +36,15 @@ def keys_of(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def words_in(text: str) -> list[Keyword]:
-    """A subject is one word, however it is put: "call it off" and "cancel" match each other."""
-    text, found = lower(text), []
+    """The keywords of a text. A phrase for a known subject is one keyword, so "call it off" matches "cancel"."""
+    text = lower(text)
+    found, rest = [], list(text)
     for subject, match in _subjects(text):
+        rest[match.start() : match.end()] = "|" * len(match[0])
         parts = list(_words(match[0]))  # "cards" alone is only half of "gift cards"
         own = {key: share if " " in key else share / len(parts) for word in parts for key, share in word.keys.items()}
         found.append(Keyword(f"#{subject}", own | {f"#{subject}": 1.0}))
-    rest = _words(_subject_pattern().sub("|", text))
-    return list({word.text: word for word in (*found, *rest)}.values())
+    return list({word.text: word for word in (*found, *_words("".join(rest)))}.values())
 
 
 def _words(text: str) -> Iterator[Keyword]:
@@ -70,7 +71,7 @@ def _subject_pattern() -> re.Pattern[str]:
 
 class KeywordIndex:
     def __init__(self, entries: Sequence[Iterable[tuple[str, float]]]) -> None:
-        """Each entry has its texts, with how much a word counts in each. The last that has a word decides."""
+        """Each entry is its texts with their weights. A word that is in several takes the weight of the last."""
         self._size = len(entries)
         self._places: dict[str, dict[int, float]] = {}
         for at, entry in enumerate(entries):
@@ -96,7 +97,7 @@ class KeywordIndex:
         return total / (weights or 1)
 
     def singled_out(self, words: Sequence[Keyword]) -> Shares:
-        """For each entry, the rarity of the rarest word that it has in full."""
+        """For each entry, how few entries share its rarest word with it: 1 if none does."""
         best = np.zeros(self._size, np.float32)
         for word in words:
             if not CHINESE.match(word.text) and (has := self._shares(tuple(word.keys.items())) == 1).any():

@@ -1,4 +1,4 @@
-"""What a customer's message asks: its telling words, how it is put, and the kind of figure that it wants."""
+"""What a customer's message asks: its keywords, how it is put, and the kind of figure that it wants."""
 
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,10 +1,12 @@
 """What the company has said in its own words, in pieces that could each answer a question."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
 from agents.core.encoder import DIMENSIONS, Vectors, encode
+from agents.core.lexicon import lower
 from agents.core.text import CHINESE
 from agents.profile import store
 from agents.profile.finding.sentences import is_aside, joined, sentence_groups, sentences_of, source_of
@@ -15,6 +17,12 @@ from agents.profile.wording import FIELDS
 
 _SHORT_LIST = 8  # by words, and as many by meaning
 _HEADING = 0.6  # how much a word counts there
+_LONGEST_LABEL = 50  # characters
+_POLICIES = {"#warranty", "#returns"}
+# The cosine from which a passage may bear on a remark: an answer or a policy, and any other.
+_NEAR_ANSWER, _NEAR_OTHER = 0.4, 0.6
+# A list's number, or a "Yes" or "No", which would mislead a customer who has asked the other way round.
+_OPENING = re.compile(rf"(?:\d\d?[.、)](?!\d)|{WORDS.source('yes_or_no')}(?: [-–—]|[—,.!，。！]+)) ?(?=\w.{{12}})")
 
 
 class Statement(NamedTuple):
@@ -27,6 +35,27 @@ class Statement(NamedTuple):
     def in_context(self) -> str:
         return f"{self.heading}\n{self.text}".strip()
 
+    @property
+    def is_policy(self) -> bool:
+        return not _POLICIES.isdisjoint(keys_of(self.text))
+
+    @property
+    def encoded(self) -> str:
+        """What a customer's words are compared with: of an answer, its question."""
+        return self.heading if self.is_answer else self.text
+
+    @property
+    def as_reply(self) -> str:
+        """The text as it can be said out of its place. What the owner typed is left as it is."""
+        if not self.source.document:
+            return self.text
+        text = self.text
+        if opening := _OPENING.match(lower(text)):
+            text = text[opening.end()].upper() + text[opening.end() + 1 :]
+        # An item under "Not included" means the opposite without its heading.
+        is_negated = not self.is_answer and WORDS.has("negative_heading", self.heading)
+        return f"{self.heading.rstrip(':：')}: {text}" if is_negated else text
+
 
 class StatementMatch(NamedTuple):
     statement: Statement
@@ -35,7 +64,7 @@ class StatementMatch(NamedTuple):
 
 
 class Statements:
-    """The owner's word comes first: nothing that they have edited or hidden is quoted from its source."""
+    """An index of a profile's statements. Nothing that the owner has edited or hidden is quoted from its source."""
 
     def __init__(self, profile: Profile) -> None:
         said = [*_of_records(profile), *_of_passages(profile)]
@@ -45,28 +74,38 @@ class Statements:
         self.keywords = KeywordIndex(
             [[(one.heading, 1.0 if one.is_answer else _HEADING), (one.text, 1.0)] for one in self.all]
         )
+        self._near_enough = np.array(
+            [_NEAR_ANSWER if one.is_answer or one.is_policy else _NEAR_OTHER for one in self.all]
+        )
+        self._own_vectors: dict[str, Vectors] = {}
         stored = store.shelf_of(profile).vectors
-        self._own: dict[int, Vectors] = {}
-        self._passages = np.zeros((len(self.all), DIMENSIONS), np.float32)
+        self._passage_vectors = np.zeros((len(self.all), DIMENSIONS), np.float32)
         for at, statement in enumerate(self.all):
-            vector = stored.get(statement.source.passage, ())
-            own = statement.heading if statement.is_answer else statement.text  # for what the owner typed in
-            self._passages[at] = vector if len(vector) else encode([own])[0]
+            vector = stored.get(statement.source.passage, ())  # what the owner typed in has no passage
+            self._passage_vectors[at] = vector if len(vector) else encode([statement.encoded])[0]
 
-    def nearness(self, vector: Vectors) -> float:
-        """The cosine of the nearest statement's passage: a quick look before the words are matched."""
-        return float((self._passages @ vector).max(initial=0))
+    def bears_on_remark(self, vector: Vectors) -> bool:
+        """A quick test by meaning alone, which spares most remarks the matching of words."""
+        return bool((self._passage_vectors @ vector >= self._near_enough).any())
 
     def candidates(self, words: list[Keyword], vector: Vectors) -> list[StatementMatch]:
-        coverage, nearness = self.keywords.coverage(words), self._passages @ vector
+        return self.refined(self.shortlist(words, vector), vector)
+
+    def shortlist(self, words: list[Keyword], vector: Vectors) -> list[StatementMatch]:
+        """The nearest statements by words and by meaning, each with the cosine of its whole passage."""
+        coverage, nearness = self.keywords.coverage(words), self._passage_vectors @ vector
         by_words = [at for at in np.argsort(-coverage - nearness / 4)[:_SHORT_LIST] if coverage[at]]
         listed = sorted({*by_words, *np.argsort(-nearness - coverage / 4)[:_SHORT_LIST]})
-        if new := [at for at in listed if at not in self._own]:  # each is encoded when first needed
-            texts = [one.heading if one.is_answer else one.text for one in (self.all[at] for at in new)]
-            self._own.update(zip(new, encode(texts), strict=True))
+        return [StatementMatch(self.all[at], float(nearness[at]), float(coverage[at])) for at in listed]
+
+    def refined(self, matches: list[StatementMatch], vector: Vectors) -> list[StatementMatch]:
+        """The matches with each statement's own cosine, where that is higher. Each is encoded once."""
+        texts = [match.statement.encoded for match in matches]
+        if new := [text for text in dict.fromkeys(texts) if text not in self._own_vectors]:
+            self._own_vectors.update(zip(new, encode(new), strict=True))
         return [
-            StatementMatch(self.all[at], float(max(self._own[at] @ vector, nearness[at])), float(coverage[at]))
-            for at in listed
+            match._replace(nearness=max(float(self._own_vectors[text] @ vector), match.nearness))
+            for match, text in zip(matches, texts, strict=True)
         ]
 
 
@@ -97,7 +136,7 @@ def _of_passages(profile: Profile) -> list[Statement]:
 
 
 def _replaces_its_source(record: AnyRecord) -> bool:
-    """A model cites whole passages, which may say more than its record does."""
+    """False for what a model found: it cites whole passages, which may say more than its record does."""
     if record.status != "found":
         return True
     return record.author == "builtin" and not isinstance(record, Point)
@@ -107,4 +146,5 @@ def _is_whole(text: str) -> bool:
     """Not a lone label, a lead-in to a list, a teaser, or a pointer to another part of the page."""
     if WORDS.has("points_elsewhere", text):
         return False
-    return sum(map(len, runs(text))) > (3 if CHINESE.search(text) else 1) and not text.endswith((":", "：", "…", "..."))
+    is_label = len(text) < _LONGEST_LABEL and sum(map(len, runs(text))) <= (3 if CHINESE.search(text) else 1)
+    return not (is_label or text.endswith((":", "：", "…", "...")))

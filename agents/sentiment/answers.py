@@ -1,4 +1,4 @@
-"""Puts to the profile's answerer whatever a message may be asking."""
+"""Looks up in the company's profile whatever a message may be asking."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,8 +24,8 @@ class FoundAnswers(NamedTuple):
 
 
 def look_up(profile: Profile, readings: Sequence[Reading]) -> list[FoundAnswers]:
-    """Each question is tried alone. Failing that the message is, as "How much is it?" needs what came before it."""
-    saved = {one.text for one in profile.answers if one.author == "owner"}
+    """Each question is tried alone first, and then the whole message: "How much is it?" needs what came before."""
+    saved = [one.text for one in profile.answers if one.author == "owner"]
     own = _ask(profile, [(read, _questions(read)) for read in readings])
     unanswered = [
         (read, _gist(read, for_saved=bool(saved)) if not any(reply.text for reply in replies) else [])
@@ -42,11 +42,9 @@ def source_of(source: records.Source, text: str = "") -> Citation:
 
 
 def _questions(read: Reading) -> list[tuple[str, Vectors]]:
-    return (
-        []
-        if read.junk or not read.questions
-        else list(zip(read.questions, unpack(read.vectors)[FIRST_QUESTION:], strict=True))
-    )
+    if read.junk or not read.questions:
+        return []
+    return list(zip(read.questions, unpack(read.vectors)[FIRST_QUESTION:], strict=True))
 
 
 def _gist(read: Reading, *, for_saved: bool) -> list[tuple[str, Vectors]]:
@@ -66,19 +64,26 @@ def _ask(profile: Profile, asked: list[tuple[Reading, list[tuple[str, Vectors]]]
     return [[next(replies) for _ in queries] for _, queries in asked]
 
 
-def _found(read: Reading, own: list[ProfileReply], whole: list[ProfileReply], saved: set[str]) -> FoundAnswers:
-    answered = [reply for reply in (*own, *whole) if reply.text]
-    is_saved = any(reply.text in saved for reply in answered)
-    # An emergency that asks nothing gets no lines from a brochure, and nor does praise.
-    if answered and not (read.questions or is_saved) and (read.emergency != "none" or _is_plain_praise(read)):
-        answered = []
-    texts = tuple(dict.fromkeys(reply.text for reply in answered))
-    others = {
-        near.text: source_of(near.sources[0] if near.sources else records.Source(), near.text)
-        for reply in (*own, *whole)
-        for near in (reply, *reply.nearest)
-        if near.text and near.text not in texts
-    }
-    sources = dict.fromkeys(source_of(one) for reply in answered for one in reply.sources or [records.Source()])
-    is_partial = len(read.questions) > max(len(answered), 1)
-    return FoundAnswers(texts, tuple(sources), tuple(others.values())[:3], is_partial, is_saved)
+def _found(read: Reading, own: list[ProfileReply], whole: list[ProfileReply], saved: list[str]) -> FoundAnswers:
+    def is_saved(reply: ProfileReply) -> bool:
+        return any(text in reply.text for text in saved)
+
+    replies = [*own, *whole]
+    used = [reply for reply in replies if reply.text and (is_saved(reply) or _suits(reply, read))]
+    texts = tuple(dict.fromkeys(reply.text for reply in used))
+    offered = {reply.text: reply.sources[0] for reply in replies if reply.text}
+    offered |= {near.text: near.source for reply in replies for near in reply.nearest}
+    return FoundAnswers(
+        texts,
+        sources=tuple(dict.fromkeys(source_of(one) for reply in used for one in reply.sources)),
+        nearest=tuple(source_of(source, text) for text, source in offered.items() if text not in texts)[:3],
+        is_partial=len(read.questions) > max(len(used), 1),
+        is_saved=any(map(is_saved, used)),
+    )
+
+
+def _suits(reply: ProfileReply, read: Reading) -> bool:
+    """A line from a brochure is out of place under praise or an emergency, and a doubtful one under a complaint."""
+    if read.emergency != "none" or _is_plain_praise(read):
+        return False
+    return reply.is_sure or read.sentiment != "negative"

@@ -72,6 +72,21 @@ def test_a_price_in_doubt_is_not_replaced_by_a_neighbours(ask, read):
     assert ask("How much is the spa pedicure?").text == ""
 
 
+def test_a_question_for_a_time_takes_no_other_kind_of_figure(ask, read):
+    read({"stay.txt": "旅客於入住日前1日取消者，訂金須扣款99%。"})
+    assert ask("幾點可以入住？").text == ""
+
+
+def test_a_sources_yes_or_no_is_left_out_as_the_question_may_be_the_opposite(ask, read):
+    read({"faq.md": "## Is the deposit refundable?\n\nNo. We keep the deposit if you change your mind."})
+    assert ask("Will I lose my deposit if I change my mind?").text == "We keep the deposit if you change your mind."
+
+
+def test_an_item_keeps_a_heading_that_negates_it(ask, read):
+    read({"care.md": "## Avoid this\n\n- Swimming or soaking your nails for two days\n- Harsh cleaning products"})
+    assert ask("When can I go swimming?").text.startswith("Avoid this: Swimming")
+
+
 def test_the_owners_details_and_saved_replies_come_first(ask, company):
     store.save_business(company.id, phones=("503 555 0199",))
     store.save(company.id, Answer(question="My polish chipped after two days", text="We will redo it for free."))
