@@ -7,7 +7,7 @@ crowd workers. It teaches sentiment; everything else comes from our own examples
 import json
 import random
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -22,6 +22,7 @@ from scipy.special import log_softmax
 from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.kernel_approximation import Nystroem
+from threadpoolctl import threadpool_limits
 
 from agents.core.encoder import DIMENSIONS, Vectors
 from agents.core.encoder_files import REVISION
@@ -35,7 +36,8 @@ from agents.sentiment.classifier.spelling import tidy
 from agents.sentiment.state import ASPECTS, EMERGENCIES, SENTIMENTS
 
 LANDMARKS = 1500
-OWN_WEIGHT = 2  # of one of our examples, beside one of DynaSent's; not of an emergency, which is often calmly put
+# For sentiment, beside a row of DynaSent. Emergencies are often calmly put, and would make calm words look negative.
+OWN_WEIGHT, EMERGENCY_WEIGHT = 2, 0.3
 VECTOR_SCALE, CUE_SCALE, TERM_SCALE = 0.3, 4, 0.16  # beside a row's likeness to the landmarks
 # scikit-learn's C
 FREEDOM = {"sentiment": 1, "topic": 10, "urgent": 10, "emergency": 10, "aspect": 60, "footer": 10, "kind": 10}
@@ -59,18 +61,21 @@ class Inputs(NamedTuple):
 def main(dynasent: Path) -> None:
     public = [json.loads(line) for line in dynasent.read_text(encoding="utf-8").splitlines()]
     labelled = [(Example(row["text"], row["label"]), "en") for row in public]
-    labelled += [(example, language) for language in LANGUAGES for example in by_sentence(language)]
+    labelled += [(example, language) for language in LANGUAGES for example in as_judged(language)]
     parts = [Part(example.text, tidy(example.text, language), language) for example, language in labelled]
     rows = features(parts, cached_vectors(parts))
     _, label, topic, detail = map(np.array, zip(*(example for example, _ in labelled), strict=True))
     own, customer = np.arange(len(parts)) >= len(public), np.isin(label, SENTIMENTS)
     urgent, has_aspect, alarming = np.isin(detail, EMERGENCIES), np.isin(detail, ASPECTS), rows[:, -1] > 0
 
-    # Landmarks and terms are drawn from our own examples, so that the weights hold nothing of anybody else's text.
+    # Landmarks and word pairs come from our own examples alone, so that the weights hold no phrase of anybody else's.
     centres = KMeans(LANDMARKS, init="random", max_iter=8, n_init=1, random_state=0).fit(rows[own]).cluster_centers_
     kernel = Nystroem(gamma=1, n_components=LANDMARKS, random_state=0).fit(centres.astype(np.float16).astype("f4"))
     texts = [part.tidied for part in parts]
-    counter = CountVectorizer(analyzer=terms, min_df=2).fit(texts[len(public) :])
+    uses = Counter(
+        term for text, is_own in zip(texts, own, strict=True) for term in terms(text) if is_own or " " not in term
+    )
+    counter = CountVectorizer(analyzer=terms, vocabulary=sorted(term for term, count in uses.items() if count > 1))
 
     def inputs_of(rows: Vectors, texts: Sequence[str]) -> Inputs:
         scaled = VECTOR_SCALE * rows[:, :DIMENSIONS], CUE_SCALE * rows[:, DIMENSIONS:]
@@ -101,8 +106,19 @@ def main(dynasent: Path) -> None:
         weights = np.append(np.where(customer, 1, 4)[single], np.full(len(kinds), 0.5))
         return fit("kind", inputs.of(single).then(longer), labels, weights)
 
+    def sentiment() -> Fitted:
+        """Complaints outnumber the rest, so each language's labels are weighted halfway to equal totals."""
+        weights = np.where(urgent, EMERGENCY_WEIGHT, np.where(own, OWN_WEIGHT, 1) * (1 + has_aspect))
+        languages = np.array([part.language for part in parts])
+        for language in LANGUAGES:
+            groups = [(languages == language) & (label == name) for name in SENTIMENTS]
+            totals = [weights[group].sum() for group in groups]
+            for group, total in zip(groups, totals, strict=True):
+                weights[group] *= np.sqrt(np.mean(totals) / total)
+        return head("sentiment", customer, label, weights)
+
     heads = [
-        head("sentiment", customer, label, np.where(own & ~urgent, OWN_WEIGHT, 1) * (1 + has_aspect)),
+        sentiment(),
         head("topic", own & customer, topic),
         urgency(),
         head("emergency", urgent, detail),
@@ -125,10 +141,12 @@ def main(dynasent: Path) -> None:
     print(f"Trained on {len(public):,} DynaSent rows and {own.sum():,} of our own: {WEIGHTS}")
 
 
-def by_sentence(language: str) -> Iterator[Example]:
-    """The examples, with each footer's sentences on their own, as they will be judged."""
+def as_judged(language: str) -> Iterator[Example]:
+    """The examples, with a footer's sentences apart, and each calm question again without its question mark."""
     for example in examples.written(language):
         texts = sentences(example.text) if example.label == "footer" else [example.text]
+        if example.label in SENTIMENTS and not example.detail and example.text.endswith(("?", "？")):
+            texts.append(example.text.rstrip("?？"))
         yield from (example._replace(text=text) for text in texts)
 
 
@@ -185,4 +203,5 @@ def fit(head: str, inputs: Inputs, labels: NDArray, weights: NDArray) -> Fitted:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) == 2 else sys.exit(__doc__))
+    with threadpool_limits(1):  # on a busy machine, threads that wait for each other take four times as long
+        main(Path(sys.argv[1]) if len(sys.argv) == 2 else sys.exit(__doc__))

@@ -19,7 +19,7 @@ Vectors = NDArray[np.float32]
 DIMENSIONS = 384
 WINDOW = 126  # tokens: the 128 that the model was trained on, less the two that mark start and end
 _START, _END, _UNKNOWN, _SPACE = 0, 2, 3, 6
-_BATCH_TOKENS = 400  # stays in the processor's cache, and lets one visitor's message slip into another's upload
+_BATCH_TOKENS = 400  # fits the processor's cache, and keeps one visitor's message from waiting behind an upload
 _WORKERS = min(os.cpu_count() or 1, 4)
 _loading = threading.Lock()
 

@@ -13,8 +13,8 @@ from agents.sentiment import connected
 from agents.sentiment.classifier.readings import classify
 from agents.sentiment.state import Message, Reading
 
-BATCH_BYTES = 25_000  # a second or two of work, so that Stop is heard
-_ROUNDS = 3  # of parallel calls between two looks at Stop
+BATCH_BYTES = 25_000  # a second or two of work, so that Stop takes effect soon
+_ROUNDS = 3  # of parallel calls between two checks for Stop
 
 
 def calls_needed(messages: Sequence[Message], context: Context) -> int:

@@ -41,7 +41,7 @@ def analyse(state: State, runtime: Runtime[Context]) -> State:
         if len(messages) > 1:
             context.progress("sentiment.progress", len(first), len(messages))
 
-    _tell_reading(context, list(settled.values()))
+    _note_readings(context, list(settled.values()))
     routed: dict[Route, dict[Message, Reading]] = {route: {} for route in ROUTES}
     for message, reading in settled.items():
         routed[reading.route(state["threshold"])][message] = reading
@@ -94,7 +94,7 @@ def sort_inbox(context: Context, title: str) -> Run | None:
     return triage({"messages": messages, "stored": waiting}, context, title) if waiting else None
 
 
-def _tell_reading(context: Context, readings: list[Reading]) -> None:
+def _note_readings(context: Context, readings: list[Reading]) -> None:
     if len(readings) == 1:
         [reading] = readings
         context.note(

@@ -59,9 +59,8 @@ def counts(company_id: str, threshold: float) -> Counter[tuple[bool, str | None]
     with reading() as session:
         query = select(*groups, func.count()).filter_by(company_id=company_id).group_by(*groups)
         for done, leaning, confidence, count in session.execute(query):
-            found[done, "review" if leaning in ROUTE_OF.values() and (confidence or 0) < threshold else leaning] += (
-                count
-            )
+            is_unsure = leaning in ROUTE_OF.values() and (confidence or 0) < threshold
+            found[done, "review" if is_unsure else leaning] += count
     return found
 
 

@@ -5,11 +5,13 @@ import zlib
 from collections.abc import Mapping
 from urllib.parse import quote, urlencode
 
+from agents.core.language import in_script_of
 from agents.core.locales import DEFAULT_LANGUAGE, LANGUAGES, translate, wording
 from agents.profile import store
 from agents.profile.names import ProductNames
 from agents.profile.records import Answer, Profile
 from agents.sentiment.answers import FoundAnswers, look_up
+from agents.sentiment.classifier.cues import cues_for
 from agents.sentiment.mail.names import form_of_address
 from agents.sentiment.mail.new_words import WORDS, is_reply_subject, new_words
 from agents.sentiment.state import Message, Reading, Route, Triaged
@@ -34,8 +36,9 @@ def drafts(profile: Profile, readings: Mapping[Message, Reading], threshold: flo
 
 
 def with_answer(reply: str, answer: str) -> str:
-    """The reply with one more paragraph above its signature. That replaces our promise to check."""
-    checking = {text for language in LANGUAGES for text in wording("sentiment.replies.checking", language).values()}
+    """The reply with the answer above its signature, and without the draft's promise to check."""
+    languages = (in_script_of(reply, language) for language in LANGUAGES)
+    checking = {text for language in languages for text in wording("sentiment.replies.checking", language).values()}
     paragraphs = [one for one in reply.strip().split("\n\n") if one and one not in checking]
     if answer not in reply:
         paragraphs.insert(len(paragraphs) - (len(paragraphs) > 1), answer)
@@ -58,7 +61,7 @@ def save_as_answer(company_id: str, reading: Reading, reply: str) -> str:
 
 def mail_link(address: str, message: Message, reading: Reading, reply: str) -> str:
     """An RFC 6068 link, which opens the reply in the owner's own mail program."""
-    language = reading.language if reading.language in LANGUAGES else DEFAULT_LANGUAGE
+    language = in_script_of(message.words, reading.language if reading.language in LANGUAGES else DEFAULT_LANGUAGE)
     subject = " ".join(message.subject.split()) or translate("sentiment.replies.subject", language)
     if message.subject and not is_reply_subject(subject):
         subject = f"Re: {subject}"
@@ -69,6 +72,7 @@ def mail_link(address: str, message: Message, reading: Reading, reply: str) -> s
 class _Draft:
     def __init__(self, profile: Profile, message: Message, reading: Reading, found: FoundAnswers) -> None:
         self.profile, self.message, self.reading, self.found = profile, message, reading, found
+        self.language = in_script_of(message.sender + message.words, reading.language)
 
     def text(self, route: Route) -> str:
         name = form_of_address(self.message.sender) or form_of_address(self.message.body.signed)
@@ -78,28 +82,27 @@ class _Draft:
 
     def body(self, route: Route) -> list[str]:
         reading, found = self.reading, self.found
-        answers = list(found.texts)
-        if found.is_partial or (reading.questions and not answers and route in ("answer", "thank", "review")):
-            answers.append(self.say("checking.rest" if answers else "checking.question"))
         if route == "escalate":
             return [self.joined(self.say(f"escalate.{reading.emergency}"), self.phone("phone_urgent")), *found.texts]
         if found.is_saved:
-            return answers
+            return self.answers()
         if route == "apologise":
             return [self.joined(self.opening("complaint"), self.about("apologise")), *found.texts]
         if route == "thank":
-            return [self.joined(self.opening("praise"), self.about("thank")), *answers]
-        if found.texts or (reading.questions and route == "answer"):
-            return [
-                self.opening(
-                    "praise" if reading.sentiment == "positive" else "question" if reading.questions else "note"
-                ),
-                *answers,
-                "" if found.texts else self.phone("phone"),
-            ]
+            return [self.joined(self.opening("praise"), self.about("thank")), *self.answers()]
+        if found.texts or reading.questions:
+            is_praise = route == "answer" and reading.sentiment == "positive"
+            opening = self.opening("praise" if is_praise else "question" if reading.questions else "note")
+            return [opening, *self.answers(), "" if found.texts else self.phone("phone")]
         if route == "answer":
             return [self.opening("note"), self.say("checking.request"), self.phone("phone")]
-        return [self.joined(self.opening("note"), self.say("noted")), *answers]
+        return [self.joined(self.opening("note"), self.say("noted"))]
+
+    def answers(self) -> list[str]:
+        """What the profile says, and a promise to check on any question that it leaves open."""
+        if self.found.texts:
+            return [*self.found.texts, self.say("checking.rest") if self.found.is_partial else ""]
+        return [self.say("checking.question")] if self.reading.questions else []
 
     def opening(self, kind: str) -> str:
         """It names the product where the customer has named just one."""
@@ -112,16 +115,18 @@ class _Draft:
         return self.say(f"opening.{kind}")
 
     def about(self, route: str) -> str:
-        """Words for its aspect; where that is unsure, the customer's own."""
+        """The sentence for the message's aspect or, if that is unknown, one that quotes the customer."""
         if not self.reading.aspect and (words := self.quotable()):
             return self.say(f"{route}.quoting", words=words)
-        known = self.reading.aspect in wording(f"sentiment.replies.{route}", self.reading.language)
+        known = self.reading.aspect in wording(f"sentiment.replies.{route}", self.language)
         return self.say(f"{route}.{self.reading.aspect if known else 'general'}")
 
     def quotable(self) -> str:
-        words = self.reading.evidence.strip(" .,;:!?…。，；！？、~")
+        evidence = self.reading.evidence
+        but = cues_for(self.reading.language).contrast.match(evidence)
+        words = evidence[but.end() if but else 0 :].strip(" .,;:!?…。，；！？、~")
         fits = len(words.encode()) in _QUOTED_BYTES and not _UNQUOTABLE.search(words)
-        is_question = any(self.reading.evidence in question for question in self.reading.questions)
+        is_question = any(evidence in question for question in self.reading.questions)
         return words if fits and not is_question and not WORDS.has("reply.coarse", words) else ""
 
     def phone(self, key: str) -> str:
@@ -132,8 +137,8 @@ class _Draft:
         return self.say("between_sentences").join(filter(None, sentences))
 
     def say(self, key: str, **values: str) -> str:
-        """Of several wordings a message always gets the same one, and its neighbours others."""
-        template = wording(f"sentiment.replies.{key}", self.reading.language)
+        """Where there are several wordings, the message's hash picks one, so replies vary but each stays the same."""
+        template = wording(f"sentiment.replies.{key}", self.language)
         if isinstance(template, list):
             template = template[zlib.crc32(self.message.words.encode(errors="replace")) % len(template)]
         return str(template).format_map(values)

@@ -54,7 +54,7 @@ class Message:
 
     @cached_property
     def words(self) -> str:
-        """What is judged. The subject of a reply was written by someone else."""
+        """The subject and the new words. The subject of a reply is left out, as someone else wrote it."""
         subject = "" if is_reply_subject(self.subject) or self.subject in self.body.text else self.subject
         return f"{subject}\n\n{self.body.text}".strip()
 
@@ -84,14 +84,14 @@ class Reading:
     chances: tuple[float, ...] = ()  # of each sentiment, by the shipped classifier from the words alone
     gist: str = ""  # its words without courtesies and footers; of a long message, the evidence
     questions: tuple[str, ...] = ()
-    asks: bool = False  # one of them is a real one, and not "How good is this?"
+    asks: bool = False  # it has a real question, not a rhetorical one such as "How good is this?"
     draft: str = ""  # a model's, once checked
     sources: tuple[Citation, ...] = ()  # of that draft
     vectors: bytes = field(default=b"", repr=False)  # packed: of the whole, of the evidence, and of each question
 
     @property
     def leaning(self) -> Route:
-        """Its route before the threshold has its say."""
+        """Its route, before the confidence threshold is applied."""
         if self.emergency != "none":
             return "escalate"
         if self.doubt:

@@ -134,7 +134,7 @@ def remove_upload(company_id: str, upload_id: int) -> None:
 
 
 def among(numbers: Sequence[int]) -> ColumnElement[bool]:
-    """Written into the statement, as one holds only so many parameters."""
+    """The ids are written into the SQL, as a statement can have only so many parameters."""
     return StoredMessage.id.in_(bindparam(None, list(map(int, numbers)), expanding=True, literal_execute=True))
 
 
@@ -143,9 +143,9 @@ def search_form(text: str) -> str:
 
 
 def _digests(sheet: MessageSheet) -> Iterator[str]:
-    """A message is its words, its writer and its time, whatever else a later export says of it.
+    """A key for each row, from its words, writer and time, so that a later export of it is not added again.
 
-    Without a writer or a time its other cells tell it apart, and identical rows of one file are different customers.
+    Without a writer or a time, the key has all its cells, and identical rows of one file count as different customers.
     """
     telling = [
         sheet.columns[role] for role in ("message", "subject", "sender", "address", "date") if role in sheet.columns
@@ -175,6 +175,7 @@ def _dumped(read: Reading) -> str:
 
 
 def _changed(session: Session, company_id: str) -> InboxSettings:
+    """Raises the revision, by which pages know that what they have cached is stale."""
     stored = _locked_settings(session, company_id)
     stored.revision += 1
     return stored

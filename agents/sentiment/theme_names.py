@@ -39,7 +39,7 @@ def _clauses(text: str) -> list[str]:
 
 
 def _merit(clause: str, worth: dict[str, float], mood: str) -> float:
-    """Short, with telling terms, and in the theme's mood."""
+    """Highest for a short clause that has the theme's distinctive terms and its mood."""
     length = len(words_of(clause)) / (1.7 if CHINESE.search(clause) else 1)
     lean = cues_for(detect(clause)).lean(fold(clause)) * (1 if mood == "positive" else -1)
     fit = (1 if 2 <= length <= 8 else 0.3) * (1 if lean > 0 else 0.6 if lean == 0 else 0.1)

@@ -41,6 +41,7 @@ def test_messages_that_it_was_not_trained_on(run):
     "text",
     [
         "Delicious food, but the waiter sighed at us.",
+        "I can't say the new recipe is any good.",
         "Đồ ăn ổn nhưng bàn dính nhớp.",
         "菜很好吃，但是桌子黏糊糊的。",
         "说句实在话，包间的卫生还可以再用点心。",
@@ -67,7 +68,6 @@ def test_a_gentle_complaint_is_not_thanked(run, text):
         ("Have you got a carbon monoxide alarm in stock?", "answer"),
         ("con hang mau trang khong shop", "answer"),
         ("vi cua em mat 500k ma em khong giao dich gi", "escalate"),
-        ("I can't say the new recipe is any good.", "apologise"),
     ],
 )
 def test_a_calm_emergency_is_told_from_a_message_that_only_sounds_like_one(one, text, route):
@@ -109,6 +109,7 @@ def test_tidying(typed, language, tidied):
         ("i was charged twice", "en", ["money"]),
         ("nobody got sick, and i'm sick of asking", "en", []),
         ("the issue is with sushi", "en", []),
+        ("you have taken £1,450.00 from my card twice", "en", ["money"]),
         ("tôi sẽ kiện", "vi", ["legal"]),
         ("điều kiện của sự kiện", "vi", []),
         ("i did not expect to be charged twice", "en", ["money"]),

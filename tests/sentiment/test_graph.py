@@ -28,6 +28,8 @@ def steps(run):
         ("The soup was not bad at all!", "thank", "product", "en"),
         ("Hello. What time do you close today? Thanks!", "answer", "other", "en"),
         ("Could I pay with a debit card?", "answer", "billing", "en"),
+        ("whats your phone", "answer", "other", "en"),
+        ("mấy giờ đóng cửa", "answer", "other", "vi"),
         ("giao hang cham qua, doi mai khong thay", "apologise", "delivery", "vi"),
         ("Nhân viên dễ thương lắm", "thank", "service", "vi"),
         ("你好，这笔订单好像扣了两次款。", "escalate", "billing", "zh"),
@@ -165,6 +167,21 @@ def test_questions_and_complaints_are_answered_from_the_companys_own_material(co
     assert asked.sources[0].document == "policy.txt" and "policy.txt" not in asked.reply
     assert not unknown.sources and "$" not in unknown.reply and "0.70" not in str([asked, complaint, unknown])
     assert "$4" not in run(texts[0], company_id=companies.named("Other", create=True).id).results[texts[0]].reply
+
+
+def test_a_customer_who_writes_traditional_chinese_is_answered_in_it(one):
+    reply = one("請問你們有賣二手輪胎嗎？").reply
+    assert "感謝" in reply and "感谢" not in reply and "核實" not in replies.with_answer(reply, "有的。")
+
+
+def test_a_quotation_in_an_apology_does_not_open_with_but(one):
+    assert "“but" not in one("It looked nice but you spelled my mother's name wrong, and it was dry.").reply
+
+
+def test_an_emergency_gets_no_line_from_a_brochure(company, one):
+    documents.add(company.id, "menu.txt", b"Our carrot cake is made with walnuts, cinnamon and cream cheese.")
+    result = one("My son's lips swelled up after the carrot cake. What is it made with?")
+    assert result.route == "escalate" and "walnuts" not in result.reply and "walnuts" in result.nearest[0].text
 
 
 def test_a_saved_reply_answers_such_messages_from_then_on(company, one):

@@ -46,9 +46,15 @@ def test_a_lesson_that_makes_it_worse_leaves_no_trace(company):
     assert lessons.teach(company.id, LABELS).taken
     learnt = lessons.progress(company.id).weights
     opposite = {
-        Message(f"{one.text} today"): "positive" if label == "negative" else "negative" for one, label in LABELS.items()
+        Message(f"Well, {one.text}"): "positive" if label == "negative" else "negative" for one, label in LABELS.items()
     }
     assert not lessons.teach(company.id, opposite).taken and lessons.progress(company.id).weights == learnt
+
+
+def test_a_lesson_of_reviews_does_not_turn_requests_into_complaints_or_praise(company, run):
+    assert lessons.teach(company.id, LABELS).taken
+    results = run("Is the cave open on Sunday?", "Please move my session to Friday.", "how much is a day pass").results
+    assert {result.route for result in results.values()} == {"answer"}
 
 
 def test_no_lesson_or_rating_switches_off_an_emergency(company, one):

@@ -1,4 +1,4 @@
-"""What words alone tell of a sentence: praise, blame, a question, an alarm. The words are in `data/grammar`."""
+"""Cue words for praise, blame, questions and emergencies. The word lists are in `data/grammar`."""
 
 import re
 from functools import cache
@@ -9,13 +9,25 @@ from agents.core.text import fold
 from agents.sentiment.state import EMERGENCIES
 
 _CLAUSE_END = re.compile(r"[,.;:!?。]")
+_INSIDE_AMOUNT = re.compile(r"[$£€¥](?=\d)|(?<=\d)[.,](?=\d)")  # without these, the patterns take "£4.50" for a word
 _SMILES = re.compile(r"[😀-😇😊-😎😘😻🙂🤩🥰🤤❤♥💕💖💯👍👏👌🙌🔥⭐🎉]|:-?\)|<3")
 _FROWNS = re.compile(r"[😒😞😠😡😢😤😩😫🙁☹🙄🤬🤢🤮👎💩💔]|:-?\(")
 
 
 @cache
-def words_in(*languages: str) -> Lexicon:
-    return Lexicon("sentiment", dict.fromkeys(languages), inside=LETTER_OR_DIGIT)
+def _grammar(language: str) -> Lexicon:
+    return Lexicon("sentiment", [language], inside=LETTER_OR_DIGIT)
+
+
+def _at_words(language: str, key: str) -> str:
+    """A long word list, tried only where a word can start. That halves the time of a search."""
+    start = "[a-z0-9]" if language == DEFAULT_LANGUAGE else r"\w"
+    return f"(?={start}){_grammar(language).source(key)}"
+
+
+def _alarm_pattern(language: str, kind: str) -> re.Pattern[str]:
+    """English alarms always apply, as English gets mixed in."""
+    return re.compile("|".join(_at_words(one, f"alarms.{kind}") for one in dict.fromkeys([language, DEFAULT_LANGUAGE])))
 
 
 def plain(text: str) -> str:
@@ -24,26 +36,28 @@ def plain(text: str) -> str:
 
 
 class Cues:
-    """The patterns of one language, for tidied text. English alarms always apply, as English gets mixed in."""
+    """The patterns of one language, for tidied text."""
 
     def __init__(self, language: str) -> None:
-        own, mixed = words_in(language), words_in(language, DEFAULT_LANGUAGE)
-        self.good, self.bad, self.wish = own.pattern("tone.good"), own.pattern("tone.bad"), own.pattern("tone.wish")
+        own = _grammar(language)
+        self.good, self.bad, self.wish = (
+            re.compile(_at_words(language, f"tone.{name}")) for name in ("good", "bad", "wish")
+        )
         self.negation, self.emphasis = own.pattern("tone.negation"), own.pattern("tone.emphasis")
         self.question, self.courtesy = own.pattern("tone.question"), own.pattern("tone.courtesy")
         self.contrast = re.compile(own.source("tone.contrast"), re.IGNORECASE)  # it also cuts text as typed
         self.reach: int = grammar("sentiment", language)["tone"]["negation_reach"]
         self.filler = own.pattern("tone.filler")
-        self.harmless = mixed.pattern("alarms.harmless")
-        self._alarms = {kind: mixed.pattern(f"alarms.{kind}") for kind in EMERGENCIES}
+        self._harmless = _alarm_pattern(language, "harmless")
+        self._alarms = {kind: _alarm_pattern(language, kind) for kind in EMERGENCIES}
 
     def praises(self, text: str) -> bool:
-        """Whether a word or emoji might be praise, as "good" and "not bad" both are."""
+        """Whether it has a word or emoji that may be praise, such as "good" or "not bad"."""
         negated_blame = self.negation.search(text) and self.bad.search(text)
         return bool(self.good.search(text) or _SMILES.search(text) or negated_blame)
 
     def lean(self, text: str) -> int:
-        """Its words of praise less its words of blame."""
+        """The number of words of praise minus the number of words of blame."""
         places = (
             (sign, match.start()) for sign, words in ((1, self.good), (-1, self.bad)) for match in words.finditer(text)
         )
@@ -52,17 +66,17 @@ class Cues:
     def asks(self, text: str) -> bool:
         return "?" in text or bool(self.question.search(text))
 
-    def signs(self, text: str) -> tuple[bool, ...]:
-        """What turns a meaning around while its vector hardly moves."""
+    def reversals(self, text: str) -> tuple[bool, ...]:
+        """Whether it has a negation, a "but", a smile or a frown. These reverse a meaning but barely move a vector."""
         return tuple(bool(sign.search(text)) for sign in (self.negation, self.contrast, _SMILES, _FROWNS))
 
     def alarms(self, text: str) -> list[str]:
         """The kinds of emergency that the words suggest."""
-        text = self.harmless.sub(" ", text)
+        text = self._harmless.sub(" ", _INSIDE_AMOUNT.sub("", text))
         return [kind for kind, words in self._alarms.items() if words.search(text)]
 
-    def tone(self, text: str) -> list[float]:
-        """Signs for the classifier to weigh."""
+    def tone(self, text: str, *, asks: bool) -> list[float]:
+        """Counts and flags of its cue words, as features for the classifier."""
         text, emphatic = self.emphasis.subn(" ", text)
         praise, blame = ({match.start() for match in words.finditer(text)} for words in (self.good, self.bad))
         negated = {place for place in praise | blame if self._negated(text, place)}
@@ -80,7 +94,7 @@ class Cues:
             emphatic,
             turn < len(text),
             "!" in text,
-            self.asks(text),
+            asks,
             self.wish.search(text),
             self.negation.search(text),
         ]

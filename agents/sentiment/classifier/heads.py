@@ -60,8 +60,8 @@ def score(parts: Sequence[Part], vectors: Sequence[Vectors] | Vectors) -> Scores
     logits = _likeness(features(parts, vectors), weights.landmarks) @ weights.on_likeness + weights.bias
     for logit, part in zip(logits, parts, strict=True):
         own = terms(part.tidied)
-        known = [weights.terms[term] for term in own if term in weights.terms]
-        logit += weights.on_terms[known].sum(axis=0) * share(own)
+        known = [row for row in map(weights.terms.get, own) if row is not None]
+        logit += weights.on_terms.take(known, axis=0).sum(axis=0) * share(own)
     heads = np.split(logits, list(accumulate(map(len, LABELS.values())))[:-1], axis=1)
     odds = (np.exp(head - head.max(axis=1, keepdims=True)) for head in heads)
     return Scores(*(head / head.sum(axis=1, keepdims=True) for head in odds))
@@ -70,21 +70,25 @@ def score(parts: Sequence[Part], vectors: Sequence[Vectors] | Vectors) -> Scores
 def features(parts: Sequence[Part], vectors: Sequence[Vectors] | Vectors) -> Vectors:
     """Each part's vector, and then its cues: of tone, of each kind of alarm, and of any."""
     cues = [
-        [*part.cues.tone(part.tidied), *(kind in part.alarms for kind in EMERGENCIES), bool(part.alarms)]
+        [
+            *part.cues.tone(part.tidied, asks=part.asks),
+            *(kind in part.alarms for kind in EMERGENCIES),
+            bool(part.alarms),
+        ]
         for part in parts
     ]
     return np.hstack([vectors, _CUE_SCALE * np.array(cues, np.float32)])
 
 
 def terms(tidied: str) -> list[str]:
-    """Its stems and their pairs, which tell what the encoder blurs. Pairs lose their accents, which may be guesses."""
+    """Word stems and pairs of them. Pairs have no accents, as restored accents may be wrong."""
     stems = [token[:_STEM] for token in _TOKEN.findall(tidied)]
     bare = ["^", *unaccent(" ".join(stems)).split(), "$"]
     return list(dict.fromkeys([*stems, *map(" ".join, pairwise(bare))]))
 
 
 def share(own: list[str]) -> float:
-    """How much each of a part's terms counts: less in a long one, or sheer length would look like evidence."""
+    """The weight of each of a part's terms. It is lower in a long part, so that length alone is no evidence."""
     return math.sqrt(_USUAL_TERMS / max(len(own), _USUAL_TERMS))
 
 

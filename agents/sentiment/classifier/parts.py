@@ -21,11 +21,11 @@ _PIECE = re.compile(r".{1,80}(?:$|[,，、;]\s*)|.{1,80}\s+|.{1,80}")
 _SAYS_SOMETHING = re.compile(r"[^\W\d]|[\u2600-\U0001faff]|:-?[()]")
 _CODE = r"(?<![a-z0-9])#?[a-z]{0,4}-?\d{4,}(?:[-.]\d+)*(?![a-z0-9])"  # of an order, a phone or a card
 _EMAIL = r"(?<![a-z0-9_.+-])[a-z0-9_.+-]+@[a-z0-9.-]+"
-_TONELESS = re.compile(rf" ?(?:{_EMAIL}|{_CODE})|[.。,;、]+$")
+_TONELESS = re.compile(rf" ?(?:{_EMAIL}|{_CODE})|[.。,;、!]+$")
 
 
 class Part:
-    """A clause or short sentence. What its words suggest is worked out once, when first asked."""
+    """A clause or short sentence."""
 
     def __init__(self, typed: str, tidied: str, language: str, place: tuple[int, int] = (0, 0)) -> None:
         self.typed, self.tidied, self.language, self.cues = typed, tidied, language, cues_for(language)
@@ -41,8 +41,9 @@ class Part:
 
     @cached_property
     def encoded(self) -> str:
-        """The encoder costs by the token, and is spared those that say nothing of tone or topic."""
-        return self.cues.filler.sub("", _TONELESS.sub("", self.tidied))
+        """The text for the encoder, which costs by the token: no codes and, except in a question, no small words."""
+        text = _TONELESS.sub("", self.tidied)
+        return text if self.asks else self.cues.filler.sub("", text)
 
     @property
     def praises(self) -> bool:
@@ -55,7 +56,7 @@ class Part:
 
 
 def split(text: str, language: str) -> list[Part]:
-    """The sentences, cut again before each "but", and wherever one runs on. None if the text has no words."""
+    """The sentences, cut again before each "but", and wherever one runs on. Empty if the text has no words."""
     placed = ((line, sentence) for line, words in enumerate(text.split("\n")) for sentence in sentences(words))
     parts = [
         part
@@ -80,6 +81,7 @@ def as_whole(parts: Sequence[Part], vectors: Vectors) -> tuple[Part, Vectors]:
     if len(parts) == 1:
         return parts[0], vectors[0]
     whole = Part("", " ".join(part.tidied for part in parts)[:_LONGEST_WHOLE], parts[0].language)
+    whole.asks = any(part.asks for part in parts)
     whole.alarms = [kind for part in parts for kind in part.alarms]
     return whole, unit(np.array([len(part.tidied) for part in parts], np.float32) @ vectors)
 

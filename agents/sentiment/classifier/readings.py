@@ -35,7 +35,7 @@ def classify(messages: Sequence[Message], usual_language: str) -> list[Reading]:
     ]
     worded = iter(_read([parts for parts in parted if parts]))
     return [
-        _with_envelope(next(worded) if parts else _wordless(message), message, language)
+        _with_metadata(next(worded) if parts else _wordless(message), message, language)
         for message, parts, language in zip(messages, parted, languages, strict=True)
     ]
 
@@ -106,10 +106,10 @@ def _without_footers(parts: list[Part], own: range, chances: Vectors) -> list[in
 
 
 def _urgencies(parts: list[Part], chances: Vectors) -> Vectors:
-    """Alarming words raise a chance. Their lack lowers it, the more so among many parts, where one may look bad."""
+    """Each row's chance of an emergency: raised by alarm words, and otherwise lowered by the number of parts."""
     worded, unworded = 0.6 if len(parts) <= FEW else 1, 0.6 + min(len(parts), 2 * FEW)
     alarming = [bool(part.alarms) for part in parts]
-    views = len(chances) if len(parts) <= FEW else len(parts)  # the whole of a long message is a blur
+    views = len(chances) if len(parts) <= FEW else len(parts)  # a long message's mean vector says too little
     powers = [worded if alarms else unworded for alarms in [*alarming, any(alarming)]]
     return chances[:views] ** np.array(powers[:views], np.float32)
 
@@ -121,16 +121,16 @@ def _tone(parts: list[Part], chances: Vectors, *, asks: bool) -> tuple[Vectors, 
     # Feeling outweighs filler, blame outweighs praise, and what follows a "but" outweighs what led up to it.
     weights = np.maximum(1.7 * felt[:, _NEGATIVE], felt[:, _POSITIVE]) + 1e-3
     weights *= [3 if part.turns else 1 for part in parts]
-    if not short:  # a story builds up to its point
+    if not short:  # a long message tends to end with its point
         weights *= np.linspace(1, 3, len(parts))
     tone = weights @ own / weights.sum()
     if len(chances) > len(parts):
-        whole = 0.5 if short else 0.5 * (1 - float(chances[-1, _NEUTRAL]))  # much filler must not drown the point
+        whole = 0.5 if short else 0.5 * (1 - float(chances[-1, _NEUTRAL]))  # mostly neutral text counts less
         tone = (1 - whole) * tone + whole * chances[-1]
     label = int(tone.argmax())
     confidence = min(float(tone[label]), 1)
     if label != _NEGATIVE and asks:
-        # With or without thanks it is to be answered, so only a complaint would make that wrong.
+        # A question goes to Answer whether it is neutral or positive, so only "negative" lowers the confidence.
         return tone, 1 - float(tone[_NEGATIVE]), own[:, _NEUTRAL] * np.array([1 + part.asks for part in parts], "f4")
     if label == _POSITIVE:  # thanking someone who also complains is the worst mistake, so it takes more to be sure
         confidence = min(confidence, 1.3 - float(own[:, _NEGATIVE].max()))
@@ -161,13 +161,14 @@ def _unless_junk(reading: Reading, kinds: Vectors, size: int) -> Reading:
 
 
 def _wordless(message: Message) -> Reading:
-    """Nothing at all needs no reply, unless it comes with a poor rating or a file. A bare number or link may."""
+    """An empty message is ignored, unless it has a poor rating or a file. A bare number or link goes to review."""
     is_empty = not message.words.strip(" \n.-。") and not message.attached and (message.stars or 5) > 2
     reading = Reading("neutral", 0.0, "other", "none", "", "", "builtin")
     return replace(reading, junk="empty", confidence=1.0) if is_empty else replace(reading, doubt="no_words")
 
 
-def _with_envelope(reading: Reading, message: Message, language: str) -> Reading:
+def _with_metadata(reading: Reading, message: Message, language: str) -> Reading:
+    """Applies what the mail headers, the language and the stars say."""
     if message.automatic:
         labels = replace(reading, sentiment="neutral", confidence=1.0, topic="other", emergency="none")
         return replace(labels, language=language, junk="automatic", doubt=None)

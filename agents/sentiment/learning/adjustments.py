@@ -1,4 +1,4 @@
-"""Settles a message's labels from its first reading, its stars, and all that the company has taught."""
+"""Adjusts a message's first reading by its stars, and by the company's corrections and lessons."""
 
 import threading
 from dataclasses import replace
@@ -42,9 +42,10 @@ class Adjustments:
             return replace(followed, emergency="other" if alike.urgent else "none", aspect="")
         if not (self._adapter or message.stars):
             return first
-        odds = log_odds(first.chances)
         if self._adapter:
-            odds += self._adapter.shift(Sample(message.words, first.chances, unpack(first.vectors)[WHOLE]))
+            odds = self._adapter.log_odds(Sample(message.words, first.chances, unpack(first.vectors)[WHOLE]))
+        else:
+            odds = log_odds(first.chances)
         if message.stars:
             odds += _STAR_ODDS[round(message.stars) - 1]
         return _reweighed(first, softmax(odds))
@@ -55,7 +56,9 @@ class Adjustments:
         nearness = vectors @ unpack(first.vectors)[WHOLE] if examples else np.zeros(0)
         for at in sorted(np.flatnonzero(nearness >= ALIKE), key=lambda at: -nearness[at]):
             correction, read = examples[at]
-            if read.sentiment == first.sentiment and _signs(correction.text, read) == _signs(message.words, first):
+            if read.sentiment == first.sentiment and _reversals(correction.text, read) == _reversals(
+                message.words, first
+            ):
                 return correction
         return None
 
@@ -76,9 +79,9 @@ _READ: LRUCache[str, Reading] = LRUCache(2000)  # corrected messages, which ever
 _lock = threading.Lock()
 
 
-def _signs(text: str, read: Reading) -> tuple[bool, ...]:
+def _reversals(text: str, read: Reading) -> tuple[bool, ...]:
     language = read.language if read.language in LANGUAGES else DEFAULT_LANGUAGE
-    return cues_for(language).signs(tidy(text, language))
+    return cues_for(language).reversals(tidy(text, language))
 
 
 def _reweighed(first: Reading, chances: Vectors) -> Reading:

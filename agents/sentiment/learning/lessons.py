@@ -1,14 +1,17 @@
 """Learns from labelled messages, and keeps what was learnt only if it does better on held-back ones."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import delete, select
 
 from agents.core.database import reading, wipe_deleted, writing
+from agents.core.language import detect
 from agents.core.locales import DEFAULT_LANGUAGE, Phrase, Problem, phrase
 from agents.core.settings import now
+from agents.sentiment.classifier import examples
 from agents.sentiment.classifier.readings import classify
 from agents.sentiment.classifier.vectors import WHOLE, packed_at, unpack
 from agents.sentiment.learning import adapter, corrections
@@ -20,6 +23,7 @@ from agents.sentiment.schema import Lesson, StoredAdapter
 from agents.sentiment.state import SENTIMENTS, Message, Sentiment
 
 MOST_ROWS = 2000  # beyond these the gain is small, and the time grows with their square
+_REQUESTS = 20  # neutral examples that join every lesson
 _FIELDS = Lesson.__table__.columns.keys()
 _NOISE = 0.02  # a change in the score that another split of the rows could have given
 
@@ -59,7 +63,7 @@ def labelled(sheet: MessageSheet, column: int) -> tuple[dict[Message, Sentiment]
 
 
 def teach(company_id: str, labels: Mapping[Message, Sentiment]) -> LessonOutcome:
-    """A file that makes the classifier worse leaves no trace."""
+    """Nothing is stored of a file that makes the classifier worse."""
     chosen = list(labels)[:: -(-len(labels) // MOST_ROWS) or 1]
     new = _lessons(company_id, {message: labels[message] for message in chosen})
     earlier = _stored(company_id)
@@ -108,7 +112,7 @@ def _learn(company_id: str, taught: dict[str, Lesson], new: Mapping[str, Lesson]
         return LessonOutcome(len(lessons), 0, 0, taken=False)
     samples = [Sample(lesson.text, lesson.chances, unpack(lesson.vector)[0]) for lesson in lessons]
     labels: Labels = np.array([SENTIMENTS.index(lesson.sentiment) for lesson in lessons])
-    learnt, guesses = adapter.train(samples, labels)
+    learnt, guesses = adapter.train(samples, labels, _requests(detect(" ".join(one.text[:40] for one in lessons[:50]))))
     shipped: Labels = np.array([np.argmax(sample.chances) for sample in samples])
     shipped_score, score = macro_f1(labels, shipped), macro_f1(labels, guesses)
     taken = score > shipped_score and _beats_chance(labels, guesses)
@@ -117,7 +121,7 @@ def _learn(company_id: str, taught: dict[str, Lesson], new: Mapping[str, Lesson]
     if new and (current := progress(company_id)) and current.weights and not is_new.all():
         # It must do no worse than what is in force: on the earlier rows, and on its own, which that never saw.
         in_force = Adapter.from_bytes(current.weights)
-        before = np.array([(adapter.log_odds(one.chances) + in_force.shift(one)).argmax() for one in samples])
+        before = np.array([in_force.log_odds(one).argmax() for one in samples])
         taken &= macro_f1(labels[~is_new], guesses[~is_new]) >= current.score - _NOISE
         taken &= macro_f1(labels[is_new], guesses[is_new]) >= macro_f1(labels[is_new], before[is_new]) - _NOISE
         outcome = LessonOutcome(len(lessons), current.score, score, taken)
@@ -132,8 +136,17 @@ def _learn(company_id: str, taught: dict[str, Lesson], new: Mapping[str, Lesson]
     return outcome
 
 
+@cache
+def _requests(language: str) -> list[Sample]:
+    """Some of our own questions and requests, spread over the topics."""
+    neutral = [Message(one.text) for one in examples.written(language) if one.label == "neutral"]
+    messages = neutral[:: len(neutral) // _REQUESTS]
+    readings = zip(messages, classify(messages, language), strict=True)
+    return [Sample(one.text, read.chances, unpack(read.vectors)[WHOLE]) for one, read in readings if read.chances]
+
+
 def _beats_chance(labels: Labels, guesses: Labels) -> bool:
-    """Labels that have nothing to do with the words are "learnt" too, a little, by anything that guesses."""
+    """With labels that have nothing to do with the words, mere guessing can beat the shipped classifier."""
     return macro_f1(labels, guesses) > 1 / len(np.unique(labels)) + 0.12
 
 

@@ -1,4 +1,4 @@
-"""Takes up a correction or a lesson, and sorts the stored messages again in its light. No model is called."""
+"""Saves a correction or a lesson, and applies it to the stored messages. No model is called."""
 
 from collections.abc import Mapping, Sequence
 

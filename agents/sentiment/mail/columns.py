@@ -100,7 +100,7 @@ def stars_in(cells: list[str]) -> list[float | None]:
 
 
 def _message_column(table: Table) -> int:
-    """The column with the most varied prose. A usual name helps, but does not make messages of star ratings."""
+    """The column with the most varied prose. A usual heading counts for it, but is not enough alone."""
     usual = set(map(column_key, headings("message")))
     others = set(map(column_key, headings("sender", "subject", "address")))
     rows = _sample(table)

@@ -14,7 +14,7 @@ _NAME = re.compile(r"[^\W\d_]+(?:(?:\.? |['’-])[^\W\d_]+){0,4}\.?")
 
 
 def is_name(text: str) -> bool:
-    """For a line of a message, where "Very Disappointed" must stay what it is."""
+    """Strict, as it is asked of a message's last lines, where "Very Disappointed" is no name."""
     if len(text) > 40 or not _NAME.fullmatch(text) or (text.endswith(".") and len(text.split()[-1]) > 2):
         return False
     if CHINESE.search(text):

@@ -58,7 +58,7 @@ def plain_text(text: str) -> str:
 
 
 def _without_history(text: str) -> str:
-    """Words under or between quoted lines are new too, and so is a message that is only passed on."""
+    """Drops quoted mail. It keeps words under or between quoted lines, and the text of a forwarded message."""
     header = _first_header(text)
     new, old = (text[: header[0]], text[header[1] :].lstrip()) if header else (text, "")
     if header and (WORDS.has("history.forwarded", text[slice(*header)]) or not new.strip()) and old[:1] != ">":
