@@ -1,19 +1,17 @@
 """Sorting a spreadsheet, beside version 0.2.0 and beside sentence-transformers merely encoding it with the same model.
 
-python -m benchmarks.triage [--rows 5000] [--quick]    (--quick leaves out the inbox of ten times the rows)
+python -m benchmarks.triage [--rows 5000] [--quick]    (--quick stops after the comparisons)
 """
 
 import argparse
 import csv
-import io
 import os
 import random
-import subprocess
-import tarfile
 import tempfile
 import time
 from collections.abc import Callable
 from datetime import date, timedelta
+from itertools import chain, cycle
 from pathlib import Path
 from statistics import median
 
@@ -27,11 +25,10 @@ from agents.sentiment.classifier import examples
 from agents.sentiment.graph import sort_inbox
 from agents.sentiment.learning import teaching
 from agents.sentiment.mail import sheets
-from agents.sentiment.state import SENTIMENTS
-from benchmarks.harness import GLASSDESK, SENTENCE_TRANSFORMERS, Cost, measure, peer_python
+from agents.sentiment.state import SENTIMENTS, Message
+from benchmarks.harness import GLASSDESK, SENTENCE_TRANSFORMERS, Cost, measure, peer_python, released
 
 ROOT = Path(__file__).resolve().parents[1]
-RELEASED = "647447f"  # version 0.2.0
 # Newer processors speed up our whole numbers far more than the peer's floats, so both are held to the common ground.
 AVX2 = {
     "ONEDNN_MAX_CPU_ISA": "AVX2",
@@ -89,25 +86,29 @@ def triage(name: str, file: Path, rows: int, source: Path) -> Cost:
     return cost
 
 
-def released(folder: Path) -> Path:
-    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASED], capture_output=True, check=True).stdout
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder, filter="data")
-    subprocess.run([GLASSDESK[0], "-m", "compileall", "-q", folder], check=True)
-    return folder
-
-
 def cpu_seconds(work: Callable[[], object]) -> float:
     began = time.process_time()
     work()
     return time.process_time() - began
 
 
-def sort_into_inbox(company_id: str, file: Path) -> None:
+def add(company_id: str, file: Path) -> None:
     [table], _ = sheets.read(file.name, file.read_bytes())
     store.add(company_id, sheets.guessed(file.name, table, "", "en"))
+
+
+def sort_into_inbox(company_id: str, file: Path) -> None:
+    add(company_id, file)
     if run := sort_inbox(Context(company_id=company_id), file.name):
         run.execute()
+
+
+def grow_inbox(company_id: str, file: Path) -> None:
+    """Adds a file's messages with the readings of those already there, which spares minutes of encoding."""
+    read = [(one.first_reading, one.reading) for batch in listing.in_batches(company_id) for one in batch]
+    add(company_id, file)
+    waiting = chain.from_iterable(store.unread(company_id).values())
+    store.save_readings(company_id, dict(zip(waiting, cycle(read))))
 
 
 def page_times(company_id: str) -> str:
@@ -132,37 +133,48 @@ def page_times(company_id: str) -> str:
     return f"open a message {opening}, mark one done {done}, search {search}, a correction {1000 * correction:.0f} ms"
 
 
+def compare(usual: Path, rows: int) -> None:
+    python = peer_python("sentence-transformers", *SENTENCE_TRANSFORMERS)
+    ours = triage("Glassdesk", usual, rows, ROOT).cpu_seconds
+    old = triage("Version 0.2.0", usual, rows, released()).cpu_seconds
+    print(f"Against 0.2.0: {old / ours:.2f}× as fast (target 1×)")
+    start_up, encoding = map(float, measure(python, "-c", PEER, MODEL, REVISION, usual, **AVX2).output.split())
+    print(
+        f"sentence-transformers: {start_up:.1f} CPU s to start and {encoding:.1f} to encode. Glassdesk is "
+        f"{(start_up + encoding) / ours:.2f}× as fast (target 2×), or {encoding / ours:.2f}× past its start-up."
+    )
+
+
+def time_inbox(usual: Path, rows: int) -> None:
+    os.environ.update(GLASSDESK_HOME=str(usual.with_name("home")), GLASSDESK_ENGINE="builtin")
+    settings.cache_clear()
+    company_id = companies.sample().id
+    sorting = cpu_seconds(lambda: sort_into_inbox(company_id, usual))
+    grouping = cpu_seconds(lambda: themes.overview(company_id))
+    print(f"Into the inbox: {sorting:.1f} CPU s. Themes: {grouping:.2f}, or {grouping / sorting:.0%} (target 25%)")
+    print(f"The page with {rows:,} messages: {page_times(company_id)}")
+
+    grow_inbox(company_id, write_inbox(usual.with_name("large.csv"), 9 * rows))
+    print(f"The page with {10 * rows:,} messages: {page_times(company_id)}")
+    grouping = cpu_seconds(lambda: themes.overview(company_id))
+    labelled = (one for one in examples.written("en") if one.label in SENTIMENTS and not one.detail)
+    # A company that counts every neutral message as a complaint, so that there is something to learn.
+    labels = {Message(one.text): "negative" if one.label == "neutral" else one.label for one in list(labelled)[::7]}
+    lesson = cpu_seconds(lambda: teaching.teach(company_id, labels))
+    print(f"Their themes: {grouping:.1f} CPU s. A lesson that sorts them all again: {lesson:.1f} CPU s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=5000)
     parser.add_argument("--quick", action="store_true")
     options = parser.parse_args()
-    rows = options.rows
     download.wait()
-    python = peer_python("sentence-transformers", *SENTENCE_TRANSFORMERS)
     with tempfile.TemporaryDirectory() as folder:
-        usual = write_inbox(Path(folder, "usual.csv"), rows)
-        ours = triage("Glassdesk", usual, rows, ROOT).cpu_seconds
-        old = triage("Version 0.2.0", usual, rows, released(Path(folder, "released"))).cpu_seconds
-        print(f"Against 0.2.0: {old / ours:.2f}× as fast (target 1×)")
-        start_up, encoding = map(float, measure(python, "-c", PEER, MODEL, REVISION, usual, **AVX2).output.split())
-        print(
-            f"sentence-transformers: {start_up:.1f} CPU s to start and {encoding:.1f} to encode. Glassdesk is "
-            f"{(start_up + encoding) / ours:.2f}× as fast (target 2×), or {encoding / ours:.2f}× past its start-up."
-        )
-
-        os.environ.update(GLASSDESK_HOME=str(Path(folder, "home")), GLASSDESK_ENGINE="builtin")
-        settings.cache_clear()
-        company_id = companies.sample().id
-        sorting = cpu_seconds(lambda: sort_into_inbox(company_id, usual))
-        grouping = cpu_seconds(lambda: themes.overview(company_id))
-        print(f"Into the inbox: {sorting:.1f} CPU s. Themes: {grouping:.2f}, or {grouping / sorting:.0%} (target 25%)")
-        print(f"The page with {rows:,} messages: {page_times(company_id)}")
+        usual = write_inbox(Path(folder, "usual.csv"), options.rows)
+        compare(usual, options.rows)
         if not options.quick:
-            more = cpu_seconds(lambda: sort_into_inbox(company_id, write_inbox(Path(folder, "large.csv"), 9 * rows)))
-            grouping = cpu_seconds(lambda: themes.overview(company_id))
-            print(f"9× the rows: {more / sorting:.1f}× the CPU time. Themes of all {10 * rows:,}: {grouping:.2f} CPU s")
-            print(f"The page with {10 * rows:,} messages: {page_times(company_id)}")
+            time_inbox(usual, options.rows)
 
 
 if __name__ == "__main__":

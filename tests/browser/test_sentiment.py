@@ -121,3 +121,21 @@ def test_a_file_is_sorted_by_a_model_added_once_exported_and_removed(start_app, 
     button(page, "Remove").click()
     button(page, "Remove these messages").click()
     expect(button(page, "Try the sample inbox")).to_be_visible()
+
+
+def test_an_old_tab_does_not_remove_a_topic_named_in_another(app, page):
+    def name_topic(tab, name):
+        tab.get_by_test_id("stMultiSelect").locator("input").fill(name)
+        tab.keyboard.press("Enter")
+        expect(tab.locator(".theme b").get_by_text(name, exact=True)).to_be_visible()
+
+    page.goto(f"{app.url}/sentiment_router?tab=inbox")
+    button(page, "Try the sample inbox").click()
+    expect(button(page, "Escalate 3")).to_be_visible()
+    page.get_by_role("tab", name="What people say").click()
+    expect(page.get_by_test_id("stMultiSelect")).to_be_visible()
+    other = page.context.new_page()
+    other.goto(f"{app.url}/sentiment_router?tab=themes")
+    name_topic(other, "parking")
+    name_topic(page, "invoices")
+    expect(page.locator(".theme b").get_by_text("parking", exact=True)).to_be_visible()

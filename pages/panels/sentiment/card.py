@@ -80,7 +80,7 @@ def _highlighted(text: str, evidence: str) -> str:
 
 
 def _original(message: Message) -> str:
-    """Whatever was left unjudged can still be read."""
+    """The whole message, folded away, if its history or signature was left out."""
     if message.text.split() == message.body.text.split():
         return ""
     whole = escape(plain_text(message.text).strip()[:20_000]).replace("\n", "&#10;")
@@ -92,7 +92,8 @@ def _label_fields(key: str, text: str, reading: Reading) -> None:
         sentiment, topic, urgent, ignored = (
             st.session_state[f"{key}.{name}"] for name in ("sentiment", "topic", "urgent", "ignored")
         )
-        changed = teaching.correct(session.company_id(), text, sentiment, topic, urgent=urgent, ignored=ignored)
+        with st.spinner(t("sentiment.teach.working")):  # every few corrections, the whole inbox is sorted again
+            changed = teaching.correct(session.company_id(), text, sentiment, topic, urgent=urgent, ignored=ignored)
         st.toast(t("sentiment.correct.saved") + f" {t('sentiment.correct.moved', count=changed)}" * (changed > 1))
 
     for name, options, current in ("sentiment", SENTIMENTS, reading.sentiment), ("topic", TOPICS, reading.topic):

@@ -15,7 +15,7 @@ from pages.components.session import t
 
 
 def uploaded(name: str, label: str) -> list[MessageSheet]:
-    """The sheets of the chosen files, as the user has settled them."""
+    """The sheets of the chosen files, with the columns that the user has picked."""
     key = session.key(f"sentiment.{name}.{times_cleared(name)}")
     files = st.file_uploader(label, type=sheets.FILE_TYPES, key=key, accept_multiple_files=True)
     # Read once, and forgotten with the uploader's files.
@@ -34,7 +34,7 @@ def uploaded(name: str, label: str) -> list[MessageSheet]:
                 mails.append((file.name, tables[0]))
             else:
                 settled = (
-                    _settled(file.name, one, f"{file.file_id}.{n}", made, alone=len(tables) == 1)
+                    _sheet_form(file.name, one, f"{file.file_id}.{n}", made, alone=len(tables) == 1)
                     for n, one in enumerate(tables)
                 )
                 chosen += filter(None, settled)
@@ -54,10 +54,10 @@ def times_cleared(name: str) -> int:
     return int(st.session_state.get(session.key(f"sentiment.{name}.cleared"), 0))
 
 
-def _settled(
+def _sheet_form(
     file: str, table: Table, key: str, made: dict[object, MessageSheet], *, alone: bool
 ) -> MessageSheet | None:
-    """`made` keeps each way of reading the file, as a large one takes a second."""
+    """The controls for one table. `made` caches its sheet for each choice, as a large one takes a second."""
     key = session.key(f"sentiment.sheet.{key}")
     header = st.session_state.get(f"{key}.header", has_header(table))
     if (key, header) not in made:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from agents.sentiment import listing, store
 from agents.sentiment.schema import Upload
-from pages.components import safe, session
+from pages.components import deferred, safe, session
 from pages.components.session import t
 
 
@@ -16,7 +16,7 @@ def show(uploads: list[Upload]) -> None:
         st.markdown(t("sentiment.files.export"), width="content")
         for label, name in ("Excel", "inbox-glassdesk.xlsx"), ("CSV", "inbox-glassdesk.csv"):
             build = partial(listing.exported, company, name, session.language())
-            st.download_button(label, build, name, icon=":material/download:", on_click="ignore")
+            deferred.download_button(label, build, name, icon=":material/download:")
     for upload in reversed(uploads):
         count = sizes.get(upload.id, 0)
         with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):

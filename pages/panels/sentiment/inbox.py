@@ -40,13 +40,18 @@ def show() -> None:
             live.view(AGENT)
         return
 
-    threshold = store.settings(company).threshold
+    settings = store.settings(company)
+    threshold = settings.threshold
     counts = listing.counts(company, threshold)
     _toolbar(list(uploads.values()), threshold)
     with st.container():  # always there, so that what follows keeps its place
         _news(counts[False, None])
     wanted = _filters(counts)
-    if matching := listing.matching(company, threshold, wanted):
+    # Listing a large inbox takes a tenth of a second, so it is done again only when something has changed.
+    version = wanted, threshold, settings.revision, counts
+    if st.session_state.get(_key("listed"), [None])[0] != version:
+        st.session_state[_key("listed")] = version, listing.matching(company, threshold, wanted)
+    if matching := st.session_state[_key("listed")][1]:
         worklist.show(matching, wanted, uploads, threshold)
     elif any(count for (done, route), count in counts.items() if not done and route != "ignore"):
         st.info(t("sentiment.inbox.no_match"), icon=":material/search_off:")

@@ -8,7 +8,7 @@ import streamlit as st
 
 from agents.sentiment import listing, report, store, themes
 from agents.sentiment.themes import Mood, Overview, Theme
-from pages.components import session
+from pages.components import deferred, session
 from pages.components.session import t
 from pages.panels.sentiment import charts, inbox, tabs
 
@@ -18,7 +18,7 @@ _COLOURS = {"negative": "#e0683e", "positive": "#14a094", "own": "#5b6ee1"}
 
 def show() -> None:
     settings = store.settings(session.company_id())
-    overview, tallies = _worked_out(settings.revision)
+    overview, tallies = _cached_overview(settings.revision)
     if not overview.moods:
         st.info(t("sentiment.themes.empty"), icon=":material/forum:")
         st.button(t("sentiment.file.another"), type="primary", on_click=tabs.go_to, args=("inbox",))
@@ -27,8 +27,8 @@ def show() -> None:
         moods = {mood: overview.moods[mood] for mood in ("negative", "neutral", "positive")}
         st.markdown(t("sentiment.themes.totals", count=overview.moods.total(), **moods), width="content")
         build = partial(report.page, overview, st.session_state.company.name, session.language())
-        st.download_button(
-            t("sentiment.themes.report"), build, "report.html", icon=":material/download:", on_click="ignore"
+        deferred.download_button(
+            t("sentiment.themes.report"), lambda: build().encode(), "report.html", icon=":material/download:"
         )
     found: tuple[Mood, ...] = "negative", "positive"
     for column, mood in zip(st.columns(2), found, strict=True):
@@ -43,7 +43,7 @@ def show() -> None:
     charts.show(tallies)
 
 
-def _worked_out(revision: int) -> tuple[Overview, list[tuple[date | None, str, str, int]]]:
+def _cached_overview(revision: int) -> tuple[Overview, list[tuple[date | None, str, str, int]]]:
     key = session.key("sentiment.overview")
     if st.session_state.get(key, [None])[0] != revision:
         with st.spinner(t("sentiment.themes.working")):
@@ -87,8 +87,11 @@ def _theme(theme: Theme) -> None:
 
 def _own_topics(overview: Overview, topics: list[str]) -> None:
     def keep() -> None:
-        named = (" ".join(name.replace("\0", "").split())[:80] for name in st.session_state[key])
-        store.set_topics(session.company_id(), list(dict.fromkeys(filter(None, named))))
+        """Applies only this tab's change, so that topics named in another tab stay."""
+        named = [" ".join(name.replace("\0", "").split())[:80] for name in st.session_state[key]]
+        kept = [name for name in store.settings(session.company_id()).topics if name in named or name not in topics]
+        added = [name for name in named if name and name not in topics]
+        store.set_topics(session.company_id(), list(dict.fromkeys([*kept, *added]))[:MOST_TOPICS])
 
     st.subheader(t("sentiment.themes.moods.own"), anchor=False)
     key = session.key(f"sentiment.topics.{hash(tuple(topics))}")

@@ -72,7 +72,8 @@ def undo_button() -> None:
 
 def _summary(entry: InboxItem, uploads: dict[int, Upload], threshold: float) -> str:
     assert entry.reading
-    route, words = entry.reading.route(threshold), " ".join(entry.message.words[:400].split())
+    route = entry.reading.route(threshold)
+    words = " ".join(entry.message.words[:400].replace("\n\n", " · ").split())
     marks = ":material/check: " * entry.done + ":material/warning: " * (entry.reading.read_by == "fallback")
     who = f"**{safe.escape(name[:40])}**" if (name := entry.message.sender or entry.address) else ""
     head = f":{_BADGES[route]}-badge[{t(f'sentiment.routes.{route}')}] {marks}{who}"
