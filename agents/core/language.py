@@ -14,6 +14,7 @@ from agents.core.text import CHINESE, fold, simplified, words_of
 _ENOUGH = 2000  # characters
 _FRAME_WEIGHT = 3.0
 _OWN_SHARE = 0.5  # of a text's words: with so many of ours, the library is not asked
+_FEWEST_PLAIN_WORDS = 4  # without accents: the library takes "Lovely soup" for Czech
 _SURE = 0.6  # the library's probability
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\u30ff\uac00-\ud7af]")
 _ADDRESS = re.compile(r"(?<!\S)(?:https?://|www\.|[^\s@]*@)\S+")
@@ -46,7 +47,8 @@ def identify(text: str) -> str:
     if len(_OTHER_SCRIPT.findall(letters)) * 5 > len(letters) * (1 if CHINESE.search(letters) else 2):
         return str(_library().classify(text[:_ENOUGH])[0])
     known = sum(weight for word in words if (weight := _weights(word)[LANGUAGES.index(ours)]) > 0.5) if ours else 0
-    if len(words) < 2 or known > _OWN_SHARE * len(words):
+    is_too_short = len(words) < (_FEWEST_PLAIN_WORDS if letters.isascii() and ours else 2)
+    if is_too_short or known > _OWN_SHARE * len(words):
         return ours
     language, probability = _library().classify(" ".join(words))
     return str(language) if probability >= _SURE and (language not in LANGUAGES or not ours) else ours

@@ -18,7 +18,7 @@ from agents.library.vectors import SourceVectors
 FOLDER = DATA / "staff_notes"
 # A sentence scores about 1 if it is a note, and 0 if not. It waits for the owner from `LIKELY`. Whoever left one
 # unmarked note has probably left others, so near one that is `SURE` it waits from `POSSIBLE`.
-POSSIBLE, LIKELY, SURE = 0.26, 0.42, 0.6
+POSSIBLE, LIKELY, SURE = 0.28, 0.44, 0.66
 _NEAR = 20  # sentences, or about a page
 _SHARPNESS = 2.0  # of the kernel on vectors
 _BATCH = 2000  # sentences that are compared with the examples at once

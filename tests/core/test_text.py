@@ -90,6 +90,7 @@ def test_a_text_that_tells_nothing_takes_the_default():
         ("en", "2 burritos al pastor please"),
         ("vi", "cho minh 1 ly coffee nhe"),
         ("zh", "請問幾點開門"),
+        ("en", "Lovely soup"),
         ("es", "Mi pedido no ha llegado"),
         ("fr", "La livraison est en retard"),
         ("de", "Das Essen war kalt"),
