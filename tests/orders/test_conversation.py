@@ -56,6 +56,7 @@ def test_an_order_pauses_at_the_interrupt_and_is_written_after_a_yes():
         ("what time do you close?", "10:00", "Sorry"),
         ("cho mình 1 pizza", "giao đến đâu", "Where"),
         ("来一个披萨", "送到哪里", "Where"),
+        ("shop ơi mình muốn đặt đồ ăn", "thực đơn", "Xin lỗi"),
     ],
 )
 def test_it_says_just_what_is_needed_in_the_customers_language(message, wanted, unwanted):

@@ -97,7 +97,7 @@ def _small_talk(clauses: Sequence[Clause], situation: Situation) -> Command:
         return Respond(do="decline")
     elif "yes" in intents and situation.question:
         return Respond(do="confirm")
-    is_everyday = intents <= {*HARMLESS, "order", "chat"} and all(token.kinds for token in tokens)
+    is_everyday = intents <= {*HARMLESS, "order", "chat", "staff"} and all(token.kinds for token in tokens)
     if "off_topic" in intents or not (situation.order or is_everyday or intents <= set(HARMLESS)):
         return Chat(do="off_topic")
     return Chat(do="thanks" if "thanks" in intents else "greeting")

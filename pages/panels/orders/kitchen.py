@@ -7,7 +7,7 @@ import streamlit as st
 from agents.orders import export, kitchen
 from agents.orders.menu import Menu
 from agents.orders.money import money
-from pages.components import session
+from pages.components import deferred, session
 from pages.components.gate import BOARD, app_path
 from pages.components.session import t
 from pages.panels.orders import sharing
@@ -37,7 +37,7 @@ def _history(company_id: str, language: str) -> None:
     count = kitchen.count(company_id)
     with st.container(horizontal=True, vertical_alignment="center"):
         workbook, label = partial(export.workbook, company_id, language), t("shop.kitchen.export")
-        st.download_button(label, workbook, "orders.xlsx", icon=":material/download:", on_click="ignore")
+        deferred.download_button(label, workbook, "orders.xlsx", icon=":material/download:")
         st.button(t("shop.kitchen.refresh"), icon=":material/refresh:")
         if count > ROWS:
             st.caption(t("shop.kitchen.showing", shown=ROWS, count=count))

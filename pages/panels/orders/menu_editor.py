@@ -7,7 +7,7 @@ import streamlit as st
 from agents.orders import shop
 from agents.orders.menu import Menu
 from agents.orders.menu_file import write_menu
-from pages.components import session
+from pages.components import deferred, session
 from pages.components.session import t
 from pages.panels.orders import menu_changes, menu_sources, menu_tables, rules_editor
 
@@ -24,9 +24,7 @@ def show(menu: Menu) -> None:
         st.subheader(t("shop.menu.dishes"), anchor=False)
         menu_changes.undo_button()
         label, workbook = t("shop.menu.download"), partial(write_menu, rows)
-        st.download_button(
-            label, workbook, "menu.xlsx", icon=":material/download:", on_click="ignore", disabled=not rows.dishes
-        )
+        deferred.download_button(label, workbook, "menu.xlsx", icon=":material/download:", disabled=not rows.dishes)
     menu_tables.show("dishes", rows)
     with st.container():
         menu_sources.show_off_sale(rows, menu)
