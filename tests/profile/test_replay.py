@@ -2,6 +2,7 @@
 
 import pytest
 
+from agents.library import staff_notes
 from agents.profile.briefing import briefing
 
 # Each case: the source, its products with their prices, and words that the profile must hold besides.
@@ -83,7 +84,9 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_right_reading_reaches_the_profile(case, read, replay):
+def test_a_right_reading_reaches_the_profile(case, read, replay, monkeypatch):
+    # As if the owner had said that no unmarked sentence is a note to staff.
+    monkeypatch.setattr(staff_notes, "notes_in", lambda sentences, _: [False] * len(sentences))
     text, products, words = CASES[case]
     server = replay(case)
     profile = read({"about.md": text}, connection=server.connection()).profile
