@@ -12,7 +12,9 @@ import numpy as np
 
 from agents.core.encoder import Vectors
 from agents.core.locales import DATA
+from agents.core.prices import prices_in
 from agents.core.text import fold, stem, words_of
+from agents.library.offers import is_offer
 from agents.library.vectors import SourceVectors
 
 FOLDER = DATA / "staff_notes"
@@ -41,7 +43,10 @@ def notes_in(sentences: Sequence[str], vectors: SourceVectors) -> list[bool]:
     is_near_a_note = np.zeros(len(scores), bool)
     for at in np.flatnonzero(scores >= SURE):
         is_near_a_note[max(at - _NEAR, 0) : at + _NEAR + 1] = True
-    return list(scores >= np.where(is_near_a_note, POSSIBLE, LIKELY))
+    return [
+        score >= LIKELY or (is_near and score >= POSSIBLE and not _is_price_or_offer(sentence))
+        for sentence, score, is_near in zip(sentences, scores, is_near_a_note, strict=True)
+    ]
 
 
 def notes_among(sentences: Iterable[str], most_encoded: int) -> set[str]:
@@ -66,6 +71,11 @@ def terms_of(sentence: str) -> dict[str, float]:
 def likeness(one: Vectors, other: Vectors) -> Vectors:
     """A Gaussian kernel, for vectors of length 1."""
     return np.asarray(np.exp(_SHARPNESS * (one @ other.T - 1)))
+
+
+def _is_price_or_offer(sentence: str) -> bool:
+    """These are what most files are added for, so a note nearby is no reason to hold them back."""
+    return bool(prices_in(sentence)) or is_offer(sentence)
 
 
 def _scores(sentences: Sequence[str], vectors: SourceVectors) -> Vectors:
