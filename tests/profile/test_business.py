@@ -190,3 +190,10 @@ def test_a_files_title_is_its_name_and_other_times_are_not_its_hours(company):
     business = business_of(company, "a.md", text)
     assert (business.name, business.addresses) == ("Oak Barn Co", ("Unit 7, Larkmoor Lane, Tern Bay",))
     assert shown(business.hours) == "0800-1800 " * 5 + "? ?"
+
+
+def test_labelled_hours_outrank_the_times_for_viewings(company):
+    viewings = "預約參觀的時段為平日14:00-16:00"
+    text = f"# 住宿\n\n{viewings}\n\n# 聯絡\n\n營業時間：週一至週日10:00-22:00\n\n{viewings}"
+    business = business_of(company, "a.md", text)
+    assert shown(business.hours) == " ".join(["1000-2200"] * 7)

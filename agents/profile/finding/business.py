@@ -12,7 +12,7 @@ from agents.core.text import fold, sentences, unaccent, words_of
 from agents.library.shelf import Entry
 from agents.profile.finding.business_name import name_from
 from agents.profile.finding.contacts import addresses_in, emails_in, phones_in, up_to_town
-from agents.profile.finding.hours import hours_in
+from agents.profile.finding.hours import hours_in, without_other_times
 from agents.profile.finding.summary import as_one_line, introduction_in, is_description
 from agents.profile.records import Business, Hours, Source
 
@@ -160,32 +160,22 @@ def _summary(descriptions: list[Found], entries: list[Entry], name: str, site: s
 
 
 def _hours(stated: list[Found], entries: list[Entry]) -> tuple[Hours, Source] | None:
-    """The fullest list of hours. Visible text outranks the markup, which is more often out of date."""
+    """The fullest list of hours, and of equals a labelled one. Visible text outranks markup, which is often stale."""
     candidates = []
     short = (entry for entry in entries if len(entry.text) < 400 and len(entry.cells) <= 4)
     for _, section in groupby(short, lambda entry: (entry.url, entry.page, entry.heading)):
         timed = [entry for entry in section if WORDS.has("hours_sign", entry.text) and entry.kind != "heading"]
         if timed and not WORDS.has("other_hours", heading := timed[0].heading.rpartition("\n")[2]):
             lines = [line for entry in timed for line in sentences(entry.text) if not WORDS.has("other_hours", line)]
-            lines = _without_other_times(lines)
+            lines = without_other_times(lines)
             label = heading if WORDS.has("hours_sign", heading) else ""
             announced = WORDS.has("hours_label", " ".join([heading, *lines]))
-            if any((hours := hours_in("\n".join([label, *lines]), announced=announced)).values()) and (
-                announced or len(hours) > 3
-            ):
-                candidates.append((len(hours), hours, _source(timed[0], "\n".join(lines))))
+            hours = hours_in("\n".join([label, *lines]), announced=announced)
+            if any(hours.values()) and (announced or len(hours) > 3):
+                candidates.append(((min(len(hours), 5), announced), hours, _source(timed[0], "\n".join(lines))))
     if stated and (hours := hours_in("\n".join(_in_full(text) for text, _ in stated))):
-        candidates.append((len(hours) - 2, hours, stated[0][1]))
-    return max(candidates, key=lambda found: min(found[0], 5))[1:] if candidates else None
-
-
-def _without_other_times(lines: list[str]) -> list[str]:
-    """Beside "The office is open 8-6", a long sentence that does not say "open" gives the times of something else."""
-    if not any(WORDS.has("hours_label", line) and hours_in(line) for line in lines):
-        return lines
-    return [
-        line for line in lines if WORDS.has("hours_label", line) or not (line.endswith(".") and len(line.split()) > 8)
-    ]
+        candidates.append(((len(hours) - 2, False), hours, stated[0][1]))
+    return max(candidates, key=lambda found: found[0])[1:] if candidates else None
 
 
 def _in_full(text: str) -> str:

@@ -11,6 +11,7 @@ from agents.profile.records import Hours
 WORDS = Lexicon("business")
 Span = tuple[time, time]
 _WEEK = list(range(7))
+_MOST_OTHER_LETTERS = 15  # bytes, besides days and times, in a line of a list of hours
 _SETS = {"every_day": _WEEK, "weekdays": _WEEK[:5], "weekend": _WEEK[5:]}
 
 
@@ -44,6 +45,18 @@ def hours_in(text: str, *, announced: bool = False) -> Hours:
         elif hours:
             days = []
     return hours
+
+
+def without_other_times(lines: list[str]) -> list[str]:
+    """Beside a line labelled as opening hours, a wordy line without the label gives the times of something else."""
+    labelled = [line for line in lines if WORDS.has("hours_label", line)]
+    if not any(map(hours_in, labelled)):
+        return lines
+    return [
+        line
+        for line in lines
+        if line in labelled or len(re.sub(r"\W", "", _token().sub("", lower(line))).encode()) <= _MOST_OTHER_LETTERS
+    ]
 
 
 def _combined(known: tuple[Span, ...], spans: list[Span]) -> tuple[Span, ...]:
