@@ -160,7 +160,7 @@ def _summary(descriptions: list[Found], entries: list[Entry], name: str, site: s
 
 
 def _hours(stated: list[Found], entries: list[Entry]) -> tuple[Hours, Source] | None:
-    """The fullest list of hours, and of equals a labelled one. Visible text outranks markup, which is often stale."""
+    """The fullest list of hours, where a labelled one counts for more. Visible text outranks markup."""
     candidates = []
     short = (entry for entry in entries if len(entry.text) < 400 and len(entry.cells) <= 4)
     for _, section in groupby(short, lambda entry: (entry.url, entry.page, entry.heading)):
@@ -172,9 +172,9 @@ def _hours(stated: list[Found], entries: list[Entry]) -> tuple[Hours, Source] | 
             announced = WORDS.has("hours_label", " ".join([heading, *lines]))
             hours = hours_in("\n".join([label, *lines]), announced=announced)
             if any(hours.values()) and (announced or len(hours) > 3):
-                candidates.append(((min(len(hours), 5), announced), hours, _source(timed[0], "\n".join(lines))))
+                candidates.append((min(len(hours), 6 if announced else 5), hours, _source(timed[0], "\n".join(lines))))
     if stated and (hours := hours_in("\n".join(_in_full(text) for text, _ in stated))):
-        candidates.append(((len(hours) - 2, False), hours, stated[0][1]))
+        candidates.append((len(hours) - 2, hours, stated[0][1]))
     return max(candidates, key=lambda found: found[0])[1:] if candidates else None
 
 
