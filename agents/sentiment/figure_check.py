@@ -50,7 +50,8 @@ def check(reply: str, facts: str, message: str, sums: Sequence[str], *, urgent: 
     worked_out = _results(sums, amounts, None)
 
     invented = [address for address in _ADDRESS.findall(reply) if address.removeprefix("www.") not in given]
-    untraced, repeats_customer, settled = [], False, {Decimal(0), Decimal(1)}
+    untraced: list[str] = []
+    repeats_customer, settled = False, {Decimal(0), Decimal(1)}
     for price, start, end in prices_in(reply):
         for amount in {price.amount, price.up_to or price.amount} - {0}:
             if amount in amounts or is_rounded_from(amount, traced):
