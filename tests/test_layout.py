@@ -1,6 +1,7 @@
 """Imports point one way: pages and the command line, the agents, the profile, the library, the crawler, the core."""
 
 import ast
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -32,3 +33,13 @@ def test_a_layer_imports_only_those_below_it(layer):
     forbidden = tuple(f"{other}." for other in LAYERS - MAY_IMPORT[layer] - {layer})
     assert files
     assert not [(file.name, name) for file in files for name in imported(file) if f"{name}.".startswith(forbidden)]
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    files = [file for top in ("agents", "pages", "glassdesk") for file in (ROOT / top).rglob("[!_]*.py")]
+    modules = {".".join(file.relative_to(ROOT).with_suffix("").parts): file for file in files}
+    needs = {
+        module: {part for name in imported(file) for part in (name, name.rpartition(".")[0]) if part in modules}
+        for module, file in modules.items()
+    }
+    assert set(TopologicalSorter(needs).static_order()) == set(modules)  # a circle raises CycleError, which names it
