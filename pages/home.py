@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.components import header
+from pages.components.cards import card
 from pages.components.navigation import AGENTS
 from pages.components.session import is_guest, t
 from pages.panels import explainer, presenter
@@ -11,8 +12,7 @@ header.title("Glassdesk", t("app.home.tagline"))
 with st.container():
     header.encoder_status()
 
-with st.card(t("app.home.client.title"), icon=":material/storefront:", border=True, height="content"):
-    st.markdown(t("app.home.client.text"))
+with card(t("app.home.client.title"), t("app.home.client.text"), ":material/storefront:"):
     with st.form("client", border=False), st.container(horizontal=True, vertical_alignment="center"):
         label = t("app.home.client.address")
         address = st.text_input(
@@ -25,8 +25,7 @@ with st.card(t("app.home.client.title"), icon=":material/storefront:", border=Tr
 
 with st.grid(2, min_column_width=280):
     for name, page in AGENTS.items():
-        with st.card(t(f"{name}.title"), icon=page.icon, border=True):
-            st.markdown(t(f"{name}.summary"))
+        with card(t(f"{name}.title"), t(f"{name}.summary"), page.icon, height="stretch"):
             with st.container(horizontal=True, vertical_alignment="center"):
                 if st.button(t("app.home.example"), icon=":material/play_arrow:", type="primary", key=f"try_{name}"):
                     st.session_state.example = name

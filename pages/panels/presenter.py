@@ -4,12 +4,12 @@ import streamlit as st
 
 from agents.core.database import check_writable
 from pages.components import erasing, frame, safe, session, warmup
+from pages.components.cards import card
 from pages.components.session import t
 
 
 def show() -> None:
-    with st.card(t("app.home.ready.title"), icon=":material/co_present:", border=True, height="content"):
-        st.markdown(t("app.home.ready.text"))
+    with card(t("app.home.ready.title"), t("app.home.ready.text"), ":material/co_present:"):
         with st.container(horizontal=True):
             checking = st.button(t("app.home.ready.check"), icon=":material/checklist:")
             resetting = st.button(t("app.home.reset.title"), icon=":material/restart_alt:")
