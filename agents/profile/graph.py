@@ -3,6 +3,7 @@
 from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
 
+from agents.core import companies
 from agents.core.events import Note
 from agents.core.runs import Agent, Graph
 from agents.library import documents, file_names, uploads
@@ -32,6 +33,8 @@ def has_news(state: State) -> bool:
 
 def find(state: State, runtime: Runtime[ReadingContext]) -> State:
     profile = store.load(runtime.context.company_id)
+    if runtime.context.names_company and profile.business.name != companies.get(profile.company_id).name:
+        companies.rename(profile.company_id, companies.free_name(profile.business.name))
     counts = {kind: len(getattr(profile, kind)) for kind in ("products", "offers", "answers", "points")}
     runtime.context.note("profile.notes.found", detail="", name=profile.business.name, **counts)
     return {}

@@ -31,4 +31,5 @@ class State(TypedDict, total=False):
 @dataclass(frozen=True, kw_only=True)
 class ReadingContext(Context):
     local: bool = False  # whether the user may name a site on this machine or its network
+    names_company: bool = False  # it was made for this reading, and takes the name that is found
     call_budget: int = 48

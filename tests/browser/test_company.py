@@ -1,6 +1,7 @@
 """From a client's address to a profile that the owner corrects."""
 
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -136,6 +137,20 @@ def test_an_address_on_home_becomes_a_company_and_one_that_fails_changes_nothing
         button(page, "Answer a customer").click()
         expect(page.get_by_text("The price of Carrot cake is $24.").first).to_be_visible()
     assert own_company().name == "Mill Lane Bakery"
+
+
+def test_a_new_company_gets_its_name_although_the_page_is_reloaded_meanwhile(app, page):
+    with bakery() as address:
+        page.goto(app.url)
+        page.get_by_role("textbox", name="Web address").fill(address)
+        button(page, "Read this business").click()
+        page.get_by_test_id("stMain").get_by_role("button", name="Stop").wait_for()
+
+        deadline = time.monotonic() + 60
+        while own_company().name != "Mill Lane Bakery":
+            assert time.monotonic() < deadline
+            page.reload()
+            page.wait_for_timeout(1000)
 
 
 def test_nothing_that_the_owner_typed_is_lost_without_a_question(app, page, company):

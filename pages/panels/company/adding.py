@@ -9,7 +9,6 @@ from agents.core.schema import Company
 from agents.core.tables import MAX_BYTES
 from agents.library import documents, file_names, uploads
 from agents.library.web import DEFAULT_PAGES, MAX_PAGES
-from agents.profile import store
 from agents.profile.graph import AGENT
 from agents.profile.state import File, ReadingContext, SiteAddress
 from pages.components import clicks, erasing, live, safe, server, session, sidebar
@@ -62,7 +61,7 @@ def start_requested() -> None:
             st.rerun()
     run = live.current(AGENT)
     if run and not run.running and _CAME_FROM in st.session_state:
-        _name_or_erase_new_company(run)
+        _erase_new_company_if_empty(run)
     if (run and run.running) or not (sources := st.session_state.get("company.requested")):
         return
     if not documents.takes_documents(st.session_state.company):
@@ -70,7 +69,7 @@ def start_requested() -> None:
         st.rerun()
     del st.session_state["company.requested"]
     title = ", ".join(source.address if isinstance(source, SiteAddress) else source.name for source in sources)
-    context = session.context(ReadingContext, local=server.loopback_only() and not session.is_guest())
+    context = session.context(ReadingContext, local=server.loopback_only(), names_company=_is_new_company())
     if not live.start(Run(AGENT, {"sources": sources}, context, title=title)).running:
         st.rerun()
 
@@ -139,18 +138,17 @@ def _switch_to_new_company(name: str) -> None:
     st.session_state["company.made"] = session.company_id()
 
 
-def _name_or_erase_new_company(run: Run) -> None:
-    """Give a company that was made for a reading the name that was found, or erase it if nothing was read."""
-    came_from, company_id = st.session_state.pop(_CAME_FROM), session.company_id()
-    if company_id != st.session_state.pop("company.made"):
-        return
-    if documents.listed(company_id):
-        name = store.load(company_id).business.name
-        if name != st.session_state.company.name:
-            companies.rename(company_id, companies.free_name(name))
-    else:
+def _is_new_company() -> bool:
+    return st.session_state.get("company.made") == session.company_id()
+
+
+def _erase_new_company_if_empty(run: Run) -> None:
+    """A company that was made for a reading is erased again if nothing was read."""
+    came_from, was_made = st.session_state.pop(_CAME_FROM), _is_new_company()
+    del st.session_state["company.made"]
+    if was_made and not documents.listed(session.company_id()):
         problem = run.problem or Problem("app.live.stopped")
         st.session_state["company.refusals"] = [one.message for one in run.state.get("results", [])] or [problem.phrase]
-        erasing.erase(company_id)
+        erasing.erase(session.company_id())
         sidebar.switch_to(came_from)
-    st.rerun()
+    st.rerun()  # the sidebar may have been drawn before the company got its name
