@@ -10,12 +10,14 @@ from alembic import command
 
 from agents.core import companies, database, history, migrations
 from agents.library.search import search
+from agents.marketing import drafts
 from agents.marketing.sender import voice_of
-from agents.orders import chat, customers, store
+from agents.orders import chat, customers, link, store
 from agents.profile import store as profiles
 from agents.profile.briefing import briefing
 from agents.sentiment import listing, upgrade
-from agents.sentiment.learning import corrections
+from agents.sentiment import store as inbox_store
+from agents.sentiment.learning import corrections, lessons
 from agents.seo import audits
 from scripts.new_migration import import_schemas
 from tests.system.journeys import say
@@ -50,7 +52,7 @@ def test_a_releases_data_opens_whole(stored):
     owner = companies.named("Mill Lane Café").id
 
     runs = history.recent(owner)
-    assert {run.agent for run in runs} == {"sentiment", "marketing", "seo", "orders"}
+    assert {run.agent for run in runs} - {"profile"} == {"sentiment", "marketing", "seo", "orders"}
     events = [event for run in runs for event in history.replay(owner, run.id)[1]]
     assert all(event.phrase.text("en") for event in events if hasattr(event, "phrase"))
 
@@ -76,3 +78,20 @@ def test_a_releases_data_opens_whole(stored):
     ]
     assert totals == [[19], [21], [2]]
     assert chat.recall(customers.named(owner, "Ann"))["messages"][0]["text"].startswith("2 pizzas")
+
+
+@pytest.mark.parametrize(
+    "stored", [file for file in FORMATS if file.stem >= "0007"], indirect=True, ids=lambda file: file.stem
+)
+def test_what_version_0_3_added_opens_whole(stored):
+    owner = companies.named("Mill Lane Café").id
+
+    assert profiles.load(owner).business.summary == "Cakes and lunches by the mill"
+    [draft] = drafts.listed(owner)
+    assert "$11" in drafts.load(owner, draft.draft, draft.number).email.text
+    inbox = next(listing.in_batches(owner))
+    assert {(item.done, item.draft) for item in inbox} == {(False, None), (True, "Come again soon.")}
+    assert inbox_store.settings(owner).topics == ["Parking"]
+    assert lessons.progress(owner).rows == 61
+    assert link.company_of(link.secret_of(owner)).id == owner
+    assert len(store.calls_of(customers.named(owner, "Ann"), 5)) == 1
