@@ -14,8 +14,6 @@ from pages.components.session import t
 from pages.panels.orders import switch_to
 from pages.shop import parts, storefront
 
-_START_SHARED = 'uvx --python ">=3.11,<3.14" --from . glassdesk --server.address 0.0.0.0'  # as in the manual
-
 
 def switch() -> None:
     company_id = session.company_id()
@@ -40,7 +38,7 @@ def invitation(menu: Menu) -> str:
             st.markdown(t("shop.link.how_to_share"))
             st.code("GLASSDESK_PASSWORD=…", language=None)
             st.markdown(t("shop.link.how_to_start"))
-            st.code(_START_SHARED, language=None, wrap_lines=True)
+            st.code("--server.address 0.0.0.0", language=None)
     origin = st.selectbox(t("shop.link.network"), origins, width=400) if len(origins) > 1 else origins[0]
     address = origin + app_path(f"{STOREFRONT}/{secret}")
     return parts.render("invitation", session.language(), address=address, code=_qr_code(address))
