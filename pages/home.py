@@ -25,12 +25,12 @@ with card(t("app.home.client.title"), t("app.home.client.text"), ":material/stor
 
 with st.grid(2, min_column_width=280):
     for name, page in AGENTS.items():
-        with card(t(f"{name}.title"), t(f"{name}.summary"), page.icon, height="stretch"):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                if st.button(t("app.home.example"), icon=":material/play_arrow:", type="primary", key=f"try_{name}"):
-                    st.session_state.example = name
-                    st.switch_page(page.script)
-                st.page_link(page.script, label=t("app.home.open"), icon=":material/arrow_forward:")
+        box = card(t(f"{name}.title"), t(f"{name}.summary"), page.icon, height="stretch")
+        with box.container(horizontal=True, vertical_alignment="center"):
+            if st.button(t("app.home.example"), icon=":material/play_arrow:", type="primary", key=f"try_{name}"):
+                st.session_state.example = name
+                st.switch_page(page.script)
+            st.page_link(page.script, label=t("app.home.open"), icon=":material/arrow_forward:")
 
 explainer.show()
 if not is_guest():
