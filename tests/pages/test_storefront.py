@@ -11,7 +11,7 @@ from agents.orders import customers, kitchen, link, shop
 from benchmarks.shop import CUSTOMERS, fill_room, streets
 from pages.components.rate_limits import CUSTOMER_TURNS, GUEST_CALLS
 from pages.shop import storefront
-from pages.shop.storefront import COOKIE, Visit
+from pages.shop.storefront import COOKIE, CustomerVisit
 from tests.pages.test_gate import PASSWORDS, socket_opens
 from tests.support import app_server
 
@@ -83,7 +83,7 @@ def test_bad_input_gets_a_refusal_and_one_customer_cannot_flood_the_shop(app):
 
 def test_customers_reach_the_model_only_once_the_company_agrees_and_within_a_guests_limit(model_server, monkeypatch):
     sample, remote = companies.sample(), replace(model_server.connection(), base_url="https://models.example/v1")
-    visit = Visit(sample, customers.add_by_link(sample.id, "cookie", "en"), "en", shop.load(sample.id))
+    visit = CustomerVisit(sample, customers.add_by_link(sample.id, "cookie", "en"), "en", shop.load(sample.id))
     monkeypatch.setitem(storefront.presenters_model, sample.id, remote)
     assert storefront.model_for(visit) is None
     companies.set_approved_hosts(sample.id, [remote.recipient])
