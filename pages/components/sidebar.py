@@ -64,14 +64,16 @@ def _choose_company() -> None:
     if st.session_state.get("remembered_company") != st.session_state.company.id:
         companies.remember(st.session_state.company)
         st.session_state.remembered_company = st.session_state.company.id
-    st.session_state.company_switch = st.session_state.company.id
     labels = {key: t("app.sidebar.sample", name=c.name) if c.sample else c.name for key, c in known.items()}
+    # The browser answers with a label, which a renamed company no longer has. So new labels get a new widget.
+    widget = f"company_switch.{hash(tuple(labels.items()))}"
+    st.session_state[widget] = st.session_state.company.id
     st.selectbox(
         t("app.sidebar.company"),
         labels,
         format_func=labels.__getitem__,
-        key="company_switch",
-        on_change=lambda: switch_to(known[st.session_state.company_switch]),
+        key=widget,
+        on_change=lambda: switch_to(known[st.session_state[widget]]),
     )
     if st.button(t("app.sidebar.new_company"), icon=":material/add:", width="stretch"):
         st.dialog(t("app.sidebar.new_company"))(new_company_form)("new_company")
