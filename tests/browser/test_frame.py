@@ -124,6 +124,16 @@ def test_an_old_tab_of_a_deleted_company_deletes_no_other(app, page, company):
     assert companies.get(other.id).name == "Other Ltd"
 
 
+def test_a_company_that_is_renamed_meanwhile_stays_open(app, page, company):
+    page.goto(f"{app.url}/activity?company={company.id}")
+    expect(page.get_by_text("Nothing has run")).to_be_visible()
+    companies.rename(company.id, "Oak Barn")
+    for link in "Settings", "Activity":
+        page.get_by_role("link", name=link).click()
+        expect(page.get_by_role("heading", name=link)).to_be_visible()
+        expect(page.get_by_role("combobox", name="Company")).to_have_value("Oak Barn")
+
+
 def test_guests_get_a_private_copy_and_nothing_else(start_app, new_page, company):
     app = start_app(GLASSDESK_PASSWORD="stage", GLASSDESK_GUEST_PASSWORD="audience")
 
