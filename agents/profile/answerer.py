@@ -25,6 +25,7 @@ _CLOSE = 0.22  # a second reply that scores within this of the best is given too
 _LONGEST = 700  # bytes, after which no further reply is added
 _MOST_OFFERED = 3
 _CONTACT = {"hours", "address", "phone", "email", "booking"}
+_ANSWERED_IN_FULL = {"address", "phone", "email"}  # by the business's record, so that nothing is added
 _TIMES = {"weekdays", "weekends", "late"}
 
 
@@ -59,6 +60,8 @@ def _reply_to_question(profile: Profile, text: str, language: str, vector: Vecto
         chosen = _chosen(ranked, needed, [])
     elif "price" in question.wants:
         chosen = _chosen([one for one in ranked if one.is_product], _ENOUGH, details) + details
+    elif question.subjects <= _ANSWERED_IN_FULL and "range" not in question.asks:
+        chosen = details
     else:  # a line such as "Monday 9-5" would only repeat the details, while a sentence may add something
         chosen = details + _chosen([one for one in ranked if _is_sentence(one.text)], needed, details)
     return _combined(chosen, ranked, language)

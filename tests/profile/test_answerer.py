@@ -72,6 +72,11 @@ def test_a_price_in_doubt_is_not_replaced_by_a_neighbours(ask, read):
     assert ask("How much is the spa pedicure?").text == ""
 
 
+def test_an_address_is_given_without_other_talk_of_places(ask, read):
+    read({"tips.txt": "Wherever a nail studio is located, always check its address and its reviews before you book."})
+    assert ask("What is the address of the studio?").text.endswith("4 Orchard Lane, Portland, OR 97205.")
+
+
 def test_a_question_for_a_time_takes_no_other_kind_of_figure(ask, read):
     read({"stay.txt": "旅客於入住日前1日取消者，訂金須扣款99%。"})
     assert ask("幾點可以入住？").text == ""
