@@ -15,6 +15,7 @@ from agents.library.web.short_texts import WORDS, is_interface_text, is_name, is
 _LONGEST_LINE = 400
 _RESOLUTIONS = ("2K", "4K", "8K")
 _SEPARATOR = re.compile(r"\s+(?:[-–—|]|//)\s+|[:：]\s*(?!\d\d\b)|\s*[–—｜]\s*(?!\d)")
+_UNPAIRED_BRACKET = re.compile(r"^\s*[【\[](?!.*[】\]])|^\s*[】\]]")  # of a pair around both name and price
 _FIGURE = r"(?:\d{1,3}(?:[.,]\d{3})+|\d{1,6}(?:[.,]\d\d?)?)"
 _BARE = re.compile(
     rf"(?:^|(?<=[\s|/…–：])|(?<=\D:)|(?<=\.\.))(?:{PRICE_WORDS.source('from')} )?{_FIGURE}(?: ?[-–~] ?{_FIGURE})?"
@@ -127,7 +128,7 @@ def _is_other_sum(before: str, after: str) -> bool:
 
 def _without_filler(gap: str) -> str:
     """Remove "Price:", "only", "Add to cart" and the like from the words beside a price."""
-    label = trimmed(gap)
+    label = trimmed(_UNPAIRED_BRACKET.sub("", gap))
     while label and (filler := WORDS.pattern("price_filler").search(lower(label), max(len(label) - 40, 0))):
         label = trimmed(label[: filler.start()])
     if label.count("(") != label.count(")"):

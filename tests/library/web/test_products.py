@@ -12,6 +12,7 @@ LONG = "Made each morning from whatever our growers bring us, and served until i
 TEMPLATES = {
     "one line": "<p>{name} - {price}</p>",
     "leader dots": "<p>{name}........{price}</p>",
+    "in brackets": "<p>【{name} {price}】</p>",
     "line breaks": "{name} {price}<br>",
     "price first": "<li>{price} – {name}</li>",
     "spans": '<li><span class="a">{name}</span><span class="b">{price}</span></li>',
