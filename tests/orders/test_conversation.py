@@ -27,6 +27,11 @@ def reprice(talk, sku, price):
     shop.replace(talk.company.id, changed)
 
 
+def test_the_minutes_of_a_time_are_no_house_number():
+    summary = Talk().say("Cho mình 2 pizza và 1 burger, giao đến 15 Lê Duẩn lúc 12:30 Thứ Năm nhé")
+    assert all(fact in summary for fact in ("1 × Bánh burger", "15 Lê Duẩn", "12:30 Thứ Năm"))
+
+
 def test_an_order_pauses_at_the_interrupt_and_is_written_after_a_yes():
     talk = Talk(name="John")
     summary = talk.say("2 pizzas, no onions, and a coke to 5 Mill Road tomorrow at 1pm, phone 0901 234 567")

@@ -10,7 +10,8 @@ from agents.orders.understanding.addresses import Address, address_pattern, best
 from agents.orders.understanding.times import clock_at, day_at
 from agents.orders.understanding.tokens import NOTHING, Token
 
-_WORD = re.compile(rf"#?[^\W_{HAN}]+(?:['/.-][^\W_{HAN}]+)*|\S|\n")
+_CLOCK = r"\d\d?:\d\d[a-z]*"  # one word, so that its minutes are no house number
+_WORD = re.compile(rf"{_CLOCK}|#?[^\W_{HAN}]+(?:['/.-][^\W_{HAN}]+)*|\S|\n")
 _ROLES = ("suffix", "street", "weak_street", "unit", "house", "place", "city", "abbreviation")
 _OWN_ROLES = ("middle_name", "name_or_day", "stop")  # in the conversation's language alone
 _FOOD = ("dish", "food", "measure", "people", "ingredient", "whole_option")
