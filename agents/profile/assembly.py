@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from agents.core.locales import DEFAULT_LANGUAGE
 from agents.library.shelf import Shelf
-from agents.profile.currency import local_currency, only_currency, with_currency
+from agents.profile.currency import in_local_money, local_currency, only_currency, with_currency
 from agents.profile.library_doubts import library_doubts
 from agents.profile.merging import merged
 from agents.profile.names import ProductNames
@@ -42,12 +42,13 @@ def assembled(
     usable = {entry.id for entry in shelf.usable}
     found = _preferring_the_model(found)
 
-    currency = business.currency or only_currency([product for findings in found for product in findings.products])
-    currency = currency or local_currency(business)
+    local = business.currency or local_currency(business)
+    listed = [[in_local_money(product, local) for product in findings.products] for findings in found]
+    currency = business.currency or only_currency([product for some in listed for product in some]) or local
     products: list[Product] = []
     doubts: list[Doubt] = []
-    for findings in found:
-        current = [product for product in findings.products if product.source.passage in usable]
+    for some in listed:
+        current = [product for product in some if product.source.passage in usable]
         priced, asked = with_currency(current, currency, language, choices)
         products += priced
         doubts += asked

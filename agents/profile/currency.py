@@ -17,6 +17,7 @@ _COUNTRIES = {
     "TWD": r"^\+886|\.tw$|[台臺][北中南東灣]|縣",
     "CNY": r"^\+86|\.cn$",
 }
+_PLAIN_SIGN = re.compile(r"(?=.*[$＄元])[$＄元\d\s.,~～–-]+")
 _LIKELY = {"en": ("USD", "GBP", "EUR", "AUD", "CAD"), "vi": ("VND", "USD"), "zh": ("CNY", "TWD", "HKD", "USD")}
 
 
@@ -30,6 +31,13 @@ def only_currency(products: list[Product]) -> str:
     """The currency of all prices that name one, if they agree."""
     named = {product.price.currency for product in products if product.price} - {""}
     return named.pop() if len(named) == 1 else ""
+
+
+def in_local_money(product: Product, local: str) -> Product:
+    """Taiwan writes its own dollar as a plain $ or 元, which elsewhere mean the US dollar and the yuan."""
+    if local == "TWD" and (price := product.price) and _PLAIN_SIGN.fullmatch(price.figure):
+        return product.model_copy(update={"price": price.model_copy(update={"currency": local})})
+    return product
 
 
 def with_currency(

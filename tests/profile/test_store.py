@@ -83,6 +83,17 @@ def test_a_bare_price_is_usable_at_once_and_its_currency_is_asked(company, read,
     assert (price.amount, price.currency) == (amount, currency)
 
 
+def test_a_plain_sign_in_taiwan_is_its_own_dollar(company, read):
+    store.save_business(company.id, addresses=("台中市西區柳川路12號",))
+    profile = read({"a.csv": "品名,價格\n香腸,210元\n臘肉,$300\n禮盒,US$20"}).profile
+    assert [product.price.currency for product in profile.products] == ["TWD", "TWD", "USD"]
+
+
+def test_a_bracket_around_a_name_and_its_price_is_no_part_of_the_name(read):
+    profile = read({"a.txt": "【手工香腸210元、蒜味香腸200元】(真空一斤裝)"}).profile
+    assert profile.products[0].name == "手工香腸"
+
+
 def test_an_offer_leaves_the_profile_on_the_day_after_its_last(company, read, configure):
     assert read({"a.txt": "Get 10% off with code SPRING10 until 30 April 2027."}).profile.offers
     configure(GLASSDESK_NOW="2027-05-01T09:00")

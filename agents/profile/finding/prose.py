@@ -111,6 +111,7 @@ def _subject(text: str) -> str:
         text = text[article.end() :].lstrip()
     ends = [end.start() for end in (_LABEL_END.search(text), WORDS.pattern("costs").search(lower(text))) if end]
     name = text[: min(ends, default=None)].partition(", ")[0].strip(_TRIMMINGS.replace(")）", ""))
+    name = name.lstrip("【[") if not re.search(r"[】\]]", name) else name  # the pair stands around the price too
     name = proper[1] if (proper := _NAME_AND_VERB.match(name)) else name
     return name[0].upper() + name[1:] if _is_name(name) else ""
 
