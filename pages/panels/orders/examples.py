@@ -4,6 +4,7 @@ from datetime import datetime, time, timedelta
 from statistics import median_low
 
 import streamlit as st
+from babel.dates import format_date
 
 from agents.core.locales import wording
 from agents.core.settings import now
@@ -74,8 +75,9 @@ def _text(name: str, menu: Menu) -> str:
     mains = [dish for dish in dishes if dish.price >= usual]  # a menu often opens with its soft drinks
     first, second = (_with_required_options(dish, voice.language) for dish in (mains * 3)[0:3:2])
     noon = menu.hours.next_from(datetime.combine(now().date() + timedelta(days=1), time(12, 30), now().tzinfo))
+    day = format_date(noon, "EEEE", locale=voice.language)
     clock = voice.clock(noon).replace("\u202f", " ")
-    return t(f"orders.examples.{name}.text", first=first, second=second, clock=clock)
+    return t(f"orders.examples.{name}.text", first=first, second=second, day=day, clock=clock)
 
 
 def _with_required_options(dish: Dish, language: str) -> str:
