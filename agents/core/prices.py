@@ -157,6 +157,7 @@ def _pattern(name: str) -> re.Pattern[str]:
         "upwards": rf" ?(?:\++(?! ?[\w$€£])|{word('upwards')})",
         "unit": rf"((?: ?(?:/|{word('per')}) ?(?![\d.,]+ ?[kđ元]){any_unit}){{1,2}}"
         rf"| ?{word('one')} ?{units}| ?{word('unit_alone')})",
+        "rate": rf" ?(?:/|{word('per')}) ?{units}",
         "unit_before": rf"{word('per')} ?({units}) ?$",
     }
     return re.compile(sources[name])
@@ -207,8 +208,10 @@ def _numbers(text: str) -> Iterator[_Figure]:
 
 
 def _is_money_by_its_words(match: re.Match[str], text: str, next_word: int) -> bool:
-    is_resolution = match[0] in ("2k", "4k", "8k") and re.search(
-        r"[a-z] $", text[: match.start()][-2:] or text[next_word:][:1] + " "
+    is_resolution = (
+        match[0] in ("2k", "4k", "8k")
+        and re.search(r"[a-z] $", text[: match.start()][-2:] or text[next_word:][:1] + " ")
+        and not _pattern("rate").match(text, match.end())
     )
     if match["scale"] and WORDS.is_all("money_scales", match["scale"]) and not is_resolution:
         return not WORDS.pattern("counted").match(text, next_word)

@@ -63,6 +63,7 @@ def test_what_is_not_one_price(text):
         ("500 元／來回, $9 per extra hour", ["500 元／來回", "$9 per extra hour"]),
         ("S $3 / L $4", ["$3", "$4"]),
         ("We have 10k followers, a 4K screen and 2 shops.", []),
+        ("Vượt tính 4k/km, thêm 2k/ly. Quay phim 4K/HD.", ["4k/km", "2k/ly"]),
         ("Giá từ 100.000 đến 200.000đ một buổi, gọi 0900 000 111.", ["từ 100.000 đến 200.000đ một buổi"]),
         ("套餐88元起，满200元包邮。", ["88元起", "200元"]),
     ],
