@@ -122,7 +122,8 @@ class DraftEditor:
                 part = self._split(line, edit.quantity)
                 options = {sku: amount for sku, amount in part["options"].items() if sku in dish.options}
                 part.update({"sku": dish.sku, "name": self._voice.name(dish.sku), "options": options, "agreed": 0})
-                part["quantity"] = edit.makes if edit.makes > 0 else part["quantity"]
+                # More than the line holds can only be a count of the new dish.
+                part["quantity"] = edit.makes if edit.makes > 0 else max(edit.quantity, part["quantity"])
                 self.added.append(dish.sku)
         else:
             self._set_options(self._split(line, edit.quantity), edit)

@@ -54,6 +54,13 @@ def test_the_prompt_names_every_field_that_a_model_may_write():
         assert [name for name in command["properties"] if name not in PROMPT] == []
 
 
+def test_a_swap_for_more_than_the_line_holds_gives_that_many(talk, model_server):
+    swap = {"do": "swap", "line": 1, "into": "cola", "quantity": 4}
+    model_server.script({"commands": [ADD]}, {"commands": [swap]})
+    talk.say("two pizzas", "no, four cokes instead")
+    assert talk.drafted == "cola:4"
+
+
 def test_a_dishs_name_in_place_of_its_id_needs_no_repair(talk, model_server):
     model_server.script({"commands": [ADD | {"dish": "Coke"}]})
     talk.say("two of those fizzy brown things")
