@@ -44,7 +44,7 @@ class Page:
     titles: list[str] = field(default_factory=list)
     descriptions: list[str] = field(default_factory=list)
     viewport: str = ""
-    open_graph: tuple[str, ...] = ()
+    open_graph: dict[str, str] = field(default_factory=dict)  # the start of each tag's first value
     site_name: str = ""
     generator: str = ""  # the software that made the page, if it says
     rules: frozenset[str] = frozenset()  # from robots meta tags

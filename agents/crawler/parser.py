@@ -193,7 +193,7 @@ class _PageParser:
         page, content = self.page, attributes.get("content") or ""
         name = _lower(attributes, "name")
         if (shared := _lower(attributes, "property") or name).startswith("og:") and content.strip():
-            page.open_graph += (sys.intern(shared),)
+            page.open_graph.setdefault(sys.intern(shared), clean(content, 80))
             if shared == "og:site_name":
                 page.site_name = sys.intern(clean(content, 80))
         if name == "description":

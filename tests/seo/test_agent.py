@@ -213,6 +213,14 @@ def test_a_model_reads_a_page_and_its_answer_streams(connected, model_server):
     assert run.state["answer"] == run.context.recorder.reply == "Try this:\n```\n<h1>**Teas** 500 ms</h1>\n```"
 
 
+def test_a_model_reads_what_a_page_tells_machines(connected, model_server, serve):
+    head = '<meta property="og:title" content="My Blog"><script type="application/ld+json">{"openingHours":\n"Mo-Sa"}'
+    connected(Reply(tools=[("read_page", {})]), "Read.", address=serve({"/": page(head=f"{head}</script>")}).url)
+    [seen] = results(model_server.requests[1])
+    assert "og:title=My Blog" in seen
+    assert "Mo-Sa" in seen
+
+
 def test_tools_run_at_once_and_share_their_pages(connected, serve):
     both = threading.Barrier(2, timeout=10)
     meeting = lambda request: (both.wait(), page())[1]  # noqa: E731

@@ -38,6 +38,8 @@ def of_text(page: Page) -> Observation:
     tags = [f"lang={page.lang or '—'}", *page.rules, *(f"canonical={one.written}" for one in page.canonicals[:2])]
     tags += [f"hreflang {one.code}={one.written}" for one in page.alternates[:8]] or ["hreflang=—"]
     tags += [f"img {image.source[-40:]} alt={image.alt[:60] or '—'}" for image in page.images[:10]]
+    tags += [f"{name[:30]}={value}" for name, value in list(page.open_graph.items())[:6]]
+    tags += [f"ld+json={' '.join(str(block).split())[:_PIECE]}" for block in page.json_ld[:2]]
     lines.append(phrase("seo.seen.tags", text=" / ".join(tags)))
     lines += [phrase("seo.seen.surroundings", text=around), *pieces]
     return Observation(phrase("seo.seen.read", page=page_name(page.url), words=page.words), background=lines)
