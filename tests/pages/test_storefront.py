@@ -86,7 +86,7 @@ def test_customers_reach_the_model_only_once_the_company_agrees_and_within_a_gue
     visit = CustomerVisit(sample, customers.add_by_link(sample.id, "cookie", "en"), "en", shop.load(sample.id))
     monkeypatch.setitem(storefront.presenters_model, sample.id, remote)
     assert storefront.model_for(visit) is None
-    companies.set_approved_hosts(sample.id, [remote.recipient])
+    companies.set_approved_hosts(sample.id, [remote.remote_host])
     model = storefront.model_for(visit._replace(company=companies.sample()))
     assert [model.allows_call() for _ in range(GUEST_CALLS.most + 1)] == [True] * GUEST_CALLS.most + [False]
 
