@@ -6,7 +6,7 @@ from agents.core import companies
 from agents.core.events import Fallback, ModelCall
 from tests.model_server import Reply
 from tests.support import free_port
-from tests.system.journeys import JOURNEYS
+from tests.system.journeys import JOURNEYS, seo
 
 FAULTS = {
     "unreachable": None,
@@ -17,10 +17,10 @@ FAULTS = {
     "cut": Reply('{"subject": "An answer that never reaches its end"}', cut=True),
     "nonsense": Reply("Colourless green ideas sleep furiously."),
 }
+CASES = [(journey, fault) for journey in JOURNEYS for fault in FAULTS if (journey, fault) != (seo, "nonsense")]
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-@pytest.mark.parametrize("journey", JOURNEYS)
+@pytest.mark.parametrize(("journey", "fault"), CASES)
 def test_an_agent_finishes_on_builtin(journey, fault, model_server, configure):
     configure(GLASSDESK_MODEL_TIMEOUT=0.7)
     model_server.script(FAULTS[fault])
@@ -32,3 +32,9 @@ def test_an_agent_finishes_on_builtin(journey, fault, model_server, configure):
     if fault != "nonsense":
         assert set(reasons) == {f"core.model.{fault}"}
         assert sum(isinstance(event, ModelCall) for event in run.events) == 1
+
+
+def test_the_auditor_flags_nonsense_as_any_prose_may_be_its_answer(model_server):
+    model_server.script(FAULTS["nonsense"])
+    _, answer = seo(company_id=companies.sample().id, connection=model_server.connection())
+    assert answer.endswith("⚠ Nothing on the site was measured for this answer.")
